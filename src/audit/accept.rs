@@ -1,0 +1,47 @@
+//! Findings that someone already knows of: from a baseline report, or by an annotation on the object.
+
+use super::Accepted;
+use super::selection::is_named;
+use crate::model::{Finding, Severity};
+use crate::rules::Rule;
+use std::collections::{BTreeMap, BTreeSet};
+
+const IGNORE: &str = "kubectl-drift/ignore";
+
+/// What makes a finding the same one in another run. Files, lines and values play no part.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fingerprint {
+    pub rule: String,
+    /// The cluster, group, kind, namespace and name.
+    pub object: [String; 5],
+    pub paths: BTreeSet<String>,
+}
+
+impl Fingerprint {
+    pub fn of(finding: &Finding) -> Fingerprint {
+        let object = &finding.object;
+        Fingerprint {
+            rule: finding.rule.to_owned(),
+            object: [&*object.cluster, object.kind.info().group, object.kind.name(), &object.namespace, &object.name].map(str::to_owned),
+            paths: finding.differences.iter().map(|difference| difference.path.to_string()).collect(),
+        }
+    }
+}
+
+pub type Baseline = BTreeMap<Fingerprint, Severity>;
+
+/// Gives the finding back if it is not accepted.
+pub fn accept(finding: Finding, rule: &Rule, baseline: &Baseline, notes: &mut Vec<String>) -> Result<Accepted, Box<Finding>> {
+    if let Some(annotation) = finding.object.annotation(IGNORE) {
+        let (names, reason) = annotation.split_once(':').unwrap_or((&annotation, ""));
+        match (names.split(',').any(|name| is_named(rule, name.trim())), reason.trim()) {
+            (true, "") => notes.push(format!("{}: {IGNORE} gives no reason, so it accepts nothing (write \"RULE: reason\")", finding.object.title())),
+            (true, reason) => return Ok(Accepted { reason: Some(reason.to_owned()), finding }),
+            (false, _) => {}
+        }
+    }
+    match baseline.get(&Fingerprint::of(&finding)).is_some_and(|known| *known >= finding.severity) {
+        true => Ok(Accepted { finding, reason: None }),
+        false => Err(Box::new(finding)),
+    }
+}

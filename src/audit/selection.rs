@@ -1,0 +1,51 @@
+//! `--rule` and `--skip`.
+
+use crate::rules::{self, Check, Rule};
+
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub rules: Vec<&'static Rule>,
+    /// Rules that the command would have run. With any of these, no shoot is a `go`.
+    pub deselected: Vec<&'static Rule>,
+}
+
+impl Selection {
+    pub fn new(preflight: bool, only: &[String], skip: &[String]) -> Result<Selection, String> {
+        let belongs = |rule: &&Rule| match rule.check {
+            Check::Move(_) => preflight,
+            Check::Shoot(_) => true,
+            _ => !preflight,
+        };
+        for name in only.iter().chain(skip) {
+            Selection::named(name)?;
+        }
+        if let Some(name) = only.iter().find(|name| !rules::all().filter(belongs).any(|rule| is_named(rule, name))) {
+            return Err(format!("{name} is run by `{}`, not by this command", if preflight { "audit" } else { "preflight" }));
+        }
+        let listed = |names: &[String], rule| names.iter().any(|name| is_named(rule, name));
+        let (rules, deselected): (Vec<_>, _) = rules::all().filter(belongs).partition(|rule| (only.is_empty() || listed(only, rule)) && !listed(skip, rule));
+        if rules.is_empty() {
+            return Err("--rule and --skip leave no rule to run".into());
+        }
+        Ok(Selection { rules, deselected })
+    }
+
+    /// The rules that an id or a family names. For a name that is neither, the error suggests the nearest.
+    pub fn named(name: &str) -> Result<Vec<&'static Rule>, String> {
+        let found: Vec<&Rule> = rules::all().filter(|rule| is_named(rule, name)).collect();
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        let likeness = |known: &str| {
+            let short = known.rsplit('/').next().unwrap_or(known);
+            strsim::normalized_damerau_levenshtein(name, known).max(strsim::normalized_damerau_levenshtein(name, short))
+        };
+        let nearest = rules::all().flat_map(|rule| [rule.id, rule.family()]).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let hint = nearest.filter(|known| likeness(known) >= 0.5).map(|known| format!(" Did you mean {known}?")).unwrap_or_default();
+        Err(format!("no rule or family is called {name}.{hint} `kubectl drift explain` lists them"))
+    }
+}
+
+pub fn is_named(rule: &Rule, name: &str) -> bool {
+    rule.id == name || rule.family() == name.trim_end_matches('/')
+}

@@ -1,0 +1,11 @@
+//! The comparison core. It knows no product: fields reach it as tables.
+
+pub mod diff;
+pub mod mapping;
+pub mod patch;
+pub mod place;
+pub mod quantity;
+pub mod selector;
+pub mod typed;
+pub mod unset;
+pub mod version;

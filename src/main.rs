@@ -1,0 +1,5 @@
+mod audit;
+mod compare;
+mod model;
+mod rules;
+fn main(){}

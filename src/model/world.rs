@@ -1,0 +1,71 @@
+//! Everything that a run knows.
+
+use super::{Cluster, Key, Kind, Obj, Object, azure};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Input that could not be read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub cluster: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub message: String,
+    /// The kinds that it hides, if it is known to hide no others.
+    pub kinds: Vec<Kind>,
+}
+
+impl Problem {
+    pub fn new(message: impl Into<String>) -> Problem {
+        Problem { message: message.into(), ..Problem::default() }
+    }
+
+    pub fn in_file(file: &str, line: Option<usize>, message: impl Into<String>) -> Problem {
+        Problem { file: Some(file.to_owned()), line, ..Problem::new(message) }
+    }
+
+    pub fn in_cluster(cluster: &str, message: impl Into<String>) -> Problem {
+        Problem { cluster: Some(cluster.to_owned()), ..Problem::new(message) }
+    }
+
+    pub fn hiding(self, kinds: impl IntoIterator<Item = Kind>) -> Problem {
+        Problem { kinds: kinds.into_iter().collect(), ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    pub clusters: Vec<Cluster>,
+    /// By id in lower case.
+    pub azure: BTreeMap<String, Arc<azure::Record>>,
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+}
+
+impl World {
+    pub fn cluster(&self, name: &str) -> Option<&Cluster> {
+        self.clusters.iter().find(|cluster| &*cluster.name == name)
+    }
+
+    pub fn cluster_mut(&mut self, name: &str) -> Option<&mut Cluster> {
+        self.clusters.iter_mut().find(|cluster| &*cluster.name == name)
+    }
+
+    pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Obj> {
+        self.clusters.iter().flat_map(move |cluster| cluster.all(kind))
+    }
+
+    pub fn get(&self, (cluster, kind, namespace, name): &Key) -> Option<&Obj> {
+        self.cluster(cluster)?.get(*kind, namespace, name)
+    }
+
+    pub fn put(&mut self, object: Object) {
+        if let Some(cluster) = self.cluster_mut(&object.cluster.clone()) {
+            cluster.put(object);
+        }
+    }
+
+    pub fn add_azure(&mut self, records: impl IntoIterator<Item = azure::Record>) {
+        self.azure.extend(records.into_iter().map(|record| (record.id.to_lowercase(), Arc::new(record))));
+    }
+}
