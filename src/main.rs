@@ -2,4 +2,5 @@ mod audit;
 mod compare;
 mod model;
 mod rules;
+mod source;
 fn main(){}

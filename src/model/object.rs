@@ -79,6 +79,10 @@ impl Object {
         }
     }
 
+    pub fn in_cluster(self, cluster: &Arc<str>) -> Object {
+        Object { cluster: cluster.clone(), ..self }
+    }
+
     pub fn key(&self) -> Key {
         (self.cluster.clone(), self.kind, self.namespace.clone(), self.name.clone())
     }

@@ -1,0 +1,25 @@
+//! An etcd snapshot, a copied `member/snap/db`, or the two files of OpenShift's `cluster-backup.sh`.
+
+use super::{Dump, Layout, Marker, PLAIN};
+use crate::source::Draft;
+
+pub const LAYOUT: Layout = Layout {
+    name: "etcd-snapshot",
+    marker: Marker::File(|file| file.content.store.as_ref().map(|_| file.spot.steps().len())),
+    // The first holds private keys, and the second only raw log entries.
+    skips: |steps, _| matches!(steps, [.., name] if name.starts_with("static_kuberesources_")) || matches!(steps, [.., "member", "wal", _]),
+    read,
+    ..PLAIN
+};
+
+fn read(mut dump: Dump) -> Vec<Draft> {
+    for file in &mut dump.files {
+        if let Some(store) = file.content.store.take() {
+            file.content.absorb(store.into_content(&file.spot.shown));
+        }
+        if file.spot.steps().ends_with(&["snap", "db"]) {
+            file.content.notes.push(format!("{} is a member's own database, which may lag its write-ahead log", file.spot.shown));
+        }
+    }
+    vec![dump.into_draft()]
+}

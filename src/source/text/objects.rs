@@ -1,0 +1,168 @@
+//! The objects in one piece of text. Only documents, list items and array elements count: nothing quoted inside one.
+
+use super::lists::CUT_LIST;
+use super::piece::{ParseError, Piece, Role};
+use super::{Request, filter};
+use crate::model::{Json, Kind, Object, Origin, Problem, azure, limits};
+use crate::source::content::Content;
+use crate::source::{azure as azure_shapes, door};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// The apiVersion and kind that a typed list gives to items that have none.
+pub type ItemType = Option<(String, String)>;
+
+pub struct Job {
+    pub piece: Piece,
+    pub of_type: ItemType,
+}
+
+pub enum Entry {
+    Object(Box<Object>),
+    Watched { object: Box<Object>, deleted: bool },
+    Azure(Box<azure::Record>),
+    Listed(Kind),
+    Damage(Problem),
+    /// A problem that hides no Kubernetes object.
+    Problem(Problem),
+}
+
+pub fn list_type(list: &Value) -> ItemType {
+    let kind = list.text("kind").strip_suffix("List").filter(|kind| !kind.is_empty())?;
+    Some((list.text("apiVersion").to_owned(), kind.to_owned()))
+}
+
+pub fn entries(Job { piece, of_type }: Job, request: &Request) -> Vec<Entry> {
+    let mut finder = Finder { request, entries: Vec::new() };
+    let of_type = of_type.or(request.implied.map(|(api_version, kind)| (api_version.to_owned(), kind.to_owned())));
+    let typed = of_type.as_ref().and_then(|(api_version, kind)| Kind::identify(api_version, kind)).filter(|kind| request.filter.wanted().contains(kind));
+    if piece.too_large {
+        return vec![Entry::Damage(request.problem(piece.line, format!("a document is {}", limits::TOO_LARGE)))];
+    }
+    // A list's envelope names no kind, but may say that more pages exist.
+    let is_paged = || memchr::memmem::find(&piece.text, b"continue").is_some();
+    if typed.is_none() && !request.filter.may_hold(&piece.text) && !is_paged() && !piece.cut {
+        return Vec::new();
+    }
+    let parsed = if piece.cut { Err(ParseError::new(0, "the text is cut: it ends inside this document")) } else { piece.parse() };
+    match parsed {
+        Ok(parsed) => {
+            let lines: Vec<usize> = parsed.item_lines.iter().map(|line| piece.line + line).collect();
+            finder.document(parsed.value, piece.line, &lines, &of_type);
+        }
+        Err(error) => {
+            let problem = request.problem(piece.line + error.line, error.message);
+            let kinds: Vec<Kind> = request.filter.named_in(&piece.text).into_iter().chain(typed).collect();
+            let holds_many = piece.role == Role::Document && (piece.cut || memchr::memmem::find(&piece.text, b"items:").is_some());
+            match () {
+                () if !kinds.is_empty() => finder.entries.push(Entry::Damage(if holds_many { problem } else { problem.hiding(kinds) })),
+                () if piece.is_json && filter::names_azure(&piece.text) => finder.entries.push(Entry::Problem(problem)),
+                () => {}
+            }
+        }
+    }
+    finder.entries
+}
+
+struct Finder<'r> {
+    request: &'r Request<'r>,
+    entries: Vec<Entry>,
+}
+
+impl Finder<'_> {
+    fn document(&mut self, mut value: Value, line: usize, item_lines: &[usize], of_type: &ItemType) {
+        let is_list = value.get("items").is_some_and(|items| items.is_array() || items.is_null());
+        if value.is_array() {
+            self.items(value, line, item_lines, of_type);
+        } else if is_list {
+            self.list(value, line, item_lines);
+        } else if value["object"].is_object() && matches!(value.text("type"), "ADDED" | "MODIFIED" | "DELETED") {
+            let deleted = value.text("type") == "DELETED";
+            let object = self.object(value["object"].take(), line, of_type);
+            self.entries.extend(object.map(|object| Entry::Watched { object, deleted }));
+        } else if value.has("apiVersion") || of_type.is_some() {
+            let object = self.object(value, line, of_type);
+            self.entries.extend(object.map(Entry::Object));
+        } else {
+            self.azure(&value, line);
+        }
+    }
+
+    fn items(&mut self, items: Value, line: usize, item_lines: &[usize], of_type: &ItemType) {
+        let Value::Array(items) = items else { return };
+        for (index, item) in items.into_iter().enumerate() {
+            self.document(item, item_lines.get(index).copied().unwrap_or(line), &[], of_type);
+        }
+    }
+
+    fn list(&mut self, mut list: Value, line: usize, item_lines: &[usize]) {
+        let of_type = list_type(&list);
+        let listed = of_type.as_ref().and_then(|(api_version, kind)| self.wanted(api_version, kind));
+        let mut items = list["items"].take();
+        if list.has("apiVersion") && !list.has("kind") && items.as_array_mut().and_then(Vec::pop).is_some() {
+            self.entries.push(Entry::Damage(self.request.problem(line, CUT_LIST)));
+        }
+        if list.word("metadata.continue").is_some() && (listed.is_some() || of_type.is_none()) {
+            let problem = self.request.problem(line, "the list has more pages (metadata.continue is set); get it whole, with kubectl get");
+            self.entries.push(Entry::Damage(problem.hiding(listed)));
+        }
+        self.entries.extend(listed.map(Entry::Listed));
+        self.items(items, line, item_lines, &of_type);
+    }
+
+    fn wanted(&self, api_version: &str, kind: &str) -> Option<Kind> {
+        Kind::identify(api_version, kind).filter(|kind| self.request.filter.wanted().contains(kind))
+    }
+
+    fn object(&mut self, mut value: Value, line: usize, of_type: &ItemType) -> Option<Box<Object>> {
+        if let Some((api_version, kind)) = of_type {
+            let fields = value.as_object_mut()?;
+            for (key, implied) in [("apiVersion", api_version), ("kind", kind)] {
+                if fields.get(key).is_none_or(|own| own.word("").is_none()) {
+                    fields.insert(key.to_owned(), implied.as_str().into());
+                }
+            }
+        }
+        let kind = self.wanted(value.text("apiVersion"), value.text("kind"))?;
+        if !value.has("metadata.name") {
+            // A reference to an object has the two keys too, and a name beside them.
+            if !value.has("name") && !value.has("metadata.generateName") && !kind.is_built_in() {
+                let problem = self.request.problem(line, format!("a {} has no metadata.name: is the text cut?", kind.name()));
+                self.entries.push(Entry::Damage(problem.hiding([kind])));
+            }
+            return None;
+        }
+        let Some(admitted) = door::admit(kind, value, Origin { line: Some(line), ..self.request.origin.clone() }) else {
+            self.entries.push(Entry::Listed(kind));
+            return None;
+        };
+        self.entries.extend(admitted.refusal.map(|why| Entry::Problem(self.request.problem(line, why))));
+        Some(Box::new(admitted.object))
+    }
+
+    fn azure(&mut self, document: &Value, line: usize) {
+        let (resources, more) = azure_shapes::page(document);
+        let before = self.entries.len();
+        let records = resources.iter().filter_map(|resource| azure_shapes::record(resource, self.request.origin.file.as_deref()));
+        self.entries.extend(records.map(|record| Entry::Azure(Box::new(record))));
+        if more && self.entries.len() > before {
+            self.entries.push(Entry::Problem(self.request.problem(line, "Azure's reply has more pages (it has a nextLink or a skip token); get it whole")));
+        }
+    }
+}
+
+/// Sorts a file's entries into its content. Of watch events, the last for each object counts.
+pub fn gather(entries: impl Iterator<Item = Entry>, content: &mut Content) {
+    let mut watched = BTreeMap::new();
+    for entry in entries {
+        match entry {
+            Entry::Object(object) => content.objects.push(*object),
+            Entry::Watched { object, deleted } => _ = watched.insert(object.key(), (!deleted).then_some(*object)),
+            Entry::Azure(record) => content.azure.push(*record),
+            Entry::Listed(kind) => _ = content.listed.insert(kind),
+            Entry::Damage(problem) => content.damage(problem),
+            Entry::Problem(problem) => content.problems.push(problem),
+        }
+    }
+    content.objects.extend(watched.into_values().flatten());
+}
