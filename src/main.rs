@@ -1,6 +1,19 @@
+//! `kubectl drift`. Each folder imports only from those listed before it in `docs/architecture.md`.
+
 mod audit;
+mod cli;
 mod compare;
+mod fix;
 mod model;
+mod report;
 mod rules;
 mod source;
-fn main(){}
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+        .unwrap_or_else(|error| {
+            cli::complain("error", &format!("{error:#}"));
+            2
+        })
+        .into()
+}

@@ -22,7 +22,8 @@ impl Fingerprint {
         let object = &finding.object;
         Fingerprint {
             rule: finding.rule.to_owned(),
-            object: [&*object.cluster, object.kind.info().group, object.kind.name(), &object.namespace, &object.name].map(str::to_owned),
+            object: [&*object.cluster, object.kind.info().group, object.kind.name(), &object.namespace, &object.name]
+                .map(str::to_owned),
             paths: finding.differences.iter().map(|difference| difference.path.to_string()).collect(),
         }
     }
@@ -31,11 +32,19 @@ impl Fingerprint {
 pub type Baseline = BTreeMap<Fingerprint, Severity>;
 
 /// Gives the finding back if it is not accepted.
-pub fn accept(finding: Finding, rule: &Rule, baseline: &Baseline, notes: &mut Vec<String>) -> Result<Accepted, Box<Finding>> {
+pub fn accept(
+    finding: Finding,
+    rule: &Rule,
+    baseline: &Baseline,
+    notes: &mut Vec<String>,
+) -> Result<Accepted, Box<Finding>> {
     if let Some(annotation) = finding.object.annotation(IGNORE) {
         let (names, reason) = annotation.split_once(':').unwrap_or((&annotation, ""));
         match (names.split(',').any(|name| is_named(rule, name.trim())), reason.trim()) {
-            (true, "") => notes.push(format!("{}: {IGNORE} gives no reason, so it accepts nothing (write \"RULE: reason\")", finding.object.title())),
+            (true, "") => notes.push(format!(
+                "{}: {IGNORE} gives no reason, so it accepts nothing (write \"RULE: reason\")",
+                finding.object.title()
+            )),
             (true, reason) => return Ok(Accepted { reason: Some(reason.to_owned()), finding }),
             (false, _) => {}
         }

@@ -37,17 +37,27 @@ pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
             audit.notes.push(format!("{place}: {}; no rule needed it", problem.message));
         }
     }
-    let has_subjects = |cluster: &Cluster| Kind::ALL.iter().any(|kind| kind.info().subject && !cluster.all(*kind).is_empty());
-    if audit.shoots.as_ref().is_some_and(Vec::is_empty) && world.clusters.iter().any(has_subjects) {
+    if audit.shoots.as_ref().is_some_and(Vec::is_empty) && world.clusters.iter().any(Cluster::has_subjects) {
         audit.notes.push("no shoot is left to move".into());
     }
-    if world.clusters.iter().any(has_subjects) {
+    if world.clusters.iter().any(Cluster::has_subjects) {
         return;
     }
     if world.clusters.iter().any(|cluster| cluster.answered) {
-        audit.notes.extend(audit.problems.is_empty().then(|| "the cluster answered, and holds nothing that the selected rules judge".to_owned()));
+        audit.notes.extend(
+            audit
+                .problems
+                .is_empty()
+                .then(|| "the cluster answered, and holds nothing that the selected rules judge".to_owned()),
+        );
     } else if !options.allow_empty {
-        let places: BTreeSet<&str> = world.clusters.iter().filter(|cluster| !cluster.is_live()).flat_map(|cluster| &cluster.sources).map(|source| source.place.as_str()).collect();
+        let places: BTreeSet<&str> = world
+            .clusters
+            .iter()
+            .filter(|cluster| !cluster.is_live())
+            .flat_map(|cluster| &cluster.sources)
+            .map(|source| source.place.as_str())
+            .collect();
         if !places.is_empty() || audit.problems.is_empty() {
             audit.problems.push(Problem::new(format!(
                 "nothing to audit in {}: no Machine, MachineSet, ControlPlaneMachineSet, AzureMachinePool, Shoot, ShootState, or Gardener Cluster or Infrastructure",
@@ -66,10 +76,17 @@ fn needs(check: &Check, kind: Kind) -> bool {
 fn skip_where_subjects_are_hidden(world: &World, check: &mut Check) {
     for cluster in &world.clusters {
         let namespace = |kind: Kind| cluster.scope.as_deref().or(kind.home().filter(|_| check.rule.family() == "cpms"));
-        let Some(why) = check.rule.subjects.iter().find_map(|kind| unreadable(cluster, *kind, namespace(*kind))) else { continue };
+        let Some(why) = check.rule.subjects.iter().find_map(|kind| unreadable(cluster, *kind, namespace(*kind))) else {
+            continue;
+        };
         match check.cells.iter_mut().find(|cell| *cell.scope == *cluster.name) {
             Some(cell) => cell.gaps = vec![why.clone()],
-            None => check.cells.push(Cell { scope: cluster.name.to_string(), subjects: 0, worst: None, gaps: vec![why.clone()] }),
+            None => check.cells.push(Cell {
+                scope: cluster.name.to_string(),
+                subjects: 0,
+                worst: None,
+                gaps: vec![why.clone()],
+            }),
         }
     }
 }
@@ -78,5 +95,13 @@ fn skip_where_subjects_are_hidden(world: &World, check: &mut Check) {
 pub fn secrets_wanted(world: &World) -> Vec<(String, String)> {
     let shoots = gardener::analyse(world);
     let wanting = shoots.iter().filter(|shoot| shoot.final_state().is_some() && shoot.in_scope());
-    wanting.flat_map(|shoot| shoot.seeds.iter().filter(|seed| seed.is_live()).map(|seed| (seed.name.to_string(), shoot.technical_id.clone()))).collect()
+    wanting
+        .flat_map(|shoot| {
+            shoot
+                .seeds
+                .iter()
+                .filter(|seed| seed.is_live())
+                .map(|seed| (seed.name.to_string(), shoot.technical_id.clone()))
+        })
+        .collect()
 }

@@ -7,7 +7,7 @@ mod selection;
 
 pub use accept::{Baseline, Fingerprint};
 pub use evidence::secrets_wanted;
-pub use selection::Selection;
+pub use selection::{Selection, check_strategy};
 
 use crate::model::{Finding, Kind, Problem, Severity, World};
 use crate::rules::Rule;
@@ -144,20 +144,15 @@ impl Check {
     }
 }
 
-impl ShootVerdict {
-    pub fn title(&self) -> String {
-        format!("{}/{}", self.namespace, self.name)
+impl Accepted {
+    pub fn why(&self) -> &str {
+        self.reason.as_deref().unwrap_or("in the baseline")
     }
 }
 
-impl Status {
-    pub fn name(self) -> &'static str {
-        match self {
-            Status::Failed => "failed",
-            Status::Skipped => "skipped",
-            Status::Passed => "passed",
-            Status::NotApplicable => "not-applicable",
-        }
+impl ShootVerdict {
+    pub fn title(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
     }
 }
 

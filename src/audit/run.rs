@@ -18,7 +18,14 @@ struct Run<'o> {
 
 pub fn run(world: &World, options: &Options) -> Audit {
     let checks = options.selection.rules.iter().map(|rule| Check { rule, cells: Vec::new() }).collect();
-    let audit = Audit { findings: Vec::new(), accepted: Vec::new(), checks, shoots: None, problems: Vec::new(), notes: world.notes.clone() };
+    let audit = Audit {
+        findings: Vec::new(),
+        accepted: Vec::new(),
+        checks,
+        shoots: None,
+        problems: Vec::new(),
+        notes: world.notes.clone(),
+    };
     let mut run = Run { options, audit, cells: HashMap::new(), reported: HashSet::new() };
     match &options.batch {
         Some(batch) => run.preflight(world, batch),
@@ -34,14 +41,26 @@ impl Run<'_> {
         let pools = LazyCell::new(|| capz::analyse(world));
         let shoots = LazyCell::new(|| gardener::analyse(world));
         for (position, rule) in self.options.selection.rules.iter().enumerate() {
-            let mut record = |cluster: &str, shoot: Option<&Shoot>, outcome| self.record(position, cluster, shoot, outcome);
+            let mut record =
+                |cluster: &str, shoot: Option<&Shoot>, outcome| self.record(position, cluster, shoot, outcome);
             match rule.check {
-                rules::Check::Cluster(check) => world.clusters.iter().for_each(|unit| record(&unit.name, None, Outcome::of(check, unit))),
-                rules::Check::Manifests(check) => manifests.iter().for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit))),
-                rules::Check::ControlPlane(check) => planes.iter().for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit))),
-                rules::Check::Pool(check) => pools.iter().for_each(|unit| record(&unit.object.cluster, None, Outcome::of(check, unit))),
+                rules::Check::Cluster(check) => {
+                    world.clusters.iter().for_each(|unit| record(&unit.name, None, Outcome::of(check, unit)))
+                }
+                rules::Check::Manifests(check) => {
+                    manifests.iter().for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit)))
+                }
+                rules::Check::ControlPlane(check) => {
+                    planes.iter().for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit)))
+                }
+                rules::Check::Pool(check) => {
+                    pools.iter().for_each(|unit| record(&unit.object.cluster, None, Outcome::of(check, unit)))
+                }
                 rules::Check::Shoot(check) => {
-                    shoots.iter().filter(|unit| unit.in_scope()).for_each(|unit| record(unit.home(), Some(unit), Outcome::of(check, unit)));
+                    shoots
+                        .iter()
+                        .filter(|unit| unit.in_scope())
+                        .for_each(|unit| record(unit.home(), Some(unit), Outcome::of(check, unit)));
                 }
                 rules::Check::Move(_) => {}
             }
@@ -112,12 +131,19 @@ impl Run<'_> {
                 continue;
             }
             (finding.rule, finding.shoot) = (rule.id, shoot.map(Shoot::title));
-            for (text, fallback) in [(&mut finding.consequence, rule.explanation.consequence), (&mut finding.remedy, rule.explanation.remedy)] {
+            for (text, fallback) in [
+                (&mut finding.consequence, rule.explanation.consequence),
+                (&mut finding.remedy, rule.explanation.remedy),
+            ] {
                 if text.is_empty() {
                     fallback.clone_into(text);
                 }
             }
-            let accepted = if preflight { Err(Box::new(finding)) } else { accept(finding, rule, &self.options.baseline, &mut self.audit.notes) };
+            let accepted = if preflight {
+                Err(Box::new(finding))
+            } else {
+                accept(finding, rule, &self.options.baseline, &mut self.audit.notes)
+            };
             match accepted {
                 Ok(accepted) => self.audit.accepted.push(accepted),
                 Err(finding) => {

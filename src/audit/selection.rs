@@ -20,10 +20,15 @@ impl Selection {
             Selection::named(name)?;
         }
         if let Some(name) = only.iter().find(|name| !rules::all().filter(belongs).any(|rule| is_named(rule, name))) {
-            return Err(format!("{name} is run by `{}`, not by this command", if preflight { "audit" } else { "preflight" }));
+            return Err(format!(
+                "{name} is run by `{}`, not by this command",
+                if preflight { "audit" } else { "preflight" }
+            ));
         }
         let listed = |names: &[String], rule| names.iter().any(|name| is_named(rule, name));
-        let (rules, deselected): (Vec<_>, _) = rules::all().filter(belongs).partition(|rule| (only.is_empty() || listed(only, rule)) && !listed(skip, rule));
+        let (rules, deselected): (Vec<_>, _) = rules::all()
+            .filter(belongs)
+            .partition(|rule| (only.is_empty() || listed(only, rule)) && !listed(skip, rule));
         if rules.is_empty() {
             return Err("--rule and --skip leave no rule to run".into());
         }
@@ -36,16 +41,31 @@ impl Selection {
         if !found.is_empty() {
             return Ok(found);
         }
-        let likeness = |known: &str| {
-            let short = known.rsplit('/').next().unwrap_or(known);
-            strsim::normalized_damerau_levenshtein(name, known).max(strsim::normalized_damerau_levenshtein(name, short))
-        };
-        let nearest = rules::all().flat_map(|rule| [rule.id, rule.family()]).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let hint = nearest.filter(|known| likeness(known) >= 0.5).map(|known| format!(" Did you mean {known}?")).unwrap_or_default();
+        let hint = suggestion(name, rules::all().flat_map(|rule| [rule.id, rule.family()]));
         Err(format!("no rule or family is called {name}.{hint} `kubectl drift explain` lists them"))
     }
 }
 
 pub fn is_named(rule: &Rule, name: &str) -> bool {
     rule.id == name || rule.family() == name.trim_end_matches('/')
+}
+
+pub fn check_strategy(name: &str) -> Result<(), String> {
+    let known = || rules::all().flat_map(|rule| rule.strategies).copied();
+    match known().any(|strategy| strategy == name) {
+        true => Ok(()),
+        false => Err(format!(
+            "no fix has the strategy {name}.{} `kubectl drift explain RULE` lists a rule's",
+            suggestion(name, known())
+        )),
+    }
+}
+
+fn suggestion<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> String {
+    let likeness = |known: &str| {
+        let short = known.rsplit('/').next().unwrap_or(known);
+        strsim::normalized_damerau_levenshtein(name, known).max(strsim::normalized_damerau_levenshtein(name, short))
+    };
+    let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|known| likeness(known) >= 0.5);
+    nearest.map(|known| format!(" Did you mean {known}?")).unwrap_or_default()
 }

@@ -6,7 +6,11 @@ use std::collections::BTreeSet;
 
 /// Descends through maps and lists of equal length. It reports a scalar, a missing key or a list of another length,
 /// unless `excused` says that the two values there count as equal.
-pub fn differences(expected: &Value, actual: &Value, excused: &dyn Fn(&Path, &Value, &Value) -> bool) -> Vec<Difference> {
+pub fn differences(
+    expected: &Value,
+    actual: &Value,
+    excused: &dyn Fn(&Path, &Value, &Value) -> bool,
+) -> Vec<Difference> {
     let mut found = Vec::new();
     walk(&Path::default(), Some(expected), Some(actual), &mut |path, expected, actual| {
         let (expected, actual) = (expected.unwrap_or(&Value::Null), actual.unwrap_or(&Value::Null));

@@ -194,14 +194,16 @@ impl<C> Field<C> {
 
     /// Whether two documents of one side differ here. Unlike [`Field::agree`], an invalid value equals itself.
     pub fn changed(&self, side: Side, before: &Value, after: &Value, context: &C) -> bool {
-        self.read(side, before, context) != self.read(side, after, context) && !self.agree((side, before), (side, after), context)
+        self.read(side, before, context) != self.read(side, after, context)
+            && !self.agree((side, before), (side, after), context)
     }
 
     /// Carries the value from the other side's `source` to `target`. Changes nothing if it cannot be written.
     pub fn carry(&self, source: &Value, to: Side, target: &mut Value, context: &C) -> bool {
         let from = to.other();
         let defaults_agree = self.row.end(from).default == self.row.end(to).default;
-        let reading = if defaults_agree { self.reading(from, source, context) } else { self.read(from, source, context) };
+        let reading =
+            if defaults_agree { self.reading(from, source, context) } else { self.read(from, source, context) };
         let Reading::Known(value) = reading else { return false };
         let mut written = target.clone();
         let done = !(self.row.required && value.is_null())

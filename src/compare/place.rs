@@ -44,7 +44,9 @@ impl Place {
         let Some(position) = self.wildcard() else { return vec![Value::Null] };
         let entries = Place(self.0[..position].to_vec()).read(document).items("");
         match &self.0[position] {
-            Hop::EachBy(field) => entries.iter().map(|entry| entry[field].clone()).filter(|key| !is_unset(key)).collect(),
+            Hop::EachBy(field) => {
+                entries.iter().map(|entry| entry[field].clone()).filter(|key| !is_unset(key)).collect()
+            }
             _ => (0..entries.len()).map(Value::from).collect(),
         }
     }
@@ -62,7 +64,8 @@ impl Place {
     pub fn path(&self, document: &Value) -> Path {
         self.0.iter().fold(Path::default(), |path, hop| {
             let entries = path.read(document).items("");
-            let first = |wanted: &dyn Fn(&Value) -> bool| path.index(entries.iter().position(wanted).unwrap_or(entries.len()));
+            let first =
+                |wanted: &dyn Fn(&Value) -> bool| path.index(entries.iter().position(wanted).unwrap_or(entries.len()));
             match hop {
                 Hop::Key(key) => path.key(key),
                 Hop::Index(index) => path.index(*index),

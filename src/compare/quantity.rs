@@ -15,7 +15,8 @@ pub fn nanos(value: &Value) -> Option<i128> {
         _ => return None,
     };
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
-    let (number, suffix) = unsigned.split_at(unsigned.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(unsigned.len()));
+    let (number, suffix) =
+        unsigned.split_at(unsigned.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(unsigned.len()));
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     let mut digits: i128 = format!("{whole}{fraction}").parse().ok()?;
     let mut exponent = 9 - i32::try_from(fraction.len()).ok()?;
@@ -27,7 +28,8 @@ pub fn nanos(value: &Value) -> Option<i128> {
         exponent = exponent.checked_add(suffix.strip_prefix(['e', 'E'])?.parse().ok()?)?;
     }
     let scale = 10_i128.checked_pow(exponent.unsigned_abs())?;
-    let size = if exponent >= 0 { digits.checked_mul(scale)? } else { digits / scale + i128::from(digits % scale != 0) };
+    let size =
+        if exponent >= 0 { digits.checked_mul(scale)? } else { digits / scale + i128::from(digits % scale != 0) };
     Some(if text.starts_with('-') { -size } else { size })
 }
 

@@ -156,8 +156,23 @@ impl Cluster {
         namespace.is_empty() || self.scope.as_deref().is_none_or(|scope| scope == namespace)
     }
 
+    pub fn has_subjects(&self) -> bool {
+        self.objects.iter().any(|(kind, objects)| kind.info().subject && !objects.is_empty())
+    }
+
     pub fn is_live(&self) -> bool {
         self.sources.iter().any(|source| source.format == "live")
+    }
+
+    /// The formats of its sources, each once.
+    pub fn formats(&self) -> String {
+        self.sources
+            .iter()
+            .map(|source| source.format.as_str())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect::<Vec<_>>()
+            .join("+")
     }
 
     pub fn identity(&self) -> Option<String> {
@@ -171,7 +186,8 @@ impl Cluster {
     }
 
     pub fn version(&self) -> Option<String> {
-        let openshift = self.all(Kind::ClusterVersion).first().and_then(|version| version.word("status.desired.version"));
+        let openshift =
+            self.all(Kind::ClusterVersion).first().and_then(|version| version.word("status.desired.version"));
         openshift
             .map(|version| format!("OpenShift {version}"))
             .or_else(|| self.kubernetes_version.as_ref().map(|version| format!("Kubernetes {version}")))

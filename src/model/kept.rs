@@ -179,8 +179,10 @@ pub const SHOOT_STATE: Kept = &[
     ("spec.resources.*", &["apiVersion", "kind", "name", "data.!"]),
 ];
 
-pub const REGISTRATION: Kept = &[BASE, ("spec", &["resources", "deployment.seedSelector", "deployment.deploymentRefs"])];
-pub const INSTALLATION: Kept = &[BASE, CONDITIONS, ("spec", &["seedRef.name", "registrationRef.name", "deploymentRef.name"])];
+pub const REGISTRATION: Kept =
+    &[BASE, ("spec", &["resources", "deployment.seedSelector", "deployment.deploymentRefs"])];
+pub const INSTALLATION: Kept =
+    &[BASE, CONDITIONS, ("spec", &["seedRef.name", "registrationRef.name", "deploymentRef.name"])];
 
 const CHART: &[&str] = &["values.image.tag", "ociRepository.ref", "ociRepository.tag"];
 pub const CONTROLLER_DEPLOYMENT: Kept = &[BASE, ("helm", CHART), ("providerConfig", CHART)];

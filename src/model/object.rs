@@ -107,6 +107,11 @@ impl Object {
         self.labels.iter().find(|(name, _)| &**name == key).map(|(_, value)| &**value)
     }
 
+    /// By the role label of OpenShift's Machine API.
+    pub fn is_master(&self) -> bool {
+        matches!(self.label("machine.openshift.io/cluster-api-machine-role"), Some("master" | "control-plane"))
+    }
+
     pub fn annotation(&self, key: &str) -> Option<String> {
         self.at("metadata.annotations").get(key).map(|value| value.spelt(""))
     }
@@ -123,7 +128,8 @@ impl Object {
     /// The masked places below `prefix`, relative to it.
     pub fn unknown_below(&self, prefix: &str) -> Vec<Path> {
         let prefix = Path::from(prefix);
-        let relative = |path: &Path| path.strip_prefix(&prefix).or_else(|| prefix.starts_with(path).then(Path::default));
+        let relative =
+            |path: &Path| path.strip_prefix(&prefix).or_else(|| prefix.starts_with(path).then(Path::default));
         self.unknown.iter().filter_map(relative).collect()
     }
 

@@ -79,6 +79,7 @@ fn meets_a_mask(patch: &Patch) -> bool {
     let manifest = patch.object.uid.is_none();
     patch.ops.iter().any(|op| {
         patch.object.is_unknown(&op.path)
-            || (!patch.object.origin.live && op.new.as_ref().is_some_and(|new| mask::holds_mask(&new.spelt(""), manifest)))
+            || (!patch.object.origin.live
+                && op.new.as_ref().is_some_and(|new| mask::holds_mask(&new.spelt(""), manifest)))
     })
 }

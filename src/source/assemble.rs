@@ -57,14 +57,21 @@ impl Draft {
 }
 
 pub fn assemble(drafts: Vec<Draft>) -> World {
-    let shared: Vec<_> = drafts.iter().filter(|draft| !draft.stands_alone).map(|draft| draft.cluster.name.clone()).collect();
+    let shared: Vec<_> =
+        drafts.iter().filter(|draft| !draft.stands_alone).map(|draft| draft.cluster.name.clone()).collect();
     let mut merged: Vec<Draft> = Vec::new();
     for mut draft in drafts {
         draft.record_listings();
         let wanted = draft.cluster.name.clone();
-        let is_taken = |name: &str| shared.iter().chain(merged.iter().map(|other| &other.cluster.name)).any(|other| &**other == name);
+        let is_taken = |name: &str| {
+            shared.iter().chain(merged.iter().map(|other| &other.cluster.name)).any(|other| &**other == name)
+        };
         if draft.stands_alone && is_taken(&wanted) {
-            draft.cluster.name = (2..).map(|number| format!("{wanted}#{number}")).find(|name| !is_taken(name)).unwrap_or_default().into();
+            draft.cluster.name = (2..)
+                .map(|number| format!("{wanted}#{number}"))
+                .find(|name| !is_taken(name))
+                .unwrap_or_default()
+                .into();
         }
         match merged.iter_mut().find(|other| other.cluster.name == draft.cluster.name) {
             Some(other) => other.merge(draft),
@@ -96,7 +103,13 @@ fn add(world: &mut World, Draft { mut cluster, mut content, .. }: Draft) {
 }
 
 /// Adds what a later request found to a cluster that is already assembled.
-pub(super) fn extend(world: &mut World, cluster: &str, kind: Kind, namespace: &str, objects: Vec<crate::model::Object>) {
+pub(super) fn extend(
+    world: &mut World,
+    cluster: &str,
+    kind: Kind,
+    namespace: &str,
+    objects: Vec<crate::model::Object>,
+) {
     if let Some(cluster) = world.cluster_mut(cluster) {
         cluster.forget(kind, |object| object.namespace == namespace && object.origin.live);
         cluster.listings.entry(kind).or_default().namespaces.insert(namespace.to_owned());

@@ -48,7 +48,8 @@ async fn ask(arguments: &[String], deadline: Duration) -> Result<Value, Failure>
     } else if complaint.contains("az login") || complaint.contains("AADSTS") {
         Err(Failure::OfAz("--az: az is not logged in, or its login has expired. Run `az login`".into()))
     } else {
-        let line = complaint.lines().find(|line| line.starts_with("ERROR")).or(complaint.lines().next()).unwrap_or_default();
+        let line =
+            complaint.lines().find(|line| line.starts_with("ERROR")).or(complaint.lines().next()).unwrap_or_default();
         Err(Failure::OfCommand(format!("`{shown}` failed: {}", line.chars().take(300).collect::<String>())))
     }
 }

@@ -5,7 +5,8 @@ use crate::model::Json;
 use crate::model::azure::{Plan, Record};
 use serde_json::Value;
 
-const REFERENCE: [&str; 7] = ["id", "communityGalleryImageId", "sharedGalleryImageId", "publisher", "offer", "sku", "version"];
+const REFERENCE: [&str; 7] =
+    ["id", "communityGalleryImageId", "sharedGalleryImageId", "publisher", "offer", "sku", "version"];
 
 /// The resources in a document, and whether Azure has more pages of them.
 pub fn page(document: &Value) -> (&[Value], bool) {
@@ -20,7 +21,9 @@ pub fn record(resource: &Value, file: Option<&str>) -> Option<Record> {
     let id = resource.word("id")?;
     let body = if resource["properties"].is_object() { &resource["properties"] } else { resource };
     let lower = id.to_ascii_lowercase();
-    let (scale_set, profile) = match lower.split_once("/providers/microsoft.compute/")?.1.split('/').collect::<Vec<_>>()[..] {
+    let (scale_set, profile) = match lower.split_once("/providers/microsoft.compute/")?.1.split('/').collect::<Vec<_>>()
+        [..]
+    {
         // A bare mention of a scale set, as in a query that projects only ids, would read as one with no plan.
         ["virtualmachinescalesets", _] if body.has("virtualMachineProfile") => (None, &body["virtualMachineProfile"]),
         ["virtualmachinescalesets", _, "virtualmachines", _] => (Some(&id[..lower.rfind("/virtualmachines/")?]), body),
@@ -33,10 +36,23 @@ pub fn record(resource: &Value, file: Option<&str>) -> Option<Record> {
         id: id.to_owned(),
         scale_set: scale_set.map(str::to_owned),
         size: resource.word("sku.name").map(str::to_owned),
-        plan: plan.word("name").map(|name| Plan { publisher: plan.spelt("publisher"), offer: plan.spelt("product"), sku: name.to_owned() }),
-        reference: REFERENCE.iter().map(|field| ((*field).to_owned(), reference.spelt(field))).filter(|(_, value)| !value.is_empty()).collect(),
+        plan: plan.word("name").map(|name| Plan {
+            publisher: plan.spelt("publisher"),
+            offer: plan.spelt("product"),
+            sku: name.to_owned(),
+        }),
+        reference: REFERENCE
+            .iter()
+            .map(|field| ((*field).to_owned(), reference.spelt(field)))
+            .filter(|(_, value)| !value.is_empty())
+            .collect(),
         zones: resource.items("zones").iter().map(|zone| zone.spelt("")).collect(),
-        tags: resource["tags"].as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value.spelt(""))).collect(),
+        tags: resource["tags"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (key.clone(), value.spelt("")))
+            .collect(),
         file: file.map(str::to_owned),
     })
 }

@@ -31,7 +31,8 @@ fn choose(kept: &mut Object, other: &mut Object, content: &mut Content) {
         kept.twins.push(other.origin.clone());
         return kept.twins.append(&mut other.twins);
     }
-    let places = [&*kept, &*other].map(|copy| copy.origin.place().unwrap_or_else(|| "the live cluster".into())).join(" and ");
+    let places =
+        [&*kept, &*other].map(|copy| copy.origin.place().unwrap_or_else(|| "the live cluster".into())).join(" and ");
     let version = |copy: &Object| copy.resource_version.as_ref()?.parse::<u128>().ok();
     let uids_differ = kept.uid.is_some() && other.uid.is_some() && kept.uid != other.uid;
     let Some((own, theirs)) = version(kept).zip(version(other)).filter(|_| !uids_differ) else {
@@ -39,13 +40,19 @@ fn choose(kept: &mut Object, other: &mut Object, content: &mut Content) {
             "{} differs between {places}, and neither can be called newer. Give each cluster its own label (-f LABEL=PATH), or render the Kustomization first",
             kept.title()
         );
-        let problem = Problem { file: other.origin.file.as_deref().map(str::to_owned), line: other.origin.line, ..Problem::new(message) };
+        let problem = Problem {
+            file: other.origin.file.as_deref().map(str::to_owned),
+            line: other.origin.line,
+            ..Problem::new(message)
+        };
         return content.damage(problem.hiding([kept.kind]));
     };
     match theirs.cmp(&own).then(other.unknown.is_empty().cmp(&kept.unknown.is_empty())) {
         Ordering::Greater => std::mem::swap(kept, other),
         Ordering::Equal if kept.api_version == other.api_version && kept.unknown.is_empty() => {
-            content.notes.push(format!("{} differs between {places} at one resourceVersion; the first is used", kept.title()));
+            content
+                .notes
+                .push(format!("{} differs between {places} at one resourceVersion; the first is used", kept.title()));
         }
         _ => {}
     }
@@ -55,7 +62,11 @@ fn choose(kept: &mut Object, other: &mut Object, content: &mut Content) {
 /// Two copies of one generation have one spec, so the older may fill in what is masked in the newer.
 fn unmask(kept: &mut Object, older: &Object) {
     let spec = Path::from("spec");
-    if kept.is_unknown(&spec) && !older.is_unknown(&spec) && kept.has("metadata.generation") && kept.at("metadata.generation") == older.at("metadata.generation") {
+    if kept.is_unknown(&spec)
+        && !older.is_unknown(&spec)
+        && kept.has("metadata.generation")
+        && kept.at("metadata.generation") == older.at("metadata.generation")
+    {
         let mut value = kept.value().clone();
         spec.set(&mut value, older.at("spec").clone());
         *kept = kept.with_value(&value);

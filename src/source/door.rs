@@ -20,7 +20,11 @@ impl Sieve {
         let mut root = Sieve { whole: kind.info().kept.is_empty(), ..Sieve::default() };
         for (prefix, patterns) in kind.info().kept {
             for pattern in *patterns {
-                let keys = Path::from(*prefix).join(*pattern).0.into_iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
+                let keys = Path::from(*prefix)
+                    .join(*pattern)
+                    .0
+                    .into_iter()
+                    .filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None });
                 keys.fold(&mut root, |sieve, key| sieve.below.entry(key).or_default()).whole = true;
             }
         }
@@ -42,8 +46,12 @@ impl Sieve {
         };
         match (&mut *value, self.below.get("*")) {
             (Value::Null, _) => {}
-            (Value::Object(map), any) => map.retain(|key, value| descend(Step::Key(key.clone()), self.below.get(key).or(any), value)),
-            (Value::Array(items), Some(any)) => items.iter_mut().enumerate().for_each(|(index, item)| _ = descend(Step::Index(index), Some(any), item)),
+            (Value::Object(map), any) => {
+                map.retain(|key, value| descend(Step::Key(key.clone()), self.below.get(key).or(any), value))
+            }
+            (Value::Array(items), Some(any)) => {
+                items.iter_mut().enumerate().for_each(|(index, item)| _ = descend(Step::Index(index), Some(any), item))
+            }
             // Something else than the container that was expected: its presence is kept, and its content is not.
             _ => {
                 *value = Value::Object(Default::default());
@@ -79,7 +87,9 @@ pub fn admit(kind: Kind, mut value: Value, origin: Origin) -> Option<Admitted> {
     if !object.origin.live && mask::holds_mask(object.json(), manifest) {
         object.unknown = mask::masked_paths(&value, manifest);
     }
-    let refusal = too_large.as_ref().map(|_| format!("the machine state of {} is {}", object.title(), crate::model::limits::TOO_LARGE));
+    let refusal = too_large
+        .as_ref()
+        .map(|_| format!("the machine state of {} is {}", object.title(), crate::model::limits::TOO_LARGE));
     object.unknown.extend(too_large);
     object.stripped = stripped;
     Some(Admitted { object, refusal })
@@ -89,4 +99,15 @@ pub fn admit(kind: Kind, mut value: Value, origin: Origin) -> Option<Admitted> {
 pub fn admit_reply(old: &Object, reply: Value) -> Option<Object> {
     let object = admit(old.kind, reply, Origin { live: true, ..Origin::default() })?.object;
     Some(object.in_cluster(&old.cluster))
+}
+
+/// Whether a value from a file, secrets and all, is the one that this object was made from.
+pub fn is_source_of(object: &Object, value: &Value) -> bool {
+    let mut value = value.clone();
+    for (key, implied) in [("apiVersion", object.api_version.as_str()), ("kind", object.kind.name())] {
+        if value.is_object() && value[key].is_null() {
+            value[key] = implied.into();
+        }
+    }
+    admit(object.kind, value, Origin::default()).is_some_and(|admitted| admitted.object.json() == object.json())
 }

@@ -16,5 +16,5 @@ mod unpack;
 mod walk;
 
 pub use assemble::{Draft, assemble};
-pub use door::admit_reply;
+pub use door::{admit_reply, is_source_of};
 pub use walk::{Input, read_inputs};

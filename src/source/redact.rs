@@ -14,7 +14,10 @@ pub fn is_relevant(kind: Kind, value: &Value) -> bool {
         Kind::Secret => value.text("metadata.labels.persist") == "true",
         Kind::Deployment => {
             value.text("metadata.name").starts_with("gardener-extension-provider-")
-                || value.words("spec.template.spec.containers", "image").iter().any(|image| image.contains("cluster-api-azure-controller"))
+                || value
+                    .words("spec.template.spec.containers", "image")
+                    .iter()
+                    .any(|image| image.contains("cluster-api-azure-controller"))
         }
         _ => true,
     }
@@ -26,7 +29,8 @@ pub fn reduce(kind: Kind, value: &mut Value, stripped: &mut Vec<Path>) -> Option
         keep_feature_gates(value, stripped);
     }
     if matches!(kind, Kind::Infrastructure | Kind::ShootState) {
-        let states: Vec<Path> = STATE_PLACES.iter().flat_map(|place| Place::parse(&place.replace(".*", "[*]")).paths(value)).collect();
+        let states: Vec<Path> =
+            STATE_PLACES.iter().flat_map(|place| Place::parse(&place.replace(".*", "[*]")).paths(value)).collect();
         states.iter().for_each(|state| keep_subnet_range(&state.key("terraformState"), value, stripped));
     }
     let mut too_large = None;
@@ -36,7 +40,9 @@ pub fn reduce(kind: Kind, value: &mut Value, stripped: &mut Vec<Path>) -> Option
         if entry.read(value).text("type") != "machine-state" {
             // A secret may have a key that is called `state`.
             stripped.extend(path.remove(value).map(|_| path));
-        } else if let Some(packed) = path.read(value).word("").filter(|packed| !crate::model::mask::holds_mask(packed, true)) {
+        } else if let Some(packed) =
+            path.read(value).word("").filter(|packed| !crate::model::mask::holds_mask(packed, true))
+        {
             let names = machine_names(packed);
             too_large = too_large.or(names.is_err().then(|| path.clone()));
             path.set(value, names.ok().flatten().unwrap_or_else(|| "(does not decode)".into()));
@@ -50,7 +56,12 @@ fn keep_feature_gates(deployment: &mut Value, stripped: &mut Vec<Path>) {
     for path in Place::parse("spec.template.spec.containers[*].args").paths(deployment) {
         let args = path.read(deployment).words("", "");
         let split = args.windows(2).filter(|pair| pair[0] == "--feature-gates").map(|pair| pair.join("="));
-        let gates: Vec<String> = args.iter().filter(|arg| arg.starts_with("--feature-gates=")).map(|arg| (*arg).to_owned()).chain(split).collect();
+        let gates: Vec<String> = args
+            .iter()
+            .filter(|arg| arg.starts_with("--feature-gates="))
+            .map(|arg| (*arg).to_owned())
+            .chain(split)
+            .collect();
         if gates.len() != path.read(deployment).items("").len() {
             path.set(deployment, gates);
             stripped.push(path);
@@ -69,7 +80,10 @@ fn keep_subnet_range(path: &Path, object: &mut Value, stripped: &mut Vec<Path>) 
         _ => wrapped.text("data").into(),
     };
     let state: Value = serde_json::from_slice(&text).unwrap_or_default();
-    let subnets = state.items("resources").iter().filter(|resource| resource.text("type") == "azurerm_subnet" && resource.text("name") == "workers");
+    let subnets = state
+        .items("resources")
+        .iter()
+        .filter(|resource| resource.text("type") == "azurerm_subnet" && resource.text("name") == "workers");
     let reduced = subnets.map(|subnet| {
         let range = subnet.text("instances[0].attributes.address_prefixes[0]");
         json!({"type": "azurerm_subnet", "name": "workers", "instances": [{"attributes": {"address_prefixes": [range]}}]})
@@ -109,7 +123,9 @@ fn machine_names(packed: &str) -> Result<Option<Value>, TooLarge> {
     // Measured first, so that one past the limit costs no memory.
     match std::io::copy(&mut unpacked().take(limits::OBJECT_BYTES as u64 + 1), &mut std::io::sink()) {
         Ok(size) if size > limits::OBJECT_BYTES as u64 => Err(TooLarge),
-        Ok(_) => Ok(serde_json::from_reader::<_, MachineState>(BufReader::new(unpacked())).ok().map(|state| json!(state))),
+        Ok(_) => {
+            Ok(serde_json::from_reader::<_, MachineState>(BufReader::new(unpacked())).ok().map(|state| json!(state)))
+        }
         Err(_) => Ok(None),
     }
 }

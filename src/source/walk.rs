@@ -21,7 +21,10 @@ pub struct Input {
 impl Input {
     /// `[LABEL=]PATH`. An argument that names a file is a path, even if it holds `=`.
     pub fn parse(argument: &Path) -> Input {
-        let split = argument.to_str().and_then(|text| text.split_once('=')).filter(|(label, path)| !label.is_empty() && !path.is_empty() && !argument.exists());
+        let split = argument
+            .to_str()
+            .and_then(|text| text.split_once('='))
+            .filter(|(label, path)| !label.is_empty() && !path.is_empty() && !argument.exists());
         match split {
             Some((label, path)) => Input { label: Some(label.to_owned()), path: path.into(), role: None },
             None => Input { label: None, path: argument.to_owned(), role: None },
@@ -83,7 +86,8 @@ fn read_directory(reader: &Reader, root: &Path, shown: &str) {
     };
     let mut files = Vec::new();
     // Links to folders are not followed, so no loop can form. What they lead to inside the tree is read anyway.
-    for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| reader.wants(&spot_of(entry.path()))) {
+    for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| reader.wants(&spot_of(entry.path())))
+    {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => entry,
@@ -102,7 +106,8 @@ fn read_directory(reader: &Reader, root: &Path, shown: &str) {
                 files.push((spot, entry.into_path()));
             }
             Ok(target) if target.is_dir() && leads_outside(entry.path(), root) => {
-                let notes = vec![format!("{} is a link to a folder outside the input, and was not followed", spot.shown)];
+                let notes =
+                    vec![format!("{} is a link to a folder outside the input, and was not followed", spot.shown)];
                 reader.keep(spot, Content { notes, ..Content::default() });
             }
             _ => reader.keep(spot, Content::default()),
@@ -112,5 +117,8 @@ fn read_directory(reader: &Reader, root: &Path, shown: &str) {
 }
 
 fn leads_outside(link: &Path, root: &Path) -> bool {
-    link.canonicalize().ok().zip(root.canonicalize().ok()).is_some_and(|(target, root)| !target.starts_with(&root) && !root.starts_with(&target))
+    link.canonicalize()
+        .ok()
+        .zip(root.canonicalize().ok())
+        .is_some_and(|(target, root)| !target.starts_with(&root) && !root.starts_with(&target))
 }

@@ -42,16 +42,31 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
         let (controller, skips) = controller(cluster);
         let mut machines: BTreeMap<(&str, &str), Vec<&Obj>> = BTreeMap::new();
         for machine in cluster.all(Kind::AzurePoolMachine) {
-            machines.entry((&machine.namespace, machine.label(POOL_LABEL).unwrap_or_default())).or_default().push(machine);
+            machines
+                .entry((&machine.namespace, machine.label(POOL_LABEL).unwrap_or_default()))
+                .or_default()
+                .push(machine);
         }
-        let owners = cluster.all(Kind::MachinePool).iter().map(|owner| (owner, owner.at("spec.template.spec.infrastructureRef")));
-        let owners: BTreeMap<(&str, &str), &Obj> =
-            owners.filter(|(_, to)| to.text("kind") == "AzureMachinePool").map(|(owner, to)| ((&*owner.namespace, to.text("name")), owner)).collect();
+        let owners = cluster
+            .all(Kind::MachinePool)
+            .iter()
+            .map(|owner| (owner, owner.at("spec.template.spec.infrastructureRef")));
+        let owners: BTreeMap<(&str, &str), &Obj> = owners
+            .filter(|(_, to)| to.text("kind") == "AzureMachinePool")
+            .map(|(owner, to)| ((&*owner.namespace, to.text("name")), owner))
+            .collect();
 
-        for object in cluster.all(Kind::AzureMachinePool).iter().filter(|pool| !pool.deleting && cluster.in_scope(&pool.namespace)) {
+        for object in cluster
+            .all(Kind::AzureMachinePool)
+            .iter()
+            .filter(|pool| !pool.deleting && cluster.in_scope(&pool.namespace))
+        {
             let key = (object.namespace.as_str(), object.name.as_str());
             let machine_pool = owners.get(&key).copied();
-            let cluster_name = machine_pool.and_then(|owner| owner.word("spec.clusterName")).or(object.label("cluster.x-k8s.io/cluster-name")).unwrap_or_default();
+            let cluster_name = machine_pool
+                .and_then(|owner| owner.word("spec.clusterName"))
+                .or(object.label("cluster.x-k8s.io/cluster-name"))
+                .unwrap_or_default();
             let scale_set = scale_set(world, object, cluster_name);
             let running = object.at("status.replicas").as_u64().filter(|replicas| *replicas > 0);
             pools.push(Pool {
@@ -61,7 +76,12 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
                 controller,
                 image: Image::of(object.at(IMAGE)),
                 replicas: machine_pool.and_then(|owner| owner.at("spec.replicas").as_u64()).or(running).unwrap_or(1),
-                hold: hold(object, machine_pool, cluster.get(Kind::CapiCluster, &object.namespace, cluster_name), skips),
+                hold: hold(
+                    object,
+                    machine_pool,
+                    cluster.get(Kind::CapiCluster, &object.namespace, cluster_name),
+                    skips,
+                ),
                 instances: scale_set.and_then(|set| instances.get(&set.id.to_lowercase())).cloned().unwrap_or_default(),
                 scale_set,
             });
@@ -72,19 +92,38 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
 
 /// The controller, and whether its gate SkipMachinePoolModelReconciliation is on.
 fn controller(cluster: &Cluster) -> (Controller, bool) {
-    let mut containers = cluster.all(Kind::Deployment).iter().flat_map(|deployment| deployment.items("spec.template.spec.containers"));
-    let manager = containers.find(|container| name_and_tag(container.text("image")).0 == "cluster-api-azure-controller").unwrap_or(&Value::Null);
-    let provider = cluster.all(Kind::Provider).iter().find(|provider| provider.text("providerName") == "azure" && provider.text("type") == "InfrastructureProvider");
-    let controller = Controller(Version::of_image(manager.text("image")).or_else(|| Version::parse(provider?.text("version"))));
-    let mut gates = manager.words("args", "").into_iter().filter_map(|arg| arg.strip_prefix("--feature-gates=")).flat_map(|gates| gates.split(','));
-    (controller, controller.knows_skip_gate() && gates.any(|gate| gate.trim() == "SkipMachinePoolModelReconciliation=true"))
+    let mut containers =
+        cluster.all(Kind::Deployment).iter().flat_map(|deployment| deployment.items("spec.template.spec.containers"));
+    let manager = containers
+        .find(|container| name_and_tag(container.text("image")).0 == "cluster-api-azure-controller")
+        .unwrap_or(&Value::Null);
+    let provider = cluster
+        .all(Kind::Provider)
+        .iter()
+        .find(|provider| provider.text("providerName") == "azure" && provider.text("type") == "InfrastructureProvider");
+    let controller =
+        Controller(Version::of_image(manager.text("image")).or_else(|| Version::parse(provider?.text("version"))));
+    let mut gates = manager
+        .words("args", "")
+        .into_iter()
+        .filter_map(|arg| arg.strip_prefix("--feature-gates="))
+        .flat_map(|gates| gates.split(','));
+    (
+        controller,
+        controller.knows_skip_gate() && gates.any(|gate| gate.trim() == "SkipMachinePoolModelReconciliation=true"),
+    )
 }
 
 fn hold(pool: &Obj, owner: Option<&Obj>, cluster: Option<&Obj>, skips: bool) -> Option<&'static str> {
-    let autoscaled = owner.and_then(|owner| owner.annotation("cluster.x-k8s.io/replicas-managed-by")).is_some_and(|by| by != "false");
+    let autoscaled = owner
+        .and_then(|owner| owner.annotation("cluster.x-k8s.io/replicas-managed-by"))
+        .is_some_and(|by| by != "false");
     let holds = [
         (pool.annotation(PAUSED).is_some(), "the pool is paused"),
-        (cluster.is_some_and(|cluster| cluster.is_true("spec.paused") && !cluster.is_unknown("spec.paused")), "the Cluster is paused"),
+        (
+            cluster.is_some_and(|cluster| cluster.is_true("spec.paused") && !cluster.is_unknown("spec.paused")),
+            "the Cluster is paused",
+        ),
         (autoscaled, "an autoscaler manages the replicas"),
         (skips, "the gate SkipMachinePoolModelReconciliation is on"),
         (pool.has("status.failureReason") || pool.has("status.failureMessage"), "the pool has a failure in its status"),
@@ -97,9 +136,15 @@ fn scale_set<'w>(world: &'w World, pool: &Obj, cluster: &str) -> Option<&'w Arc<
         return world.azure.get(&id.trim_start_matches("azure://").to_lowercase());
     }
     let shortened = pool.text("spec.template.osDisk.osType") == "Windows" && pool.name.len() > 9;
-    let name = pool.name.get(pool.name.len().saturating_sub(5)..).filter(|_| shortened).map_or(pool.name.clone(), |end| format!("win-{end}"));
+    let name = pool
+        .name
+        .get(pool.name.len().saturating_sub(5)..)
+        .filter(|_| shortened)
+        .map_or(pool.name.clone(), |end| format!("win-{end}"));
     let tag = format!("sigs.k8s.io_cluster-api-provider-azure_cluster_{cluster}");
-    let mut named = world.azure.values().filter(|record| record.scale_set.is_none() && record.name().eq_ignore_ascii_case(&name) && record.tags.contains_key(&tag));
+    let mut named = world.azure.values().filter(|record| {
+        record.scale_set.is_none() && record.name().eq_ignore_ascii_case(&name) && record.tags.contains_key(&tag)
+    });
     named.next().filter(|_| named.next().is_none())
 }
 
@@ -126,7 +171,9 @@ impl<'w> Pool<'w> {
 
     /// No VM of it can ever count as up to date. Machines that do show a patched controller.
     pub fn is_lossy(&self) -> bool {
-        let is_patched = self.settled().next().is_some() && self.stale().is_empty() && self.object.at("status.image") == self.object.at(IMAGE);
+        let is_patched = self.settled().next().is_some()
+            && self.stale().is_empty()
+            && self.object.at("status.image") == self.object.at(IMAGE);
         self.image.is_some_and(|image| !image.survives(self.controller)) && !is_patched
     }
 
@@ -148,11 +195,15 @@ impl<'w> Pool<'w> {
 
     fn share(&self, field: &str, round: fn(u64) -> u64) -> Option<u64> {
         let value = &self.object.at(ROLLING_UPDATE)[field];
-        value.as_u64().or_else(|| Some(round(value.as_str()?.strip_suffix('%')?.parse::<u64>().ok()?.saturating_mul(self.replicas))))
+        value.as_u64().or_else(|| {
+            Some(round(value.as_str()?.strip_suffix('%')?.parse::<u64>().ok()?.saturating_mul(self.replicas)))
+        })
     }
 
     pub fn plan_is_not_sent(&self) -> bool {
-        self.object.at(IMAGE).has("computeGallery.plan") && self.image.is_some() && !self.controller.sends_gallery_plan()
+        self.object.at(IMAGE).has("computeGallery.plan")
+            && self.image.is_some()
+            && !self.controller.sends_gallery_plan()
     }
 
     /// With no image in the spec, the status has the default that CAPZ chose.
@@ -168,20 +219,32 @@ impl<'w> Pool<'w> {
     /// The arguments of the read-only `az` commands that supply Azure's side.
     pub fn az_commands(&self) -> Vec<Vec<String>> {
         let id = self.object.text("spec.providerID").trim_start_matches("azure://");
-        let ["", _, subscription, _, group, _, _, _, name] = id.split('/').collect::<Vec<_>>()[..] else { return Vec::new() };
+        let ["", _, subscription, _, group, _, _, _, name] = id.split('/').collect::<Vec<_>>()[..] else {
+            return Vec::new();
+        };
         // az reads a value that starts with @ from a file, and on Windows it is a batch file.
-        let is_plain = |part: &str| !part.starts_with('-') && part.chars().all(|c| c.is_alphanumeric() || "-_.()".contains(c));
+        let is_plain =
+            |part: &str| !part.starts_with('-') && part.chars().all(|c| c.is_alphanumeric() || "-_.()".contains(c));
         if !id.split('/').all(is_plain) {
             return Vec::new();
         }
-        let instances: &[&str] = if self.is_flexible() { &["vm", "list"] } else { &["vmss", "list-instances", "--name", name] };
-        let commands = [vec!["vmss", "show", "--ids", id], [instances, &["--resource-group", group, "--subscription", subscription]].concat()];
-        commands.iter().map(|words| words.iter().chain(&["-o", "json"]).map(|word| (*word).to_owned()).collect()).collect()
+        let instances: &[&str] =
+            if self.is_flexible() { &["vm", "list"] } else { &["vmss", "list-instances", "--name", name] };
+        let commands = [
+            vec!["vmss", "show", "--ids", id],
+            [instances, &["--resource-group", group, "--subscription", subscription]].concat(),
+        ];
+        commands
+            .iter()
+            .map(|words| words.iter().chain(&["-o", "json"]).map(|word| (*word).to_owned()).collect())
+            .collect()
     }
 
     pub fn azure(&self) -> Result<&'w Arc<Record>, Missing> {
         self.scale_set.ok_or_else(|| {
-            let command = |words: &Vec<String>| format!("az {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "));
+            let command = |words: &Vec<String>| {
+                format!("az {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
+            };
             let commands: Vec<String> = self.az_commands().iter().map(command).collect();
             let commands = if commands.is_empty() { "az vmss list -o json".to_owned() } else { commands.join("; ") };
             format!("Azure's side is not in the input (use --az, or add the output of: {commands})").into()
@@ -192,19 +255,28 @@ impl<'w> Pool<'w> {
     pub fn rolling(&self) -> Result<Vec<&'w Obj>, Missing> {
         match (self.is_lossy(), self.machines.is_empty() && self.replicas > 0) {
             (true, _) => Ok(Vec::new()),
-            (_, true) => Err("a pool's machines are not in the input (add: kubectl get azuremachinepoolmachines -A -o yaml)".into()),
+            (_, true) => {
+                Err("a pool's machines are not in the input (add: kubectl get azuremachinepoolmachines -A -o yaml)"
+                    .into())
+            }
             _ => Ok(self.stale()),
         }
     }
 
     /// The strategy lets no machine go, and none is being added.
     pub fn is_stalled_by_strategy(&self) -> bool {
-        self.unavailable() == 0 && (self.is_flexible() || self.surge() == 0) && !self.is_in_flight() && self.live().count() as u64 <= self.replicas
+        self.unavailable() == 0
+            && (self.is_flexible() || self.surge() == 0)
+            && !self.is_in_flight()
+            && self.live().count() as u64 <= self.replicas
     }
 
     pub fn has_failure(&self) -> bool {
         let is_error = |condition: &Value| condition.text("status") == "False" && condition.text("severity") == "Error";
-        let has_failed = |machine: &Obj| machine.text("status.provisioningState") == "Failed" || machine.words("status.conditions", "reason").contains(&"BootstrapFailed");
+        let has_failed = |machine: &Obj| {
+            machine.text("status.provisioningState") == "Failed"
+                || machine.words("status.conditions", "reason").contains(&"BootstrapFailed")
+        };
         self.object.items("status.conditions").iter().any(is_error) || self.live().any(has_failed)
     }
 

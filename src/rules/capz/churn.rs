@@ -12,12 +12,16 @@ pub fn finding(pool: &Pool, summary: &str) -> Finding {
         Some(hold) => Some(hold),
         None if pool.unavailable() == 0 => Some("maxUnavailable is 0"),
         None if pool.replicas == 0 => Some("the pool has no replicas"),
-        None if pool.controller.refreshes() && !pool.is_flexible() => Some("this version is expected to compare instances with their scale set"),
+        None if pool.controller.refreshes() && !pool.is_flexible() => {
+            Some("this version is expected to compare instances with their scale set")
+        }
         None => None,
     };
     let consequence = match spared_by {
         None => "CAPZ drains and deletes healthy nodes, and then their replacements, without end.".to_owned(),
-        Some(why) => format!("No machine ever counts as up to date. CAPZ is not replacing them only because {why}; once that changes, it does so without end."),
+        Some(why) => format!(
+            "No machine ever counts as up to date. CAPZ is not replacing them only because {why}; once that changes, it does so without end."
+        ),
     };
     Finding::new(Severity::error_if(spared_by.is_none()), pool.object, summary).consequence(consequence)
 }
@@ -26,7 +30,9 @@ pub fn fixes(pool: &Pool, severity: Severity) -> Vec<Fix> {
     let stall = if pool.is_flexible() { " The next real rollout of this Flexible pool will stall." } else { "" };
     let stop = Fix::new(
         "stop-churn",
-        format!("Let no machine be deleted merely for being out of date. This only mitigates: the image still never compares equal. {GITOPS}"),
+        format!(
+            "Let no machine be deleted merely for being out of date. This only mitigates: the image still never compares equal. {GITOPS}"
+        ),
         format!("CAPZ stops replacing healthy nodes. Scaling still works.{stall}"),
         [patch::edit(pool.object, stop_churn)],
     );
@@ -36,7 +42,11 @@ pub fn fixes(pool: &Pool, severity: Severity) -> Vec<Fix> {
         "CAPZ leaves the pool alone: it neither replaces nor scales it.",
         [patch::set(pool.object, Path::from("metadata.annotations").key(PAUSED), "true")],
     );
-    [Some(stop), (severity == Severity::Error).then_some(pause)].into_iter().flatten().map(|fix| Fix { mitigates: true, ..fix }).collect()
+    [Some(stop), (severity == Severity::Error).then_some(pause)]
+        .into_iter()
+        .flatten()
+        .map(|fix| Fix { mitigates: true, ..fix })
+        .collect()
 }
 
 pub fn stop_churn(pool: &mut Value) {

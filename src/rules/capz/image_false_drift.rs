@@ -2,8 +2,8 @@ use super::round_trip::gallery_fields;
 use super::{IMAGE, Pool, churn};
 use crate::compare::patch;
 use crate::model::{Fix, Path};
-use serde_json::{Value, json};
 use crate::rules::{Check, Decided, Explanation, Outcome, Rule};
+use serde_json::{Value, json};
 
 pub const RULE: Rule = Rule {
     id: "capz/image-false-drift",
@@ -21,14 +21,21 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
-    let Some(image) = pool.image.filter(|image| image.declared_plan().is_none() && pool.is_lossy()) else { return Ok(()) };
+    let Some(image) = pool.image.filter(|image| image.declared_plan().is_none() && pool.is_lossy()) else {
+        return Ok(());
+    };
     let finding = churn::finding(pool, "CAPZ reads the image back from Azure in another form than the spec has");
     let fixes = if pool.controller.has_old_converter() || pool.scale_set.is_some_and(|set| set.plan.is_some()) {
         churn::fixes(pool, finding.severity)
     } else {
         let patch = patch::set(pool.object, IMAGE, json!({"computeGallery": gallery_fields(image.fields)}));
         let description = format!("Spell the same image as computeGallery. {}", churn::GITOPS);
-        vec![Fix::new("use-compute-gallery", description, "The request to Azure stays the same, so no VM is replaced.", [patch])]
+        vec![Fix::new(
+            "use-compute-gallery",
+            description,
+            "The request to Azure stays the same, so no VM is replaced.",
+            [patch],
+        )]
     };
     outcome.report(finding.expecting(Path::from(IMAGE).key(image.form.key()), Value::Null).fixes(fixes));
     Ok(())

@@ -31,5 +31,6 @@ pub const RULES: &[&super::Rule] = &[
 ];
 
 const POOLS: &[Kind] = &[Kind::AzureMachinePool];
-const EVIDENCE: &[Kind] = &[Kind::AzurePoolMachine, Kind::MachinePool, Kind::CapiCluster, Kind::Deployment, Kind::Provider];
+const EVIDENCE: &[Kind] =
+    &[Kind::AzurePoolMachine, Kind::MachinePool, Kind::CapiCluster, Kind::Deployment, Kind::Provider];
 const IMAGE: &str = "spec.template.image";

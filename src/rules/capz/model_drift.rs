@@ -3,9 +3,9 @@ use super::{IMAGE, Pool, churn};
 use crate::compare::patch;
 use crate::model::azure::Record;
 use crate::model::{Difference, Finding, Fix, Json, Obj, Path, Severity};
+use crate::rules::{Check, Decided, Explanation, Outcome, Rule};
 use serde_json::{Value, json};
 use std::sync::Arc;
-use crate::rules::{Check, Decided, Explanation, Outcome, Rule};
 
 pub const RULE: Rule = Rule {
     id: "capz/model-drift",
@@ -33,18 +33,36 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     }
     let scale_set = pool.azure()?;
     let drifts = image(pool, scale_set).into_iter().chain(size(pool, scale_set)).chain(tags(pool, scale_set));
-    report(Finding::new(Severity::Warning, pool.object, "The scale set differs from the pool's spec"), drifts.collect(), scale_set, outcome);
+    report(
+        Finding::new(Severity::Warning, pool.object, "The scale set differs from the pool's spec"),
+        drifts.collect(),
+        scale_set,
+        outcome,
+    );
 
-    let owner = pool.machine_pool.ok_or("a pool's MachinePool, which has its zones, is not in the input (add: kubectl get machinepools -A -o yaml)")?;
+    let owner = pool.machine_pool.ok_or(
+        "a pool's MachinePool, which has its zones, is not in the input (add: kubectl get machinepools -A -o yaml)",
+    )?;
     let wanted: Vec<String> = owner.items("spec.failureDomains").iter().map(|zone| zone.spelt("")).collect();
     if wanted != scale_set.zones {
         let lacks_one = scale_set.zones.iter().any(|zone| !wanted.contains(zone));
-        let mut finding = Finding::new(Severity::error_if(lacks_one), owner, "The scale set's zones differ from the MachinePool's failureDomains").related([pool.object]);
+        let mut finding = Finding::new(
+            Severity::error_if(lacks_one),
+            owner,
+            "The scale set's zones differ from the MachinePool's failureDomains",
+        )
+        .related([pool.object]);
         if lacks_one {
-            finding = finding.consequence("Azure removes no zone from a scale set, so CAPZ sees a model change on every pass.");
+            finding = finding
+                .consequence("Azure removes no zone from a scale set, so CAPZ sees a model change on every pass.");
         }
         let is_adoptable = lacks_one || wanted.iter().all(|zone| scale_set.zones.contains(zone));
-        report(finding, vec![drift(owner, "spec.failureDomains".into(), json!(scale_set.zones), is_adoptable)], scale_set, outcome);
+        report(
+            finding,
+            vec![drift(owner, "spec.failureDomains".into(), json!(scale_set.zones), is_adoptable)],
+            scale_set,
+            outcome,
+        );
     }
     Ok(())
 }
@@ -56,7 +74,9 @@ fn drift(object: &Obj, path: Path, expected: Value, is_adoptable: bool) -> Drift
 fn image(pool: &Pool, scale_set: &Record) -> Option<Drift> {
     pool.request().filter(|request| *request != scale_set.reference)?;
     let mut theirs = read_back(&scale_set.reference, scale_set.plan.is_some(), Controller(None));
-    let Some(own) = pool.image.filter(|_| pool.has_image_of(scale_set)) else { return Some(drift(pool.object, IMAGE.into(), theirs, false)) };
+    let Some(own) = pool.image.filter(|_| pool.has_image_of(scale_set)) else {
+        return Some(drift(pool.object, IMAGE.into(), theirs, false));
+    };
     // Only the letter case differs. What is not part of the reference stays as the spec has it.
     match own.form {
         Form::Id => theirs = json!({"id": scale_set.reference.get("id")}),
@@ -77,9 +97,15 @@ fn size(pool: &Pool, scale_set: &Record) -> Option<Drift> {
 }
 
 fn tags(pool: &Pool, scale_set: &Record) -> Vec<Drift> {
-    let is_foreign = |key: &str| key != "Name" && !OWN_TAGS.iter().any(|own| key.starts_with(own)) && pool.object.at("spec.additionalTags").get(key).is_none();
+    let is_foreign = |key: &str| {
+        key != "Name"
+            && !OWN_TAGS.iter().any(|own| key.starts_with(own))
+            && pool.object.at("spec.additionalTags").get(key).is_none()
+    };
     let foreign = scale_set.tags.iter().filter(|(key, _)| pool.controller.compares_tags() && is_foreign(key));
-    foreign.map(|(key, value)| drift(pool.object, Path::from("spec.additionalTags").key(key), value.as_str().into(), true)).collect()
+    foreign
+        .map(|(key, value)| drift(pool.object, Path::from("spec.additionalTags").key(key), value.as_str().into(), true))
+        .collect()
 }
 
 fn report(finding: Finding, mut drifts: Vec<Drift>, scale_set: &Arc<Record>, outcome: &mut Outcome) {
@@ -92,7 +118,9 @@ fn report(finding: Finding, mut drifts: Vec<Drift>, scale_set: &Arc<Record>, out
         return;
     }
     let adoptable = drifts.iter().filter(|drift| drift.1);
-    let patch = patch::edit(&object, |copy| adoptable.for_each(|(difference, _)| difference.path.set(copy, difference.expected.clone())));
+    let patch = patch::edit(&object, |copy| {
+        adoptable.for_each(|(difference, _)| difference.path.set(copy, difference.expected.clone()))
+    });
     let description = format!("Take Azure's value where no intent is lost. {}", churn::GITOPS);
     let fix = Fix {
         assumes: Some("Azure's value, not the spec's, is to stay".into()),

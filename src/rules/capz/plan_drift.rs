@@ -3,8 +3,8 @@ use super::{IMAGE, Pool, churn};
 use crate::compare::patch;
 use crate::model::azure::Record;
 use crate::model::{Difference, Finding, Fix, Path, Severity};
-use serde_json::json;
 use crate::rules::{Check, Decided, Explanation, Outcome, Rule};
+use serde_json::json;
 
 pub const RULE: Rule = Rule {
     id: "capz/plan-drift",
@@ -29,19 +29,32 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     }
     let form = Path::from(IMAGE).key(image.form.key());
     let path = if image.form == Form::ComputeGallery { form.key("plan") } else { form };
-    let difference = |record: &Record| Difference { path: path.clone(), expected: json!(record.plan), actual: json!(declared) };
+    let difference =
+        |record: &Record| Difference { path: path.clone(), expected: json!(record.plan), actual: json!(declared) };
 
     if !scale_set.plan.as_ref().is_some_and(|plan| plan.is(&declared)) {
-        let summary = if scale_set.plan.is_some() { "The scale set has another plan than the pool declares" } else { "The scale set has no plan, but the pool declares one" };
+        let summary = if scale_set.plan.is_some() {
+            "The scale set has another plan than the pool declares"
+        } else {
+            "The scale set has no plan, but the pool declares one"
+        };
         let finding = Finding::new(Severity::error_if(!pool.plan_is_not_sent()), pool.object, summary).azure(scale_set);
-        outcome.report(finding.differences([difference(scale_set)]).fixes(adopt_azure_plan(pool, image, scale_set, &path)));
+        outcome.report(
+            finding.differences([difference(scale_set)]).fixes(adopt_azure_plan(pool, image, scale_set, &path)),
+        );
         return Ok(());
     }
-    let has_other_plan = |instance: &Record| pool.has_image_of(instance) && instance.plan.as_ref().is_some_and(|plan| !plan.is(&declared));
+    let has_other_plan = |instance: &Record| {
+        pool.has_image_of(instance) && instance.plan.as_ref().is_some_and(|plan| !plan.is(&declared))
+    };
     let odd: Vec<_> = pool.instances.iter().filter(|instance| has_other_plan(instance)).collect();
     if let Some(first) = odd.first() {
-        let finding = Finding::new(Severity::Warning, pool.object, "An instance has another plan than the pool declares").differences([difference(first)]);
-        let finding = finding.consequence("That VM is billed under another plan.").remedy("Delete its AzureMachinePoolMachine, so that it is replaced.");
+        let finding =
+            Finding::new(Severity::Warning, pool.object, "An instance has another plan than the pool declares")
+                .differences([difference(first)]);
+        let finding = finding
+            .consequence("That VM is billed under another plan.")
+            .remedy("Delete its AzureMachinePoolMachine, so that it is replaced.");
         outcome.report(odd.iter().fold(finding, |finding, instance| finding.azure(instance)));
     }
     Ok(())
@@ -49,7 +62,8 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
 
 fn adopt_azure_plan(pool: &Pool, image: Image, scale_set: &Record, path: &Path) -> Option<Fix> {
     // A plan is dropped only where a VM has been seen to boot without it.
-    let is_safe = pool.has_image_of(scale_set) && if scale_set.plan.is_some() { image.is_gallery() } else { pool.boots() };
+    let is_safe =
+        pool.has_image_of(scale_set) && if scale_set.plan.is_some() { image.is_gallery() } else { pool.boots() };
     let plan = json!(scale_set.plan);
     let patch = patch::edit(pool.object, |object| match image.form {
         Form::SharedGallery => PLAN_FIELDS.iter().for_each(|field| path.key(field).put(object, plan[field].clone())),

@@ -1,8 +1,8 @@
 use super::round_trip::Form;
 use super::{IMAGE, Pool, churn};
 use crate::model::Path;
-use serde_json::Value;
 use crate::rules::{Check, Decided, Explanation, Outcome, Rule};
+use serde_json::Value;
 
 pub const RULE: Rule = Rule {
     id: "capz/plan-false-drift",
@@ -20,7 +20,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
-    if let Some(image) = pool.image.filter(|image| image.is_gallery() && image.declared_plan().is_some() && pool.is_lossy()) {
+    if let Some(image) =
+        pool.image.filter(|image| image.is_gallery() && image.declared_plan().is_some() && pool.is_lossy())
+    {
         let form = Path::from(IMAGE).key(image.form.key());
         let path = if image.form == Form::ComputeGallery { form.key("plan") } else { form };
         let finding = churn::finding(pool, "CAPZ loses the image's plan when it reads a VM back from Azure");

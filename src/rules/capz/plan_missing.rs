@@ -3,8 +3,8 @@ use super::{IMAGE, Pool, churn};
 use crate::compare::patch;
 use crate::model::azure::Plan;
 use crate::model::{Difference, Finding, Fix, Json, Path, Severity};
-use serde_json::{Value, json};
 use crate::rules::{Check, Decided, Explanation, Outcome, Rule};
+use serde_json::{Value, json};
 
 pub const RULE: Rule = Rule {
     id: "capz/plan-missing",
@@ -32,12 +32,24 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     }
     let same = pool.image.filter(|_| pool.has_image_of(scale_set));
     let is_quiet = same.is_some_and(|image| image.form != Form::Marketplace);
-    let mut finding = Finding::new(Severity::error_if(!is_quiet), pool.object, "The scale set has a plan, but the pool declares none");
+    let mut finding = Finding::new(
+        Severity::error_if(!is_quiet),
+        pool.object,
+        "The scale set has a plan, but the pool declares none",
+    );
     if !is_quiet {
-        finding = finding.consequence("CAPZ sees a model change and sends an update without the plan now, which is expected to fail.");
+        finding = finding.consequence(
+            "CAPZ sees a model change and sends an update without the plan now, which is expected to fail.",
+        );
     }
-    let difference = Difference { path: IMAGE.into(), expected: json!({ "plan": plan }), actual: pool.object.at(IMAGE).clone() };
-    outcome.report(finding.azure(scale_set).differences([difference]).fixes(same.and_then(|image| restore_plan(pool, image, plan))));
+    let difference =
+        Difference { path: IMAGE.into(), expected: json!({ "plan": plan }), actual: pool.object.at(IMAGE).clone() };
+    outcome.report(
+        finding
+            .azure(scale_set)
+            .differences([difference])
+            .fixes(same.and_then(|image| restore_plan(pool, image, plan))),
+    );
     Ok(())
 }
 
@@ -48,8 +60,12 @@ fn restore_plan(pool: &Pool, image: Image, plan: &Plan) -> Option<Fix> {
     };
     let own = image.fields.clone();
     let new = match image.form {
-        Form::Marketplace if plan_in(&own).is(plan) => json!({"marketplace": with(own, vec![("thirdPartyImage", true.into())])}),
-        Form::SharedGallery => json!({"sharedGallery": with(own, PLAN_FIELDS.map(|field| (field, json!(plan)[field].clone())).into())}),
+        Form::Marketplace if plan_in(&own).is(plan) => {
+            json!({"marketplace": with(own, vec![("thirdPartyImage", true.into())])})
+        }
+        Form::SharedGallery => {
+            json!({"sharedGallery": with(own, PLAN_FIELDS.map(|field| (field, json!(plan)[field].clone())).into())})
+        }
         Form::ComputeGallery | Form::Id if pool.controller.sends_gallery_plan() => {
             let gallery = if image.form == Form::Id { private_gallery(own.text(""))? } else { own };
             json!({"computeGallery": with(gallery, vec![("plan", json!(plan))])})
@@ -64,7 +80,9 @@ fn restore_plan(pool: &Pool, image: Image, plan: &Plan) -> Option<Fix> {
         }
     });
     let effect = match turns_lossy {
-        true => "CAPZ's updates carry the plan again. Its machines then never count as up to date, but the strategy keeps them from being replaced.",
+        true => {
+            "CAPZ's updates carry the plan again. Its machines then never count as up to date, but the strategy keeps them from being replaced."
+        }
         false => "CAPZ's updates carry the plan again, and it sees no model change.",
     };
     Some(Fix::new("restore-plan", format!("Declare the scale set's plan. {}", churn::GITOPS), effect, [patch]))

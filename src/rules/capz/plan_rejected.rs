@@ -21,9 +21,13 @@ const CODES: [&str; 3] = ["VMMarketplaceInvalidInput", "CannotSetPlanOnUpdate", 
 
 fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     if !pool.object.has("status") {
-        return Err("a pool has no status (add it as the cluster has it: kubectl get azuremachinepools -A -o yaml)".into());
+        return Err(
+            "a pool has no status (add it as the cluster has it: kubectl get azuremachinepools -A -o yaml)".into()
+        );
     }
-    for condition in pool.object.items("status.conditions").iter().filter(|condition| condition.text("status") == "False") {
+    for condition in
+        pool.object.items("status.conditions").iter().filter(|condition| condition.text("status") == "False")
+    {
         if let Some(code) = CODES.iter().find(|code| condition.text("message").contains(*code)) {
             outcome.report(Finding::new(Severity::Error, pool.object, format!("Azure refused the plan with {code}")));
         }

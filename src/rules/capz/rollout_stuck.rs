@@ -25,9 +25,14 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     if stale.is_empty() || !pool.is_stuck() {
         return Ok(());
     }
-    let causes = [pool.hold, pool.is_stalled_by_strategy().then_some("the strategy lets no machine go"), pool.has_failure().then_some("the pool or a machine has failed")];
+    let causes = [
+        pool.hold,
+        pool.is_stalled_by_strategy().then_some("the strategy lets no machine go"),
+        pool.has_failure().then_some("the pool or a machine has failed"),
+    ];
     let causes: Vec<&str> = causes.into_iter().flatten().collect();
-    let summary = format!("The rollout is stuck with {}: {}", count(stale.len(), "outdated machine"), causes.join(", and "));
+    let summary =
+        format!("The rollout is stuck with {}: {}", count(stale.len(), "outdated machine"), causes.join(", and "));
     let fix = (causes.len() == 1 && pool.is_stalled_by_strategy()).then(|| Fix {
         disruptive: true,
         lasting: Some("the nodes that were replaced do not come back"),

@@ -66,7 +66,8 @@ const PRIVATE: [(&str, &str); 5] = [
     ("/images/", "name"),
     ("/versions/", "version"),
 ];
-const COMMUNITY: [(&str, &str); 3] = [("/CommunityGalleries/", "gallery"), ("/Images/", "name"), ("/Versions/", "version")];
+const COMMUNITY: [(&str, &str); 3] =
+    [("/CommunityGalleries/", "gallery"), ("/Images/", "name"), ("/Versions/", "version")];
 const COMMUNITY_ID: &str = "communityGalleryImageId";
 
 /// An image that the webhook admits.
@@ -101,11 +102,17 @@ impl<'w> Image<'w> {
 
     /// The image reference that CAPZ sends.
     pub fn request(&self) -> Reference {
-        let id = |parts: &[(&str, &str)]| parts.iter().map(|(words, field)| format!("{words}{}", self.fields.spelt(field))).collect::<String>();
+        let id = |parts: &[(&str, &str)]| {
+            parts.iter().map(|(words, field)| format!("{words}{}", self.fields.spelt(field))).collect::<String>()
+        };
         match self.form {
             Form::Id => [("id".into(), self.fields.spelt(""))].into(),
-            Form::Marketplace => MARKETPLACE_FIELDS.iter().map(|field| ((*field).to_owned(), self.fields.spelt(field))).collect(),
-            Form::ComputeGallery if !self.fields.has("subscriptionID") => [(COMMUNITY_ID.into(), id(&COMMUNITY))].into(),
+            Form::Marketplace => {
+                MARKETPLACE_FIELDS.iter().map(|field| ((*field).to_owned(), self.fields.spelt(field))).collect()
+            }
+            Form::ComputeGallery if !self.fields.has("subscriptionID") => {
+                [(COMMUNITY_ID.into(), id(&COMMUNITY))].into()
+            }
             Form::ComputeGallery | Form::SharedGallery => [("id".into(), id(&PRIVATE))].into(),
         }
     }
@@ -163,5 +170,6 @@ pub fn gallery_fields(gallery: &Value) -> Value {
 }
 
 pub fn same_reference(a: &Reference, b: &Reference) -> bool {
-    a.len() == b.len() && a.iter().all(|(field, value)| b.get(field).is_some_and(|other| other.eq_ignore_ascii_case(value)))
+    a.len() == b.len()
+        && a.iter().all(|(field, value)| b.get(field).is_some_and(|other| other.eq_ignore_ascii_case(value)))
 }

@@ -32,7 +32,8 @@ impl Batch {
             let under_way = shoot.destination.take().filter(|_| shoot.phase() != Some(Phase::Idle));
             shoot.destination = self.to.clone().or(under_way).or(hosting.map(str::to_owned));
             shoot.preflight = true;
-            let has_arrived = shoot.phase() == Some(Phase::Idle) && seeds_of(shoot).iter().any(|seed| Some(*seed) == shoot.destination.as_deref());
+            let has_arrived = shoot.phase() == Some(Phase::Idle)
+                && seeds_of(shoot).iter().any(|seed| Some(*seed) == shoot.destination.as_deref());
             match () {
                 () if !self.shoots.is_empty() => self.shoots.iter().any(|wanted| Batch::names(wanted, shoot)),
                 () if has_source => shoot.clusters().any(|(cluster, _)| cluster.role == Some(Role::SourceSeed)),
@@ -44,7 +45,8 @@ impl Batch {
 }
 
 fn seeds_of<'w>(shoot: &Shoot<'w>) -> Vec<&'w str> {
-    let mut seeds: Vec<&str> = ["spec.seedName", "status.seedName"].iter().filter_map(|path| shoot.shoot?.value.word(path)).collect();
+    let mut seeds: Vec<&str> =
+        ["spec.seedName", "status.seedName"].iter().filter_map(|path| shoot.shoot?.value.word(path)).collect();
     seeds.dedup();
     seeds
 }
@@ -93,7 +95,9 @@ impl<'w> Move<'_, 'w> {
     }
 
     fn seed(&self, name: &str) -> Result<Embedded<'w>, Missing> {
-        self.shoot.seed(name).ok_or_else(|| format!("the Seed {name} is not in the input (give --garden, with its Seeds)").into())
+        self.shoot
+            .seed(name)
+            .ok_or_else(|| format!("the Seed {name} is not in the input (give --garden, with its Seeds)").into())
     }
 
     /// Runs a check that has no meaning once the source has let go of the shoot.
@@ -102,12 +106,21 @@ impl<'w> Move<'_, 'w> {
     }
 
     /// A finding on the Shoot, with the Seed that it is about.
-    pub fn finding(&self, severity: Severity, seed: Option<Embedded>, summary: impl Into<String>) -> Result<Finding, Missing> {
+    pub fn finding(
+        &self,
+        severity: Severity,
+        seed: Option<Embedded>,
+        summary: impl Into<String>,
+    ) -> Result<Finding, Missing> {
         Ok(Finding::new(severity, self.object()?.holder, summary).related(seed.map(|seed| seed.holder)))
     }
 
     /// Reports each fault that holds as an error about the destination.
-    pub fn report_faults<S: Into<String>>(&self, faults: impl IntoIterator<Item = (bool, S)>, outcome: &mut Outcome) -> Decided {
+    pub fn report_faults<S: Into<String>>(
+        &self,
+        faults: impl IntoIterator<Item = (bool, S)>,
+        outcome: &mut Outcome,
+    ) -> Decided {
         for (_, summary) in faults.into_iter().filter(|fault| fault.0) {
             outcome.report(self.finding(Severity::Error, self.destination().ok(), summary)?);
         }

@@ -22,7 +22,11 @@ fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
     for seed in [plan.source(), plan.destination()] {
         match seed {
             Ok(seed) if !seed.has("spec.backup") => {
-                outcome.report(plan.finding(Severity::Error, Some(seed), format!("The Seed {} has no spec.backup", seed.text("metadata.name")))?);
+                outcome.report(plan.finding(
+                    Severity::Error,
+                    Some(seed),
+                    format!("The Seed {} has no spec.backup", seed.text("metadata.name")),
+                )?);
             }
             Ok(_) => {}
             Err(missing) => outcome.skip(missing),

@@ -23,7 +23,10 @@ fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
     let (seed, name) = (plan.destination()?, plan.destination_name()?);
     let is_stopped = |seed: Embedded| seed.annotation("shoot.gardener.cloud/emergency-stop-reconciliations") == "true";
     let conditions = ["GardenletReady", "SeedSystemComponentsHealthy"];
-    plan.report_faults(conditions.map(|kind| (seed.condition(kind).text("status") != "True", format!("{kind} is not True on {name}"))), outcome)?;
+    plan.report_faults(
+        conditions.map(|kind| (seed.condition(kind).text("status") != "True", format!("{kind} is not True on {name}"))),
+        outcome,
+    )?;
     let version = seed.text("status.gardener.version");
     let faults = [
         (seed.has("metadata.deletionTimestamp"), format!("The Seed {name} is being deleted")),

@@ -29,15 +29,24 @@ fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
             false => plan.finding(Severity::Error, Some(seed), summary)?,
         });
     }
-    let used = source.words("spec.dns.defaults", "domain").into_iter().find(|domain| shoot.text("spec.dns.domain").ends_with(&format!(".{domain}")));
+    let used = source
+        .words("spec.dns.defaults", "domain")
+        .into_iter()
+        .find(|domain| shoot.text("spec.dns.domain").ends_with(&format!(".{domain}")));
     let served = seed.words("spec.dns.defaults", "domain");
-    plan.report_faults(used.map(|domain| (!served.contains(&domain), format!("{name} lacks the default domain {domain}"))), outcome)
+    plan.report_faults(
+        used.map(|domain| (!served.contains(&domain), format!("{name} lacks the default domain {domain}"))),
+        outcome,
+    )
 }
 
 /// Whether the shoot advertises internal addresses, and the seed lists the domain of each.
 fn lists_internal_domains(shoot: Embedded, seed: Embedded) -> bool {
     let addresses = shoot.items("status.advertisedAddresses").iter();
-    let urls: Vec<&str> = addresses.filter(|address| matches!(address.text("name"), "internal" | "prior-internal")).map(|address| address.text("url")).collect();
+    let urls: Vec<&str> = addresses
+        .filter(|address| matches!(address.text("name"), "internal" | "prior-internal"))
+        .map(|address| address.text("url"))
+        .collect();
     let domains = seed.words("spec.dns.internalDomains", "domain");
     let host = |url: &str| url.trim_start_matches("https://").split([':', '/']).next().unwrap_or_default().to_owned();
     !urls.is_empty() && urls.iter().all(|url| domains.iter().any(|domain| host(url).ends_with(&format!(".{domain}"))))

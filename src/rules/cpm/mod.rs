@@ -11,7 +11,7 @@ mod scale_set_ambiguous;
 mod seed_not_eligible;
 mod shoot_not_ready;
 
-pub use analysis::{Batch, Move, Slots};
+pub use analysis::{Batch, Move};
 
 pub const RULES: &[&super::Rule] = &[
     &shoot_not_ready::RULE,
@@ -25,5 +25,7 @@ pub const RULES: &[&super::Rule] = &[
 ];
 
 /// No object shows these, so `go` never implies them.
-pub const NOT_COVERED: [&str; 2] =
-    ["whether the destination can reach the source's backup store", "whether the shoot's nodes can reach the destination"];
+pub const NOT_COVERED: [&str; 2] = [
+    "whether the destination can reach the source's backup store",
+    "whether the shoot's nodes can reach the destination",
+];

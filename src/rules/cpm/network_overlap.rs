@@ -2,9 +2,9 @@ use super::Move;
 use crate::compare::version::Version;
 use crate::model::{Json, Kind};
 use crate::rules::gardener::Embedded;
-use ipnet::IpNet;
 use crate::rules::gardener::SHOOTS;
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
+use ipnet::IpNet;
 
 pub const RULE: Rule = Rule {
     id: "cpm/network-overlap",
@@ -37,7 +37,9 @@ fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
     let theirs = parsed(NETWORKS.iter().filter_map(|network| seed.at("spec.networks").word(network)), outcome);
     let version = Version::parse(seed.text("status.gardener.version"));
 
-    for (range, other) in own.iter().flat_map(|range| theirs.iter().map(move |other| (range, other))).filter(|(a, b)| overlap(a, b)) {
+    for (range, other) in
+        own.iter().flat_map(|range| theirs.iter().map(move |other| (range, other))).filter(|(a, b)| overlap(a, b))
+    {
         let counts = match version {
             _ if matches!(range, IpNet::V6(_)) => true,
             Some(version) => version < Version(1, 117, 0) || (version < Version(1, 124, 0) && has_ha_vpn(shoot)),
@@ -47,11 +49,16 @@ fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
     }
     let reserved = parsed(RESERVED.into_iter().filter(|_| version >= Some(Version(1, 124, 0))), outcome);
     let touching = own.iter().filter(|range| reserved.iter().any(|reserved| overlap(range, reserved)));
-    plan.report_faults(touching.map(|range| (true, format!("The shoot's network {range} touches the ranges that the VPN reserves"))), outcome)
+    plan.report_faults(
+        touching.map(|range| (true, format!("The shoot's network {range} touches the ranges that the VPN reserves"))),
+        outcome,
+    )
 }
 
 fn parsed<'t>(ranges: impl Iterator<Item = &'t str>, outcome: &mut Outcome) -> Vec<IpNet> {
-    let parse = |text: &str| text.parse::<IpNet>().map_err(|_| outcome.skip(format!("the network {text} is masked, or is no CIDR"))).ok();
+    let parse = |text: &str| {
+        text.parse::<IpNet>().map_err(|_| outcome.skip(format!("the network {text} is masked, or is no CIDR"))).ok()
+    };
     ranges.filter_map(parse).map(|range| range.trunc()).collect()
 }
 
@@ -60,6 +67,7 @@ fn overlap(a: &IpNet, b: &IpNet) -> bool {
 }
 
 fn has_ha_vpn(shoot: Embedded) -> bool {
-    let forced = shoot.annotation("alpha.control-plane.shoot.gardener.cloud/high-availability-vpn").to_lowercase().parse();
+    let forced =
+        shoot.annotation("alpha.control-plane.shoot.gardener.cloud/high-availability-vpn").to_lowercase().parse();
     forced.unwrap_or(shoot.has("spec.controlPlane.highAvailability"))
 }

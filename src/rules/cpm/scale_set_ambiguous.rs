@@ -1,7 +1,7 @@
 use super::Move;
 use crate::model::{Json, Kind};
-use crate::rules::gardener::is_settled;
 use crate::rules::gardener::SHOOTS;
+use crate::rules::gardener::is_settled;
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
 pub const RULE: Rule = Rule {
@@ -21,12 +21,25 @@ pub const RULE: Rule = Rule {
 
 fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
     let shoot = plan.object()?;
-    if shoot.text("spec.provider.type") != "azure" || plan.shoot.pools().is_empty() || shoot.is_true("spec.provider.infrastructureConfig.zoned") {
+    if shoot.text("spec.provider.type") != "azure"
+        || plan.shoot.pools().is_empty()
+        || shoot.is_true("spec.provider.infrastructureConfig.zoned")
+    {
         return outcome.not_applicable();
     }
     let worker = plan.shoot.on_seeds(Kind::Worker).find(|worker| is_settled(worker));
-    let worker = worker.ok_or_else(|| plan.shoot.lacks_on_seed("an Azure shoot that is not zoned has no Worker in the input", "workers.extensions.gardener.cloud"))?;
+    let worker = worker.ok_or_else(|| {
+        plan.shoot.lacks_on_seed(
+            "an Azure shoot that is not zoned has no Worker in the input",
+            "workers.extensions.gardener.cloud",
+        )
+    })?;
     let scale_sets = worker.words("status.providerStatus.vmoDependencies", "name");
-    let fault = |pool: &str| (scale_sets.iter().filter(|name| name.contains(pool)).count() > 1, format!("The name of the pool {pool} is part of the names of several scale sets"));
+    let fault = |pool: &str| {
+        (
+            scale_sets.iter().filter(|name| name.contains(pool)).count() > 1,
+            format!("The name of the pool {pool} is part of the names of several scale sets"),
+        )
+    };
     plan.report_faults(shoot.words("spec.provider.workers", "name").into_iter().map(fault), outcome)
 }

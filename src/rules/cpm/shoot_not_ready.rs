@@ -22,12 +22,21 @@ pub const RULE: Rule = Rule {
 fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
     let shoot = plan.object()?;
     let is_idle = plan.shoot.phase() == Some(Phase::Idle);
-    let errors = [(shoot.has("metadata.deletionTimestamp"), "The Shoot is being deleted"), (shoot.word("status.seedName").is_none(), "The Shoot is on no seed")];
+    let errors = [
+        (shoot.has("metadata.deletionTimestamp"), "The Shoot is being deleted"),
+        (shoot.word("status.seedName").is_none(), "The Shoot is on no seed"),
+    ];
     plan.report_faults(errors, outcome)?;
     let warnings = [
-        (matches!(shoot.text("status.lastOperation.state"), "Error" | "Failed" | "Aborted"), "The Shoot's last operation did not succeed"),
+        (
+            matches!(shoot.text("status.lastOperation.state"), "Error" | "Failed" | "Aborted"),
+            "The Shoot's last operation did not succeed",
+        ),
         (shoot.is_behind(), "The Shoot has changes that are not yet reconciled"),
-        (shoot.annotation("shoot.gardener.cloud/ignore") == "true", "The Shoot is annotated to be ignored, so gardenlet may never start the move"),
+        (
+            shoot.annotation("shoot.gardener.cloud/ignore") == "true",
+            "The Shoot is annotated to be ignored, so gardenlet may never start the move",
+        ),
     ];
     for (_, summary) in warnings.into_iter().filter(|warning| warning.0 && is_idle) {
         outcome.report(plan.finding(Severity::Warning, plan.destination().ok(), summary)?);

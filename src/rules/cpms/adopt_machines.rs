@@ -17,7 +17,11 @@ pub fn adopt_machines(plane: &ControlPlane, template: &Template) -> Option<Fix> 
         return None;
     }
     let keep = Some((template.list.clone(), plane.set.at(DOMAINS).clone(), String::new()));
-    let remove = Some((Vec::new(), Value::Null, " The failure domains are removed: placement is now fixed in the template.".to_owned()));
+    let remove = Some((
+        Vec::new(),
+        Value::Null,
+        " The failure domains are removed: placement is now fixed in the template.".to_owned(),
+    ));
     [keep, domains_of_masters(plane, template), remove].into_iter().flatten().find_map(|(list, domains, note)| {
         let patch = rewrite_template(plane, template, &list, domains)?;
         let mut description = format!("Write the masters' values into the template.{note}");
@@ -42,7 +46,8 @@ fn domains_of_masters(plane: &ControlPlane, template: &Template) -> Option<(Vec<
     list.dedup();
     let mut note = String::new();
     for (verb, among, without) in [("added", &list, &template.list), ("dropped", &template.list, &list)] {
-        let names: Vec<String> = among.iter().filter(|domain| !without.contains(domain)).map(Domain::describe).collect();
+        let names: Vec<String> =
+            among.iter().filter(|domain| !without.contains(domain)).map(Domain::describe).collect();
         if !names.is_empty() {
             note.push_str(&format!(" Failure domains {verb}: {}.", names.join(", ")));
         }

@@ -22,23 +22,37 @@ pub fn adopt_template(plane: &ControlPlane) -> Option<Fix> {
     patches.extend(to_capi);
 
     let mut description = String::from(match manifests.pairs.is_empty() {
-        true => "Write the template's values into the master Machines. The input has no Cluster API manifests: if the installer made any, they need the same values.",
+        true => {
+            "Write the template's values into the master Machines. The input has no Cluster API manifests: if the installer made any, they need the same values."
+        }
         false => "Write the template's values into the Machine API and Cluster API masters.",
     });
     if unmapped {
         description.push_str(" Some have no Cluster API counterpart, and will not reach the first instances.");
     }
-    let fix = Fix::new("adopt-template", description, "The masters are built as the template says, and the operator replaces none.", patches);
+    let fix = Fix::new(
+        "adopt-template",
+        description,
+        "The masters are built as the template says, and the operator replaces none.",
+        patches,
+    );
     Some(match only_the_template_was_edited(plane) {
         true => fix,
-        false => Fix { opt_in: true, disruptive: true, assumes: Some("the template, not the Machines, is what was meant".into()), ..fix },
+        false => Fix {
+            opt_in: true,
+            disruptive: true,
+            assumes: Some("the template, not the Machines, is what was meant".into()),
+            ..fix
+        },
     })
 }
 
 fn follow_template(master: &Master) -> Patch {
     patch::edit(&master.object, |machine| {
         for difference in &master.verdict.differences {
-            Path::from(SPEC).join(as_written(&difference.path, &master.written)).put(machine, difference.expected.clone());
+            Path::from(SPEC)
+                .join(as_written(&difference.path, &master.written))
+                .put(machine, difference.expected.clone());
         }
     })
 }

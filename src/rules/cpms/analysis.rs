@@ -9,7 +9,9 @@ use crate::compare::typed::Decoded;
 use crate::compare::version::Version;
 use crate::model::{Cluster, Finding, Json, Kind, Obj, Object, Patch, Path, Severity, World};
 use crate::rules::Missing;
-use crate::rules::openshift::{self, CLUSTER_LABEL, DOMAINS, MACHINE_TEMPLATE, NAMESPACE, SPEC, TEMPLATE_SPEC, ZONE_LABEL};
+use crate::rules::openshift::{
+    self, CLUSTER_LABEL, DOMAINS, MACHINE_TEMPLATE, NAMESPACE, SPEC, TEMPLATE_SPEC, ZONE_LABEL,
+};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -62,12 +64,17 @@ pub struct Master {
 
 pub fn analyse(world: &World) -> Vec<ControlPlane<'_>> {
     let clusters = world.clusters.iter().filter(|cluster| cluster.in_scope(NAMESPACE));
-    clusters.filter_map(|cluster| {
-        let set = openshift::control_plane_set(cluster)?;
-        let selected = |machine: &&Obj| selector::matches(set.at("spec.selector"), |key| machine.label(key));
-        Some(ControlPlane::new(cluster, set.clone(), openshift::at_home(cluster, Kind::Machine).filter(selected).cloned().collect()))
-    })
-    .collect()
+    clusters
+        .filter_map(|cluster| {
+            let set = openshift::control_plane_set(cluster)?;
+            let selected = |machine: &&Obj| selector::matches(set.at("spec.selector"), |key| machine.label(key));
+            Some(ControlPlane::new(
+                cluster,
+                set.clone(),
+                openshift::at_home(cluster, Kind::Machine).filter(selected).cloned().collect(),
+            ))
+        })
+        .collect()
 }
 
 impl<'w> ControlPlane<'w> {
@@ -76,7 +83,9 @@ impl<'w> ControlPlane<'w> {
         let infrastructure = cluster.all(Kind::OpenShiftInfrastructure).iter().find(|object| object.name == "cluster");
         let id = infrastructure.and_then(|object| known(object, "status.infrastructureName"));
         let is_control_plane = |node: &&Obj| {
-            ["node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"].iter().any(|role| node.label(role) == Some(""))
+            ["node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"]
+                .iter()
+                .any(|role| node.label(role) == Some(""))
         };
         let mut plane = ControlPlane {
             cluster,
@@ -128,7 +137,11 @@ impl<'w> ControlPlane<'w> {
             let value = patch.and_then(|patch| crate::compare::patch::applied(object.value(), &patch.ops));
             value.map_or_else(|| object.clone(), |value| Arc::new(object.with_value(&value)))
         };
-        ControlPlane::new(self.cluster, patched(&self.set), self.masters.iter().map(|master| patched(&master.object)).collect())
+        ControlPlane::new(
+            self.cluster,
+            patched(&self.set),
+            self.masters.iter().map(|master| patched(&master.object)).collect(),
+        )
     }
 
     fn read_template(&self) -> Result<Template, String> {
@@ -140,10 +153,15 @@ impl<'w> ControlPlane<'w> {
         let mut list = Vec::new();
         if let Some(named) = self.set.at(DOMAINS).word("platform") {
             if named != platform.name() {
-                return Err(format!("failureDomains.platform is {named}, but the template's platform is {}", platform.name()));
+                return Err(format!(
+                    "failureDomains.platform is {named}, but the template's platform is {}",
+                    platform.name()
+                ));
             }
             let may_be_empty = matches!(platform, Platform::Aws | Platform::Azure | Platform::Gcp);
-            let entries = self.set.at(DOMAINS)[domains.list_key()].as_array().filter(|entries| may_be_empty || !entries.is_empty());
+            let entries = self.set.at(DOMAINS)[domains.list_key()]
+                .as_array()
+                .filter(|entries| may_be_empty || !entries.is_empty());
             for entry in entries.ok_or_else(|| format!("failureDomains names {named} but lists no domains"))? {
                 let domain = domains.listed(entry);
                 if !list.contains(&domain) {
@@ -151,7 +169,10 @@ impl<'w> ControlPlane<'w> {
                 }
             }
         }
-        if platform == Platform::Vsphere && !decoded.value.has("workspace") && named_domains::has_vsphere_domains(&domains) {
+        if platform == Platform::Vsphere
+            && !decoded.value.has("workspace")
+            && named_domains::has_vsphere_domains(&domains)
+        {
             return Err("the template has no workspace, which makes the operator panic".into());
         }
         Ok(Template { platform, decoded, masked, list })
@@ -166,10 +187,14 @@ impl<'w> ControlPlane<'w> {
             masked.retain(|path| *path != zone);
         }
         let decoded = template.map(|template| {
-            let decoded = Platform::of(&written).decode(&written, &masked).map_err(|why| format!("its provider spec {why}"))?;
+            let decoded =
+                Platform::of(&written).decode(&written, &masked).map_err(|why| format!("its provider spec {why}"))?;
             if Platform::of(&written) != template.platform {
                 Err("its provider spec is of another platform than the template".to_owned())
-            } else if template.platform == Platform::Vsphere && !template.list.is_empty() && !decoded.value.has("workspace") {
+            } else if template.platform == Platform::Vsphere
+                && !template.list.is_empty()
+                && !decoded.value.has("workspace")
+            {
                 Err("its provider spec has no workspace".to_owned())
             } else {
                 Ok(decoded)
@@ -182,7 +207,9 @@ impl<'w> ControlPlane<'w> {
         };
         let runs = object.has("status.nodeRef") && matches!(object.text("status.phase"), "Running" | "Deleting");
         Master {
-            domain: template.zip(decoded.as_ref()).map(|(template, spec)| self.domains(template.platform).extract(&spec.value)),
+            domain: template
+                .zip(decoded.as_ref())
+                .map(|(template, spec)| self.domains(template.platform).extract(&spec.value)),
             ready: !self.installed || (runs && node_is_ready),
             index: balance::name_index(&object.name),
             ambiguous: false,
@@ -205,8 +232,10 @@ impl<'w> ControlPlane<'w> {
             list.sort_by_cached_key(|domain| domains.sort_key(domain));
             let mut oldest_first: Vec<&Master> = masters.iter().collect();
             oldest_first.sort_by_key(|master| master.object.created());
-            let have: BTreeMap<i32, Domain> = oldest_first.iter().filter_map(|master| master.index.zip(master.domain.clone())).collect();
-            let is_leaving = |index: &i32| masters.iter().all(|master| master.index != Some(*index) || master.object.deleting);
+            let have: BTreeMap<i32, Domain> =
+                oldest_first.iter().filter_map(|master| master.index.zip(master.domain.clone())).collect();
+            let is_leaving =
+                |index: &i32| masters.iter().all(|master| master.index != Some(*index) || master.object.deleting);
             assigned = balance::assign(&list, &have, &have.keys().copied().filter(is_leaving).collect(), self.replicas);
         }
         for master in masters.iter_mut().filter(|master| master.index.is_none() && master.unusable.is_none()) {
@@ -215,7 +244,8 @@ impl<'w> ControlPlane<'w> {
             master.index = keys.next();
             master.ambiguous = keys.next().is_some();
             if master.index.is_none() {
-                master.unusable = Some("it has no index: its name ends in no number, and no listed failure domain is its own".into());
+                master.unusable =
+                    Some("it has no index: its name ends in no number, and no listed failure domain is its own".into());
             }
         }
         assigned
@@ -247,7 +277,10 @@ impl<'w> ControlPlane<'w> {
     pub fn require_every_master(&self) -> Result<(), Missing> {
         match self.cluster.is_complete(Kind::Machine, Some(NAMESPACE)) {
             true => Ok(()),
-            false => Err(format!("the input may lack some Machines (add: oc get machines.machine.openshift.io -n {NAMESPACE} -o yaml)").into()),
+            false => Err(format!(
+                "the input may lack some Machines (add: oc get machines.machine.openshift.io -n {NAMESPACE} -o yaml)"
+            )
+            .into()),
         }
     }
 
@@ -295,7 +328,10 @@ impl<'w> ControlPlane<'w> {
     pub fn by_index(&self) -> Result<BTreeMap<i32, Vec<&Master>>, Missing> {
         let mut indexes: BTreeMap<i32, Vec<&Master>> = BTreeMap::new();
         for master in self.judged()? {
-            let index = master.index.filter(|_| !master.ambiguous).ok_or("a master's index is ambiguous (see cpms/unusable-machine)")?;
+            let index = master
+                .index
+                .filter(|_| !master.ambiguous)
+                .ok_or("a master's index is ambiguous (see cpms/unusable-machine)")?;
             indexes.entry(index).or_default().push(master);
         }
         Ok(indexes)
@@ -343,5 +379,7 @@ pub fn known<'o>(object: &'o Object, path: &str) -> Option<&'o str> {
 
 fn release(version: &Object) -> Option<Version> {
     let from_channel = || Version::parse(version.text("spec.channel").rsplit('-').next()?);
-    Version::parse(version.text("status.desired.version")).or_else(from_channel).map(|Version(major, minor, _)| Version(major, minor, 0))
+    Version::parse(version.text("status.desired.version"))
+        .or_else(from_channel)
+        .map(|Version(major, minor, _)| Version(major, minor, 0))
 }

@@ -9,7 +9,12 @@ pub fn name_index(name: &str) -> Option<i32> {
 
 /// `list` is completed and sorted. `have` is the domain that each index is in now, and `leaving` the indexes whose
 /// masters are all being deleted.
-pub fn assign<D: Clone + PartialEq>(list: &[D], have: &BTreeMap<i32, D>, leaving: &BTreeSet<i32>, replicas: usize) -> BTreeMap<i32, D> {
+pub fn assign<D: Clone + PartialEq>(
+    list: &[D],
+    have: &BTreeMap<i32, D>,
+    leaving: &BTreeSet<i32>,
+    replicas: usize,
+) -> BTreeMap<i32, D> {
     let (used, spare): (Vec<&D>, Vec<&D>) = list.iter().partition(|domain| have.values().any(|held| held == *domain));
     let base: Vec<&D> = used.into_iter().chain(spare).cycle().take(replicas.max(have.len())).collect();
 
@@ -20,7 +25,9 @@ pub fn assign<D: Clone + PartialEq>(list: &[D], have: &BTreeMap<i32, D>, leaving
         (0..).zip(&base).map(|(index, domain)| (renamed.get(&index).copied().unwrap_or(index), *domain)).collect();
 
     for (index, held) in have.iter().filter(|(index, _)| !leaving.contains(index)) {
-        let Some(matching) = candidates.iter().find(|(_, domain)| **domain == held).map(|(key, _)| *key) else { continue };
+        let Some(matching) = candidates.iter().find(|(_, domain)| **domain == held).map(|(key, _)| *key) else {
+            continue;
+        };
         if let Some(own) = candidates.remove(index).filter(|_| matching != *index) {
             candidates.insert(matching, own);
         }
@@ -30,7 +37,8 @@ pub fn assign<D: Clone + PartialEq>(list: &[D], have: &BTreeMap<i32, D>, leaving
     let most = base.len().div_ceil(distinct.max(1));
     let mut assigned = have.clone();
     for (index, candidate) in candidates {
-        let may_stay = |held: &D| base.contains(&held) && assigned.values().filter(|other| *other == held).count() <= most;
+        let may_stay =
+            |held: &D| base.contains(&held) && assigned.values().filter(|other| *other == held).count() <= most;
         if !assigned.get(&index).is_some_and(may_stay) {
             assigned.insert(index, candidate.clone());
         }

@@ -29,16 +29,25 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     for (master, decoded) in masters.iter().filter_map(|master| Some((master, master.decoded.as_ref()?))) {
         for place in places.iter().filter(|place| place.get(&decoded.value).is_some()) {
             let is_masked = template.masked.iter().chain(&master.masked).any(|masked| masked.overlaps(place));
-            let [expected, actual] = [&decoded.value, &template.decoded.value].map(|spec| template.platform.encode_at(place, place.read(spec)));
+            let [expected, actual] = [&decoded.value, &template.decoded.value]
+                .map(|spec| template.platform.encode_at(place, place.read(spec)));
             if !is_masked && expected != actual && differences.iter().all(|known| known.path != *place) {
                 differences.push(Difference { path: place.clone(), expected, actual });
             }
         }
     }
     if !differences.is_empty() {
-        let caveat = if plane.release.is_none() { " The release is unknown: 4.20 and earlier would replace the masters." } else { "" };
+        let caveat = if plane.release.is_none() {
+            " The release is unknown: 4.20 and earlier would replace the masters."
+        } else {
+            ""
+        };
         let finding = plane.finding(Severity::Info, &plane.set, "The template's boot image differs from a master's");
-        outcome.report(finding.differences(diff::below(TEMPLATE_SPEC, differences)).consequence(format!("{}{caveat}", RULE.explanation.consequence)));
+        outcome.report(
+            finding
+                .differences(diff::below(TEMPLATE_SPEC, differences))
+                .consequence(format!("{}{caveat}", RULE.explanation.consequence)),
+        );
     }
     Ok(())
 }

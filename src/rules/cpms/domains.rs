@@ -83,10 +83,12 @@ impl Domains<'_> {
 
     fn read(&self, from: &Value, is_form: fn(&Value, &(&str, &str)) -> bool) -> Domain {
         let value = |part: &Part| match from.at(part.path) {
-            subnet @ Value::Object(_) => SUBNET_FORMS.iter().find(|form| is_form(subnet, form)).map_or(Value::Null, |(form, member)| {
-                let value = &subnet[member];
-                json!({"type": form, *member: if is_unset(value) { value.clone() } else { pruned(value) }})
-            }),
+            subnet @ Value::Object(_) => {
+                SUBNET_FORMS.iter().find(|form| is_form(subnet, form)).map_or(Value::Null, |(form, member)| {
+                    let value = &subnet[member];
+                    json!({"type": form, *member: if is_unset(value) { value.clone() } else { pruned(value) }})
+                })
+            }
             scalar => pruned(&scalar.spelt("").into()),
         };
         Domain(self.parts().iter().map(value).collect())
@@ -148,7 +150,8 @@ impl Domains<'_> {
 }
 
 fn rendered(value: &Value) -> String {
-    let filter = |filter: &Value| format!("{{Name:{} Values:[{}]}}", filter.text("name"), filter.words("values", "").join(" "));
+    let filter =
+        |filter: &Value| format!("{{Name:{} Values:[{}]}}", filter.text("name"), filter.words("values", "").join(" "));
     let inner = match value.text("type") {
         "" => return value.spelt(""),
         "Filters" => format!("&[{}]", value.items("filters").iter().map(filter).collect::<Vec<_>>().join(" ")),
@@ -168,7 +171,9 @@ impl Domain {
 
     /// With each empty part filled from the template's domain.
     pub fn completed(&self, template: &Domain) -> Domain {
-        Domain(self.0.iter().zip(&template.0).map(|(own, base)| if own.is_null() { base } else { own }.clone()).collect())
+        Domain(
+            self.0.iter().zip(&template.0).map(|(own, base)| if own.is_null() { base } else { own }.clone()).collect(),
+        )
     }
 
     /// For people.

@@ -21,7 +21,8 @@ pub const RULE: Rule = Rule {
 fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     outcome.subjects = plane.masters.len().max(1);
     for master in plane.surplus()? {
-        let summary = format!("A newer master that is ready and up to date also has index {}", master.index.unwrap_or_default());
+        let summary =
+            format!("A newer master that is ready and up to date also has index {}", master.index.unwrap_or_default());
         let others = plane.masters.iter().filter(|other| other.index == master.index).map(|other| &other.object);
         outcome.report(plane.finding(Severity::Error, &master.object, summary).related(others));
     }

@@ -27,12 +27,17 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     for master in plane.judged()?.iter().filter(|master| master.object.deleting && !master.needs_update()) {
         let selects = |check: &&Obj| selector::matches(check.at("spec.selector"), |key| master.object.label(key));
         let checks: Vec<&Obj> = at_home(plane.cluster, Kind::MachineHealthCheck).filter(selects).collect();
-        let mut summary = format!("The master is being deleted though it matches the template: {}", suspects(plane, &checks));
+        let mut summary =
+            format!("The master is being deleted though it matches the template: {}", suspects(plane, &checks));
         if has_newer_twin(plane, master) {
             summary.push_str(". Its index has a newer master, so the operator may also have deleted it as a surplus");
         }
         let finding = plane.finding(Severity::Info, &master.object, summary).related(checks);
-        outcome.report(if plane.is_active() { finding } else { finding.consequence("The set is Inactive, so nothing replaces it.") });
+        outcome.report(if plane.is_active() {
+            finding
+        } else {
+            finding.consequence("The set is Inactive, so nothing replaces it.")
+        });
     }
     Ok(())
 }
@@ -47,11 +52,14 @@ fn suspects(plane: &ControlPlane, checks: &[&Obj]) -> String {
     } else if plane.cluster.is_complete(Kind::MachineHealthCheck, Some(crate::rules::openshift::NAMESPACE)) {
         "no MachineHealthCheck selects it, so a person or their automation did it".into()
     } else {
-        "a person or a MachineHealthCheck did it (add: oc get machinehealthchecks -n openshift-machine-api -o yaml)".into()
+        "a person or a MachineHealthCheck did it (add: oc get machinehealthchecks -n openshift-machine-api -o yaml)"
+            .into()
     }
 }
 
 fn has_newer_twin(plane: &ControlPlane, master: &Master) -> bool {
     let is_twin = |other: &Master| other.index == master.index && other.ready && !other.needs_update();
-    plane.is_active() && plane.rolls() && plane.masters.iter().any(|other| is_twin(other) && other.object.created() > master.object.created())
+    plane.is_active()
+        && plane.rolls()
+        && plane.masters.iter().any(|other| is_twin(other) && other.object.created() > master.object.created())
 }

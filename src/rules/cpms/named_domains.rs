@@ -32,7 +32,12 @@ pub fn name_of<'a>(domains: &Domains<'a>, spec: &Value) -> Option<&'a str> {
     }
     let workspace = spec.at("workspace");
     let holds = |domain: &&Value| {
-        let pairs = [("server", "server"), ("datacenter", "topology.datacenter"), ("datastore", "topology.datastore"), ("vmGroup", VM_GROUP)];
+        let pairs = [
+            ("server", "server"),
+            ("datacenter", "topology.datacenter"),
+            ("datastore", "topology.datastore"),
+            ("vmGroup", VM_GROUP),
+        ];
         pairs.iter().all(|(field, defined)| workspace.text(field) == domain.text(defined))
             && clean(workspace.text("resourcePool")) == clean(domain.text("topology.resourcePool"))
     };
@@ -52,7 +57,8 @@ pub fn inject(domains: &Domains, name: &str, spec: &mut Value) -> Result<(), Str
 }
 
 fn inject_nutanix(domain: &Value, spec: &mut Value) {
-    let identifier = |of: &Value| json!({"type": of.text("type").to_lowercase(), "uuid": of["uuid"], "name": of["name"]});
+    let identifier =
+        |of: &Value| json!({"type": of.text("type").to_lowercase(), "uuid": of["uuid"], "name": of["name"]});
     Path::from("failureDomain").set(spec, json!({"name": domain["name"]}));
     Path::from("cluster").set(spec, identifier(&domain["cluster"]));
     Path::from("subnets").set(spec, domain.items("subnets").iter().map(identifier).collect::<Value>());
@@ -86,7 +92,8 @@ pub fn clear(platform: Platform, spec: &mut Value) {
     if platform == Platform::Nutanix {
         return fields(platform).iter().for_each(|field| drop(Path::from(*field).remove(spec)));
     }
-    let mut pooled: Vec<Value> = spec.items("network.devices").iter().filter(|device| device.has("addressesFromPools")).cloned().collect();
+    let mut pooled: Vec<Value> =
+        spec.items("network.devices").iter().filter(|device| device.has("addressesFromPools")).cloned().collect();
     for device in &mut pooled {
         ["networkName", "ipAddrs", "gateway"].iter().for_each(|field| drop(Path::from(*field).remove(device)));
     }

@@ -26,18 +26,28 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     let is_going = |master: &Master| master.needs_update() || master.object.deleting;
     for master in masters {
         let replaces = masters.iter().any(|other| other.index == master.index && is_going(other));
-        if let Some(error) = master.object.word("status.errorMessage").filter(|_| !master.ready && !is_going(master) && replaces) {
+        if let Some(error) =
+            master.object.word("status.errorMessage").filter(|_| !master.ready && !is_going(master) && replaces)
+        {
             let finding = plane.finding(Severity::Error, &master.object, format!("The replacement failed: {error}"));
             outcome.report(finding.remedy("Mend the template, then delete the failed Machine."));
         }
         if master.object.has("status.nodeRef") && plane.knows_every_node() && plane.node_of(&master.object).is_none() {
             let summary = format!("The master's Node {} does not exist", master.object.text("status.nodeRef.name"));
-            outcome.report(plane.finding(Severity::Error, &master.object, summary).remedy("Bring the Node back, or delete the Machine."));
+            outcome.report(
+                plane
+                    .finding(Severity::Error, &master.object, summary)
+                    .remedy("Bring the Node back, or delete the Machine."),
+            );
         }
     }
     let error = plane.set.value().condition("Error");
     if error.text("status") == "True" {
-        outcome.report(plane.finding(Severity::Error, &plane.set, format!("The operator reports an error: {}", error.text("message"))));
+        outcome.report(plane.finding(
+            Severity::Error,
+            &plane.set,
+            format!("The operator reports an error: {}", error.text("message")),
+        ));
     }
     if !masters.iter().any(|master| master.ready) {
         plane.require_every_master()?;

@@ -27,7 +27,11 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     if indexes > plane.replicas {
         let summary = format!("The set has {} replicas, but the masters have {indexes} indexes", plane.replicas);
         let finding = plane.finding(Severity::Error, &plane.set, summary);
-        outcome.report(finding.consequence("The operator goes Degraded (ExcessIndexes) and replaces nothing.").remedy("Delete the master that is one too many."));
+        outcome.report(
+            finding
+                .consequence("The operator goes Degraded (ExcessIndexes) and replaces nothing.")
+                .remedy("Delete the master that is one too many."),
+        );
         return Ok(());
     }
     plane.require_every_master()?;

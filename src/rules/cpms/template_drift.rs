@@ -40,7 +40,8 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     let fixes = fixes(plane, plane.usable_template()?);
     for master in masters.iter().filter(|master| master.needs_update()) {
         let severity = if master.object.deleting { Severity::Info } else { Severity::error_if(plane.rolls()) };
-        let finding = plane.finding(severity, &master.object, "The master differs from the ControlPlaneMachineSet's template");
+        let finding =
+            plane.finding(severity, &master.object, "The master differs from the ControlPlaneMachineSet's template");
         outcome.report(
             finding
                 .differences(diff::below(SPEC, master.verdict.differences.clone()))
@@ -55,14 +56,21 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
 fn fixes(plane: &ControlPlane, template: &Template) -> Vec<Fix> {
     let keep_masters = adopt_machines(plane, template).or_else(|| tidy_machines(plane));
     let mut fixes: Vec<Fix> = match only_the_template_was_edited(plane) {
-        true => adopt_template(plane).into_iter().chain(keep_masters.map(|fix| Fix { disruptive: true, ..fix })).collect(),
+        true => {
+            adopt_template(plane).into_iter().chain(keep_masters.map(|fix| Fix { disruptive: true, ..fix })).collect()
+        }
         false => keep_masters.into_iter().chain(adopt_template(plane)).collect(),
     };
     // The webhook checks the whole spec on every update, so it would refuse this patch to a faulty set too.
     if plane.is_active() && plane.rolls() && plane.refusals.is_empty() {
         let effect = "The operator replaces a master only once someone deletes it. A deletion that has begun goes on, and a \
                       replacement that exists stays beside the old master until one of them is deleted.";
-        let hold = Fix::new("hold-rollout", "Set the strategy to OnDelete.", effect, [patch::set(&plane.set, "spec.strategy.type", "OnDelete")]);
+        let hold = Fix::new(
+            "hold-rollout",
+            "Set the strategy to OnDelete.",
+            effect,
+            [patch::set(&plane.set, "spec.strategy.type", "OnDelete")],
+        );
         fixes.push(Fix { opt_in: true, mitigates: true, ..hold });
     }
     fixes
@@ -73,7 +81,9 @@ fn consequence(plane: &ControlPlane, master: &Master) -> String {
         (false, ..) => "The set is Inactive and replaces nothing, but once activated it replaces the master",
         (_, true, _) => "The master is already being deleted. The operator replaces it",
         (.., false) => "The set is Active with OnDelete: once someone deletes the master, the operator replaces it",
-        _ if !plane.installed => "The set is Active with RollingUpdate: as soon as the cluster is up, the operator replaces the master",
+        _ if !plane.installed => {
+            "The set is Active with RollingUpdate: as soon as the cluster is up, the operator replaces the master"
+        }
         _ => "The set is Active with RollingUpdate: one master at a time, the operator replaces it",
     };
     let moves = master.verdict.moves_to.as_ref().map(|domain| format!(" It moves to {}.", domain.describe()));
@@ -88,7 +98,9 @@ fn remedy(plane: &ControlPlane, fixes: &[Fix]) -> &'static str {
         Some("adopt-template") => "Only the template was edited: carry its values to the masters before installing.",
         Some("tidy-machines") => "Remove the empty lists and maps from the Machines.",
         Some(_) if !plane.installed => "Make the template and the masters agree before installing.",
-        Some(_) => "If the masters are what was meant, write their values into the template. If the template is, let it roll.",
+        Some(_) => {
+            "If the masters are what was meant, write their values into the template. If the template is, let it roll."
+        }
         None => {
             "No valid template matches all the masters. If the rollout is not meant, hold it with strategy.type: \
              OnDelete. Do not copy the template's values into a Machine that exists: its VM would not change."

@@ -23,17 +23,27 @@ pub const RULE: Rule = Rule {
 
 fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     if !plane.halts.is_empty() {
-        let finding = plane.finding(Severity::Error, &plane.set, format!("The operator cannot use the set: {}", plane.halts.join("; ")));
+        let finding = plane.finding(
+            Severity::Error,
+            &plane.set,
+            format!("The operator cannot use the set: {}", plane.halts.join("; ")),
+        );
         let image_is_copied = plane.set.at(TEMPLATE_SPEC).text("ami.filters[0].values[0]").contains("-ami-");
         outcome.report(match image_is_copied && plane.halts.iter().any(|halt| halt.ends_with(NO_AMI_ID)) {
             true => finding.remedy("The installer writes a filter for the id where it copies the image. Once the cluster is up, set ami.id to the copy's id."),
             false => finding,
         });
     }
-    let refusals: Vec<&str> = plane.refusals.iter().filter(|refusal| !plane.halts.contains(refusal)).map(String::as_str).collect();
+    let refusals: Vec<&str> =
+        plane.refusals.iter().filter(|refusal| !plane.halts.contains(refusal)).map(String::as_str).collect();
     if !refusals.is_empty() {
-        let finding = plane.finding(Severity::Warning, &plane.set, format!("The API server refuses the set: {}", refusals.join("; ")));
-        outcome.report(finding.consequence("The set cannot be created, and any edit that leaves this fault is refused."));
+        let finding = plane.finding(
+            Severity::Warning,
+            &plane.set,
+            format!("The API server refuses the set: {}", refusals.join("; ")),
+        );
+        outcome
+            .report(finding.consequence("The set cannot be created, and any edit that leaves this fault is refused."));
     }
     plane.usable_template().map(drop)
 }

@@ -27,9 +27,16 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     let template = plane.readable_template()?;
     let unknown = &template.decoded.unknown_keys;
     if !unknown.is_empty() {
-        let summary = format!("The template has keys that the operator does not know: {}", some_of(unknown.iter().map(Path::to_string), 5));
+        let summary = format!(
+            "The template has keys that the operator does not know: {}",
+            some_of(unknown.iter().map(Path::to_string), 5)
+        );
         let finding = plane.finding(Severity::Info, &plane.set, summary);
-        outcome.report(unknown.iter().fold(finding, |finding, key| finding.expecting(Path::from(TEMPLATE_SPEC).join(key), Value::Null)));
+        outcome.report(
+            unknown
+                .iter()
+                .fold(finding, |finding, key| finding.expecting(Path::from(TEMPLATE_SPEC).join(key), Value::Null)),
+        );
     }
     if plane.release <= table_release() {
         return Ok(());
@@ -39,7 +46,11 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
             let wanted = key.read(plane.set.at(TEMPLATE_SPEC));
             let is_masked = template.masked.iter().chain(&master.masked).any(|masked| masked.overlaps(key));
             if wanted != key.read(&master.written) && !is_masked {
-                let finding = plane.finding(Severity::Warning, &master.object, "The master differs from the template in a field that this tool does not know");
+                let finding = plane.finding(
+                    Severity::Warning,
+                    &master.object,
+                    "The master differs from the template in a field that this tool does not know",
+                );
                 outcome.report(
                     finding
                         .expecting(Path::from(SPEC).join(key), wanted.clone())

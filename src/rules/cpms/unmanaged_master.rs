@@ -1,6 +1,6 @@
 use super::analysis::ControlPlane;
 use crate::model::{Json, Kind, Obj, Severity};
-use crate::rules::openshift::{ROLE_LABEL, at_home};
+use crate::rules::openshift::at_home;
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use std::sync::Arc;
 
@@ -21,15 +21,20 @@ pub const RULE: Rule = Rule {
 
 fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     let is_stray = |machine: &&Obj| {
-        matches!(machine.label(ROLE_LABEL), Some("master" | "control-plane"))
-            && !plane.masters.iter().any(|master| Arc::ptr_eq(&master.object, machine))
+        machine.is_master() && !plane.masters.iter().any(|master| Arc::ptr_eq(&master.object, machine))
     };
     let strays: Vec<&Obj> = at_home(plane.cluster, Kind::Machine).filter(is_stray).collect();
-    if plane.set.is_unknown("spec.selector") || strays.iter().any(|stray| stray.is_unknown("metadata.labels") && plane.masters.is_empty()) {
+    if plane.set.is_unknown("spec.selector")
+        || strays.iter().any(|stray| stray.is_unknown("metadata.labels") && plane.masters.is_empty())
+    {
         return Err("the selector or the masters' labels are masked".into());
     }
     for stray in &strays {
-        outcome.report(plane.finding(Severity::Error, stray, "The Machine is a master, but the set's selector does not match it"));
+        outcome.report(plane.finding(
+            Severity::Error,
+            stray,
+            "The Machine is a master, but the set's selector does not match it",
+        ));
     }
     if strays.is_empty() {
         plane.require_masters()?;
@@ -40,7 +45,11 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     plane.require_every_master()?;
     for node in &plane.nodes {
         if !plane.masters.iter().any(|master| master.object.text("status.nodeRef.name") == node.name) {
-            outcome.report(plane.finding(Severity::Error, node, "The control plane Node belongs to no master of the set"));
+            outcome.report(plane.finding(
+                Severity::Error,
+                node,
+                "The control plane Node belongs to no master of the set",
+            ));
         }
     }
     match plane.knows_every_node() {

@@ -23,9 +23,17 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     plane.usable_template()?;
     for master in &plane.masters {
         if let Some(why) = &master.unusable {
-            outcome.report(plane.finding(Severity::Error, &master.object, format!("The operator cannot use the master: {why}")));
+            outcome.report(plane.finding(
+                Severity::Error,
+                &master.object,
+                format!("The operator cannot use the master: {why}"),
+            ));
         } else if master.ambiguous {
-            let finding = plane.finding(Severity::Error, &master.object, "The master's name ends in no number, and several indexes have its failure domain");
+            let finding = plane.finding(
+                Severity::Error,
+                &master.object,
+                "The master's name ends in no number, and several indexes have its failure domain",
+            );
             outcome.report(finding.consequence(
                 "The operator picks its index at random on each pass. It may see one index empty and another doubled, and create or delete a master.",
             ));

@@ -28,11 +28,13 @@ const DEFAULTS: &[(&[Platform], &str, &str)] = &[
 const AZURE_NETWORK: [(&str, &str); 2] = [("vnet", r#""<ID>-vnet""#), ("subnet", r#""<ID>-worker-subnet""#)];
 
 /// Where an empty boot image is given the release's own, which is taken to match no master's.
-const DEFAULT_IMAGES: [(Platform, &str, &str); 2] = [(Azure, "image", "image.resourceID"), (Gcp, "disks[*].image", "disks[*].image")];
+const DEFAULT_IMAGES: [(Platform, &str, &str); 2] =
+    [(Azure, "image", "image.resourceID"), (Gcp, "disks[*].image", "disks[*].image")];
 
 /// Fills in an encoded spec. Returns the places that cannot be known because the infrastructure id is not.
 pub fn apply_defaults(platform: Platform, spec: &mut Value, id: Option<&str>, region: &str) -> Vec<Path> {
-    let mut wanted: Vec<(&str, &str)> = DEFAULTS.iter().filter(|row| row.0.contains(&platform)).map(|row| (row.1, row.2)).collect();
+    let mut wanted: Vec<(&str, &str)> =
+        DEFAULTS.iter().filter(|row| row.0.contains(&platform)).map(|row| (row.1, row.2)).collect();
     if platform == Azure && AZURE_NETWORK.iter().all(|(field, _)| !spec.has(field)) {
         wanted.extend(AZURE_NETWORK);
     }
@@ -42,7 +44,8 @@ pub fn apply_defaults(platform: Platform, spec: &mut Value, id: Option<&str>, re
     let mut unknowable = Vec::new();
     for (place, json) in wanted {
         let quoted = Value::from(id.unwrap_or_default()).to_string();
-        let value: Value = serde_json::from_str(&json.replace("<ID>", &quoted[1..quoted.len() - 1])).unwrap_or_default();
+        let value: Value =
+            serde_json::from_str(&json.replace("<ID>", &quoted[1..quoted.len() - 1])).unwrap_or_default();
         for path in Place::parse(place).paths(spec) {
             if path.read(spec).is_null() {
                 path.set(spec, value.clone());
@@ -78,20 +81,31 @@ const REFUSALS: &[Refusal] = &[
     }),
     (Azure, &[], "only one of vnet and subnet is set", |spec| spec.has("vnet") != spec.has("subnet")),
     (Gcp, &[], "region is empty", |spec| !spec.has("region")),
-    (Gcp, &["zone", "region"], "zone does not start with region", |spec| !spec.text("zone").starts_with(spec.text("region"))),
+    (Gcp, &["zone", "region"], "zone does not start with region", |spec| {
+        !spec.text("zone").starts_with(spec.text("region"))
+    }),
     (Nutanix, &[], "there are no subnets", |spec| spec.items("subnets").is_empty()),
-    (Nutanix, &["cluster.type"], "cluster.type is neither uuid nor name", |spec| !matches!(spec.text("cluster.type"), "uuid" | "name")),
-    (Nutanix, &["image.type"], "image.type is neither uuid nor name", |spec| !matches!(spec.text("image.type"), "uuid" | "name")),
+    (Nutanix, &["cluster.type"], "cluster.type is neither uuid nor name", |spec| {
+        !matches!(spec.text("cluster.type"), "uuid" | "name")
+    }),
+    (Nutanix, &["image.type"], "image.type is neither uuid nor name", |spec| {
+        !matches!(spec.text("image.type"), "uuid" | "name")
+    }),
     (Vsphere, &[], "template is empty", |spec| !spec.has("template")),
     (Vsphere, &[], "workspace.server is empty", |spec| !spec.has("workspace.server")),
     (Vsphere, &["network"], "there is no network device, or one has no networkName", |spec| {
         let devices = spec.items("network.devices");
         devices.is_empty() || devices.iter().any(|device| !device.has("networkName"))
     }),
-    (Vsphere, &["workspace.folder", "workspace.datacenter"], "workspace.folder is not under /<datacenter>/vm/", |spec| {
-        let root = format!("/{}/vm/", spec.text("workspace.datacenter"));
-        spec.word("workspace.folder").is_some_and(|folder| !folder.starts_with(&root))
-    }),
+    (
+        Vsphere,
+        &["workspace.folder", "workspace.datacenter"],
+        "workspace.folder is not under /<datacenter>/vm/",
+        |spec| {
+            let root = format!("/{}/vm/", spec.text("workspace.datacenter"));
+            spec.word("workspace.folder").is_some_and(|folder| !folder.starts_with(&root))
+        },
+    ),
 ];
 
 /// Why the webhook would refuse a Machine with this encoded spec. It has more checks than these.

@@ -60,7 +60,8 @@ pub struct Shoot<'w> {
 }
 
 pub fn is_settled(object: &Object) -> bool {
-    let restoring = object.text("status.lastOperation.type") == "Restore" && object.text("status.lastOperation.state") != "Succeeded";
+    let restoring = object.text("status.lastOperation.type") == "Restore"
+        && object.text("status.lastOperation.state") != "Succeeded";
     !restoring && !matches!(object.annotation(OPERATION).as_deref(), Some("wait-for-state" | "restore"))
 }
 
@@ -77,12 +78,15 @@ impl<'w> Shoot<'w> {
 
     /// `-n` may name its project's namespace or its namespace on the seed.
     pub fn in_scope(&self) -> bool {
-        self.world.cluster(self.home()).is_none_or(|home| home.in_scope(&self.namespace) || home.in_scope(&self.technical_id))
+        self.world
+            .cluster(self.home())
+            .is_none_or(|home| home.in_scope(&self.namespace) || home.in_scope(&self.technical_id))
     }
 
     pub fn phase(&self) -> Option<Phase> {
         let shoot = self.shoot?;
-        let moving = shoot.word("spec.seedName").zip(shoot.word("status.seedName")).is_some_and(|(to, from)| to != from);
+        let moving =
+            shoot.word("spec.seedName").zip(shoot.word("status.seedName")).is_some_and(|(to, from)| to != from);
         Some(match (shoot.text("status.lastOperation.type"), shoot.text("status.lastOperation.state")) {
             _ if moving => Phase::Migrating,
             ("Migrate", "Succeeded" | "Aborted") => Phase::Restoring,
@@ -127,7 +131,10 @@ impl<'w> Shoot<'w> {
     /// The clusters that may hold its garden's objects: not another garden.
     pub fn gardens(&self) -> Vec<&'w Cluster> {
         let own = self.garden();
-        let others = self.world.clusters.iter().filter(|cluster| own.is_none_or(|own| own.name != cluster.name && cluster.all(Kind::Shoot).is_empty()));
+        let others =
+            self.world.clusters.iter().filter(|cluster| {
+                own.is_none_or(|own| own.name != cluster.name && cluster.all(Kind::Shoot).is_empty())
+            });
         own.into_iter().chain(others).collect()
     }
 
@@ -142,8 +149,14 @@ impl<'w> Shoot<'w> {
     /// The garden's Seed, or else a copy: every Cluster on a seed holds one.
     pub fn seed(&self, name: &str) -> Option<Embedded<'w>> {
         let any = self.world.clusters.iter().filter_map(|cluster| cluster.all(Kind::GardenerCluster).first());
-        let mut copies = self.clusters().map(|(_, object)| object).chain(any).filter_map(|object| Embedded::copy(object, "spec.seed"));
-        self.garden_object(Kind::Seed, "", name).map(Embedded::itself).or_else(|| copies.find(|copy| copy.text("metadata.name") == name))
+        let mut copies = self
+            .clusters()
+            .map(|(_, object)| object)
+            .chain(any)
+            .filter_map(|object| Embedded::copy(object, "spec.seed"));
+        self.garden_object(Kind::Seed, "", name)
+            .map(Embedded::itself)
+            .or_else(|| copies.find(|copy| copy.text("metadata.name") == name))
     }
 
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = &'w Cluster> + use<'w> {
@@ -168,7 +181,10 @@ impl<'w> Shoot<'w> {
     }
 
     pub fn saved_secrets(&self) -> impl Iterator<Item = &'w Value> + use<'w> {
-        self.state.into_iter().flat_map(|state| state.items("spec.gardener")).filter(|entry| entry.text("type") == "secret")
+        self.state
+            .into_iter()
+            .flat_map(|state| state.items("spec.gardener"))
+            .filter(|entry| entry.text("type") == "secret")
     }
 
     /// Fails if someone took the secrets out of the ShootState before sharing it.
@@ -181,7 +197,8 @@ impl<'w> Shoot<'w> {
 
     /// Whether the object was there when the ShootState was written.
     pub fn predates_state(&self, object: &Object) -> bool {
-        let written = self.state.and_then(|state| state.annotation("gardener.cloud/timestamp")?.parse::<jiff::Timestamp>().ok());
+        let written =
+            self.state.and_then(|state| state.annotation("gardener.cloud/timestamp")?.parse::<jiff::Timestamp>().ok());
         written.zip(object.created()).is_some_and(|(written, created)| created <= written)
     }
 
@@ -193,7 +210,11 @@ impl<'w> Shoot<'w> {
 
     /// How to get a kind from the seed, for the reason of a skip. It names no shoot, so that equal reasons group.
     pub fn lacks_on_seed(&self, what: &str, resources: &str) -> Missing {
-        let add = if self.preflight { "give --source-seed, with" } else { "add the seed's context, or from it: kubectl get -A -o yaml" };
+        let add = if self.preflight {
+            "give --source-seed, with"
+        } else {
+            "add the seed's context, or from it: kubectl get -A -o yaml"
+        };
         format!("{what} ({add} {resources})").into()
     }
 }

@@ -7,7 +7,10 @@ use crate::model::{Json, Kind, Obj, Role};
 use serde_json::Value;
 
 pub fn offers(registration: &Obj, kind: &str, of_type: &str) -> bool {
-    registration.items("spec.resources").iter().any(|resource| resource.text("kind") == kind && resource.text("type").eq_ignore_ascii_case(of_type))
+    registration
+        .items("spec.resources")
+        .iter()
+        .any(|resource| resource.text("kind") == kind && resource.text("type").eq_ignore_ascii_case(of_type))
 }
 
 pub fn admits(registration: &Obj, seed: &Value) -> bool {
@@ -20,16 +23,28 @@ pub fn version(shoot: &Shoot, provider: &str) -> Option<Version> {
     let name = format!("gardener-extension-provider-{provider}");
     let seeds: Vec<_> = match shoot.preflight {
         true => shoot.with_role(Role::DestinationSeed).collect(),
-        false => shoot.clusters().filter(|(_, object)| object.text("spec.seed.metadata.name") == seed).map(|(cluster, _)| cluster).collect(),
+        false => shoot
+            .clusters()
+            .filter(|(_, object)| object.text("spec.seed.metadata.name") == seed)
+            .map(|(cluster, _)| cluster)
+            .collect(),
     };
-    if let Some(deployment) = seeds.iter().flat_map(|seed| seed.all(Kind::Deployment)).find(|deployment| deployment.name == name) {
+    if let Some(deployment) =
+        seeds.iter().flat_map(|seed| seed.all(Kind::Deployment)).find(|deployment| deployment.name == name)
+    {
         let containers = deployment.items("spec.template.spec.containers");
-        return Version::of_image(containers.iter().find(|container| container.text("name") == name).or(containers.first())?.text("image"));
+        return Version::of_image(
+            containers.iter().find(|container| container.text("name") == name).or(containers.first())?.text("image"),
+        );
     }
 
-    let registrations: Vec<&Obj> = shoot.in_garden(Kind::ControllerRegistration).filter(|object| offers(object, "Infrastructure", provider)).collect();
+    let registrations: Vec<&Obj> = shoot
+        .in_garden(Kind::ControllerRegistration)
+        .filter(|object| offers(object, "Infrastructure", provider))
+        .collect();
     let installed = shoot.in_garden(Kind::ControllerInstallation).find(|object| {
-        object.text("spec.seedRef.name") == seed && registrations.iter().any(|registration| registration.name == object.text("spec.registrationRef.name"))
+        object.text("spec.seedRef.name") == seed
+            && registrations.iter().any(|registration| registration.name == object.text("spec.registrationRef.name"))
     });
     let admitted = |registration: &&&Obj| match shoot.seed(seed) {
         Some(seed) => admits(registration, seed.value),

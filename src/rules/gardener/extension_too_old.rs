@@ -35,11 +35,17 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
         if shoot.declares_zones() && !layouts.iter().any(|layout| layout.has_record) {
             return Err(format!("{}; an old subnet would need the extension v1.50.0", zones::no_record().0).into());
         }
-        let is_annotated = shoot.on_seeds(Kind::Infrastructure).any(|object| !is_settled(object) && object.annotation(ZONE_ANNOTATION).is_some());
+        let is_annotated = shoot
+            .on_seeds(Kind::Infrastructure)
+            .any(|object| !is_settled(object) && object.annotation(ZONE_ANNOTATION).is_some());
         if is_annotated || !layouts.iter().any(|layout| layout.has_old_subnet && layout.has_zones != Some(false)) {
             return Ok(());
         }
-        ("azure", Version(1, 50, 0), "The restore drops the zone annotation whatever the state holds, and tries to delete a subnet that is in use.")
+        (
+            "azure",
+            Version(1, 50, 0),
+            "The restore drops the zone annotation whatever the state holds, and tries to delete a subnet that is in use.",
+        )
     } else if shoot.shoot.is_some_and(|shoot| shoot.text("spec.provider.type") == "openstack") {
         if !shoot.pools().iter().any(|pool| pool.word("providerConfig.serverGroup.policy").is_some()) {
             return Ok(());
@@ -49,14 +55,23 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
         return outcome.not_applicable();
     };
     let unknown = |what| format!("the restore needs the {provider} extension {needed} or later, and {what}");
-    let object = shoot.shoot.ok_or_else(|| unknown("the Shoot is not in the input (add: kubectl get shoots -A -o yaml)"))?;
+    let object =
+        shoot.shoot.ok_or_else(|| unknown("the Shoot is not in the input (add: kubectl get shoots -A -o yaml)"))?;
     let version = extension::version(shoot, provider).ok_or_else(|| {
         unknown("its version is unknown (add its Deployment from the seed that will restore, or the garden's ControllerRegistrations, ControllerInstallations and ControllerDeployments)")
     })?;
     if version < needed {
         let seed = shoot.destination.as_deref().unwrap_or_default();
-        let finding = Finding::new(shoot.on_move(), object.holder, format!("The seed {seed} runs the {provider} extension {version}, and the restore needs {needed}"));
-        outcome.report(finding.consequence(consequence).remedy(format!("Upgrade the extension on {seed} to {needed} or later, before the move.")));
+        let finding = Finding::new(
+            shoot.on_move(),
+            object.holder,
+            format!("The seed {seed} runs the {provider} extension {version}, and the restore needs {needed}"),
+        );
+        outcome.report(
+            finding
+                .consequence(consequence)
+                .remedy(format!("Upgrade the extension on {seed} to {needed} or later, before the move.")),
+        );
     }
     Ok(())
 }

@@ -26,18 +26,30 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
         return outcome.not_applicable();
     }
     let infrastructures = || shoot.on_seeds(Kind::Infrastructure);
-    if shoot.declares_zones() && shoot.saved_state().is_null() && !infrastructures().any(|object| object.has("status.state")) {
-        return Err(shoot.lacks_on_seed("a shoot with zones has no Infrastructure state in the input", "infrastructures.extensions.gardener.cloud"));
+    if shoot.declares_zones()
+        && shoot.saved_state().is_null()
+        && !infrastructures().any(|object| object.has("status.state"))
+    {
+        return Err(shoot.lacks_on_seed(
+            "a shoot with zones has no Infrastructure state in the input",
+            "infrastructures.extensions.gardener.cloud",
+        ));
     }
-    let restoring = infrastructures().filter(|object| !is_settled(object) && object.annotation(ZONE_ANNOTATION).is_none());
+    let restoring =
+        infrastructures().filter(|object| !is_settled(object) && object.annotation(ZONE_ANNOTATION).is_none());
     for source in shoot.restore_sources().into_iter().chain(restoring.map(RestoreSource::of_infrastructure)) {
         match (form(source.state), shoot.layout(source.object).has_zones) {
             (Form::Other, None) => outcome.skip(zones::zones_unknown()),
             (Form::Other, Some(true)) => {
                 let severity = if source.periodic { Severity::Warning } else { shoot.on_move() };
                 let path = source.path.key("apiVersion");
-                let difference = Difference { actual: source.state["apiVersion"].clone(), expected: zones::AZURE_API.into(), path };
-                let finding = shoot.finding(severity, source.object, "The Infrastructure's state is in neither the flow nor the Terraformer form");
+                let difference =
+                    Difference { actual: source.state["apiVersion"].clone(), expected: zones::AZURE_API.into(), path };
+                let finding = shoot.finding(
+                    severity,
+                    source.object,
+                    "The Infrastructure's state is in neither the flow nor the Terraformer form",
+                );
                 outcome.report(finding.differences([difference]).fixes(reconcile(shoot, &source)));
             }
             _ => {}
@@ -54,7 +66,8 @@ fn reconcile(shoot: &Shoot, source: &RestoreSource) -> Option<Fix> {
         && matches!(shoot.annotation_fault(object), Ok(None))
         && shoot.phase() != Some(Phase::Migrating);
     let patch = patch::set(object, Path::from("metadata.annotations").key(OPERATION), "reconcile");
-    let effect = "The extension reconciles the Infrastructure and writes its state anew. The finding stays until it has run.";
+    let effect =
+        "The extension reconciles the Infrastructure and writes its state anew. The finding stays until it has run.";
     is_safe.then(|| Fix {
         mitigates: true,
         lasting: Some("a reconcile that has run cannot be taken back"),

@@ -23,7 +23,11 @@ pub fn analyse(world: &World) -> Vec<Shoot<'_>> {
         joiner.shoots[index].shoot = Some(Embedded::itself(object));
     }
     for cluster in &world.clusters {
-        cluster.all(Kind::GardenerCluster).iter().filter(|object| !object.deleting).for_each(|object| joiner.join_cluster(cluster, object));
+        cluster
+            .all(Kind::GardenerCluster)
+            .iter()
+            .filter(|object| !object.deleting)
+            .for_each(|object| joiner.join_cluster(cluster, object));
     }
     world.all(Kind::ShootState).for_each(|state| joiner.join_state(state));
     for cluster in &world.clusters {
@@ -99,7 +103,8 @@ impl<'w> Joiner<'w> {
         let uid = object.word("spec.shoot.metadata.uid");
         let mut found = self.by_id.get(&object.name).cloned().unwrap_or_default();
         // A uid tells namesakes in several gardens apart. With one candidate it proves little: a restored garden has new ones.
-        let has_uid = |index: &usize| self.shoots[*index].shoot.is_some_and(|shoot| shoot.value.word("metadata.uid") == uid);
+        let has_uid =
+            |index: &usize| self.shoots[*index].shoot.is_some_and(|shoot| shoot.value.word("metadata.uid") == uid);
         if found.iter().any(has_uid) {
             found.retain(has_uid);
         }
@@ -107,13 +112,21 @@ impl<'w> Joiner<'w> {
         if found.is_empty() {
             let (namespace, name) = name_from_id(&object.name);
             let meta = object.at("spec.shoot.metadata");
-            found.push(self.add(meta.word("namespace").unwrap_or(&namespace), meta.word("name").unwrap_or(name), Some(&object.name)));
+            found.push(self.add(
+                meta.word("namespace").unwrap_or(&namespace),
+                meta.word("name").unwrap_or(name),
+                Some(&object.name),
+            ));
         }
         for index in found {
             self.attach(index, cluster, &object.name);
-            let age = |shoot: Embedded| (shoot.at("metadata.generation").as_i64(), shoot.text("metadata.resourceVersion").parse::<u64>().ok());
+            let age = |shoot: Embedded| {
+                (shoot.at("metadata.generation").as_i64(), shoot.text("metadata.resourceVersion").parse::<u64>().ok())
+            };
             let known = &mut self.shoots[index].shoot;
-            if known.is_none_or(|known| known.holder.kind != Kind::Shoot && copy.is_some_and(|copy| age(copy) > age(known))) {
+            if known
+                .is_none_or(|known| known.holder.kind != Kind::Shoot && copy.is_some_and(|copy| age(copy) > age(known)))
+            {
                 *known = copy;
             }
         }

@@ -22,7 +22,9 @@ pub const RULE: Rule = Rule {
 
 fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     let Some(state) = shoot.final_state() else { return outcome.not_applicable() };
-    let whole = |summary| shoot.finding(shoot.on_restore(), state, summary).differences([missing_entry("spec.gardener", "machine-state")]);
+    let whole = |summary| {
+        shoot.finding(shoot.on_restore(), state, summary).differences([missing_entry("spec.gardener", "machine-state")])
+    };
     let entry = state.items("spec.gardener").iter().position(|entry| entry.text("type") == "machine-state");
     if entry.is_some_and(|index| state.is_unknown(format!("spec.gardener[{index}].data.state").as_str())) {
         return Err("the machine state is masked, or past the size limit".into());
@@ -38,12 +40,22 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
             outcome.report(whole("The ShootState holds no machine, though the shoot has workers and is awake"));
         }
     }
-    let is_lost = |machine: &&Obj| machine.word("spec.providerID").is_some() && shoot.predates_state(machine) && !saved.contains(machine.name.as_str());
+    let is_lost = |machine: &&Obj| {
+        machine.word("spec.providerID").is_some()
+            && shoot.predates_state(machine)
+            && !saved.contains(machine.name.as_str())
+    };
     let lost: Vec<&Obj> = shoot.on_seeds(Kind::McmMachine).filter(is_lost).collect();
     if !lost.is_empty() {
-        let summary = format!("The machine state lacks {}: {}", count(lost.len(), "Machine"), some_of(lost.iter().map(|machine| &machine.name), 3));
+        let summary = format!(
+            "The machine state lacks {}: {}",
+            count(lost.len(), "Machine"),
+            some_of(lost.iter().map(|machine| &machine.name), 3)
+        );
         let differences = lost.iter().map(|machine| missing_entry("spec.gardener.machine-state", &machine.name));
-        outcome.report(shoot.finding(Severity::Warning, state, summary).differences(differences).related(lost.iter().copied()));
+        outcome.report(
+            shoot.finding(Severity::Warning, state, summary).differences(differences).related(lost.iter().copied()),
+        );
     }
     Ok(())
 }
@@ -51,7 +63,11 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
 /// The packed state was unpacked at the door; if it is still text, that failed. Before v1.82 the Worker's entry held it.
 fn saved_machines(state: &Obj, entry: Option<usize>) -> Option<BTreeSet<&str>> {
     let packed = entry.map_or(&Value::Null, |index| state.items("spec.gardener")[index].at("data.state"));
-    let worker = state.items("spec.extensions").iter().find(|entry| entry.text("kind") == "Worker").map_or(&Value::Null, |entry| &entry["state"]);
+    let worker = state
+        .items("spec.extensions")
+        .iter()
+        .find(|entry| entry.text("kind") == "Worker")
+        .map_or(&Value::Null, |entry| &entry["state"]);
     let machines = if packed.is_null() { worker } else { packed.is_object().then_some(packed)? };
     let deployments = machines["machineDeployments"].as_object().into_iter().flatten();
     Some(deployments.flat_map(|(_, deployment)| deployment.words("machines", "metadata.name")).collect())

@@ -35,26 +35,45 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     let unstripped = shoot.require_unstripped();
     let mut missing: Vec<(&str, String)> = Vec::new();
 
-    let is_saved = |wanted: &&Value| state.items("spec.resources").iter().any(|saved| ["apiVersion", "kind", "name"].iter().all(|key| saved[key] == wanted[key]));
+    let is_saved = |wanted: &&Value| {
+        state
+            .items("spec.resources")
+            .iter()
+            .any(|saved| ["apiVersion", "kind", "name"].iter().all(|key| saved[key] == wanted[key]))
+    };
     let references = entries.iter().flat_map(|entry| entry.items("resources")).map(|resource| &resource["resourceRef"]);
     for reference in references.filter(|reference| unstripped.is_ok() && !is_saved(reference)) {
         missing.push(("spec.resources", format!("{}/{}", reference.text("kind"), reference.text("name"))));
     }
-    let extensions = RULE.evidence.iter().filter(|kind| !super::SHOOTS.contains(kind)).flat_map(|kind| shoot.on_seeds(*kind));
+    let extensions =
+        RULE.evidence.iter().filter(|kind| !super::SHOOTS.contains(kind)).flat_map(|kind| shoot.on_seeds(*kind));
     for object in extensions.filter(|object| is_settled(object) && shoot.predates_state(object)) {
-        if (object.has("status.state") || !object.items("status.resources").is_empty()) && !entries.iter().any(|entry| is_entry_of(entry, object)) {
+        if (object.has("status.state") || !object.items("status.resources").is_empty())
+            && !entries.iter().any(|entry| is_entry_of(entry, object))
+        {
             missing.push(("spec.extensions", format!("{}/{}", object.kind.name(), object.name)));
         }
     }
-    let keeps_state = shoot.shoot.is_some_and(|shoot| matches!(shoot.text("spec.provider.type"), "azure" | "aws" | "gcp" | "openstack"));
+    let keeps_state = shoot
+        .shoot
+        .is_some_and(|shoot| matches!(shoot.text("spec.provider.type"), "azure" | "aws" | "gcp" | "openstack"));
     let infrastructure = ("spec.extensions", format!("Infrastructure/{}", shoot.name));
-    if keeps_state && !shoot.pools().is_empty() && shoot.saved_infrastructure().is_none() && !missing.contains(&infrastructure) {
+    if keeps_state
+        && !shoot.pools().is_empty()
+        && shoot.saved_infrastructure().is_none()
+        && !missing.contains(&infrastructure)
+    {
         missing.push(infrastructure);
     }
 
     if !missing.is_empty() {
-        let summary = format!("The ShootState has nothing saved for {}", some_of(missing.iter().map(|(_, name)| name), 4));
-        outcome.report(shoot.finding(shoot.on_restore(), state, summary).differences(missing.iter().map(|(list, name)| missing_entry(list, name))));
+        let summary =
+            format!("The ShootState has nothing saved for {}", some_of(missing.iter().map(|(_, name)| name), 4));
+        outcome.report(
+            shoot
+                .finding(shoot.on_restore(), state, summary)
+                .differences(missing.iter().map(|(list, name)| missing_entry(list, name))),
+        );
     }
     unstripped
 }
@@ -62,5 +81,7 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
 fn is_entry_of(entry: &Value, object: &Obj) -> bool {
     // A ControlPlane with no purpose was saved as `normal`.
     let purpose = |purpose: &str| if purpose == "normal" { String::new() } else { purpose.to_owned() };
-    entry.text("kind") == object.kind.name() && entry.text("name") == object.name && purpose(entry.text("purpose")) == purpose(object.text("spec.purpose"))
+    entry.text("kind") == object.kind.name()
+        && entry.text("name") == object.name
+        && purpose(entry.text("purpose")) == purpose(object.text("spec.purpose"))
 }

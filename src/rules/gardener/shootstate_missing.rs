@@ -23,7 +23,11 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
         if !shoot.gardens().iter().any(|garden| garden.is_complete(Kind::ShootState, Some(&shoot.namespace))) {
             return Err("a shoot is being restored, and ShootStates are not in the input (add, from the garden: kubectl get shootstates -A -o yaml)".into());
         }
-        outcome.report(Finding::new(Severity::Error, object.holder, "The shoot is being restored, but has no ShootState"));
+        outcome.report(Finding::new(
+            Severity::Error,
+            object.holder,
+            "The shoot is being restored, but has no ShootState",
+        ));
     }
     Ok(())
 }

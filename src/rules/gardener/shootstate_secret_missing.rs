@@ -25,12 +25,21 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     let Some(state) = shoot.final_state() else { return outcome.not_applicable() };
     shoot.require_unstripped()?;
     let is_saved = |field: &str, name: &str| shoot.saved_secrets().any(|entry| entry.text(field) == name);
-    let persisted = shoot.on_seeds(Kind::Secret).filter(|secret| secret.label("persist") == Some("true") && shoot.predates_state(secret));
+    let persisted = shoot
+        .on_seeds(Kind::Secret)
+        .filter(|secret| secret.label("persist") == Some("true") && shoot.predates_state(secret));
     let unsaved = persisted.map(|secret| secret.name.as_str()).filter(|name| !is_saved("name", name));
-    let missing: Vec<&str> = ESSENTIAL.into_iter().filter(|name| !is_saved("labels.name", name)).chain(unsaved).collect();
+    let missing: Vec<&str> =
+        ESSENTIAL.into_iter().filter(|name| !is_saved("labels.name", name)).chain(unsaved).collect();
     if !missing.is_empty() {
-        let finding = shoot.finding(shoot.on_restore(), state, format!("The ShootState has no entry for the secret {}", some_of(&missing, 4)));
-        outcome.report(finding.differences(missing.iter().map(|name| super::analysis::missing_entry("spec.gardener", name))));
+        let finding = shoot.finding(
+            shoot.on_restore(),
+            state,
+            format!("The ShootState has no entry for the secret {}", some_of(&missing, 4)),
+        );
+        outcome.report(
+            finding.differences(missing.iter().map(|name| super::analysis::missing_entry("spec.gardener", name))),
+        );
     }
     Ok(())
 }

@@ -36,14 +36,19 @@ impl Shoot<'_> {
             return outcome.not_applicable();
         }
         if infrastructures.is_empty() && self.declares_zones() && self.phase() != Some(Phase::Restoring) {
-            return Err(self.lacks_on_seed("a shoot with zones has no Infrastructure in the input", "infrastructures.extensions.gardener.cloud"));
+            return Err(self.lacks_on_seed(
+                "a shoot with zones has no Infrastructure in the input",
+                "infrastructures.extensions.gardener.cloud",
+            ));
         }
         for object in infrastructures {
             match self.annotation_fault(object) {
                 Ok(Some((fault, layout))) if fault == wanted => {
                     let path = Path::from("metadata.annotations").key(ZONE_ANNOTATION);
                     let finding = self.finding(Severity::Error, object, summary).expecting(&path, layout.expected());
-                    outcome.report(layout.advise(finding.fixes((!layout.is_ambiguous()).then(|| self.annotate_zone(object, &path, &layout)))));
+                    outcome.report(layout.advise(
+                        finding.fixes((!layout.is_ambiguous()).then(|| self.annotate_zone(object, &path, &layout))),
+                    ));
                 }
                 Ok(_) => {}
                 Err(missing) => outcome.skip(missing),
@@ -53,9 +58,17 @@ impl Shoot<'_> {
     }
 
     fn annotate_zone(&self, object: &Obj, path: &Path, layout: &Layout) -> Fix {
-        let description = if layout.has_old_subnet { "Annotate the Infrastructure with the old subnet's zone." } else { "Remove the annotation: there is no old subnet." };
+        let description = if layout.has_old_subnet {
+            "Annotate the Infrastructure with the old subnet's zone."
+        } else {
+            "Remove the annotation: there is no old subnet."
+        };
         let failed = self.shoot.is_some_and(|shoot| shoot.text("status.lastOperation.state") == "Failed");
-        let retry = if failed { " The Shoot has Failed, so annotate it with gardener.cloud/operation=retry afterwards." } else { "" };
+        let retry = if failed {
+            " The Shoot has Failed, so annotate it with gardener.cloud/operation=retry afterwards."
+        } else {
+            ""
+        };
         let effect = format!("The next reconcile or restore keeps the subnets that are in use.{retry}");
         Fix::new("annotate-zone", description, effect, [patch::set(object, path, layout.zone())])
     }
@@ -66,4 +79,3 @@ pub enum Fault {
     Missing,
     Wrong,
 }
-

@@ -9,7 +9,11 @@ pub const RULE: Rule = Rule {
     sides: PLAIN_SIDES,
     strategies: &["annotate-zone"],
     check: Check::Shoot(|shoot, outcome| {
-        shoot.report_annotation(Fault::Missing, "The Infrastructure has an old subnet, but no annotation says which zone keeps it", outcome)
+        shoot.report_annotation(
+            Fault::Missing,
+            "The Infrastructure has an old subnet, but no annotation says which zone keeps it",
+            outcome,
+        )
     }),
     explanation: Explanation {
         title: "An Azure Infrastructure has lost its zone annotation",

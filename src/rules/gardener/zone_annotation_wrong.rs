@@ -9,7 +9,11 @@ pub const RULE: Rule = Rule {
     sides: PLAIN_SIDES,
     strategies: &["annotate-zone"],
     check: Check::Shoot(|shoot, outcome| {
-        shoot.report_annotation(Fault::Wrong, "The zone annotation names a zone that does not have the old subnet", outcome)
+        shoot.report_annotation(
+            Fault::Wrong,
+            "The zone annotation names a zone that does not have the old subnet",
+            outcome,
+        )
     }),
     explanation: Explanation {
         title: "An Azure Infrastructure's zone annotation names the wrong zone",

@@ -36,10 +36,17 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
             (Some(true), Form::Absent) if layout.has_old_subnet => {
                 outcome.skip("an Infrastructure with an old subnet has no status.state in the input (export it whole)");
             }
-            (Some(true), Form::Flow | Form::Terraformer) if carried.as_deref().map_or(layout.has_old_subnet, |zone| layout.is_bad(zone)) => {
-                let summary = if carried.is_some() { "The state carries the wrong zone" } else { "The state does not say which zone keeps the old subnet" };
+            (Some(true), Form::Flow | Form::Terraformer)
+                if carried.as_deref().map_or(layout.has_old_subnet, |zone| layout.is_bad(zone)) =>
+            {
+                let summary = if carried.is_some() {
+                    "The state carries the wrong zone"
+                } else {
+                    "The state does not say which zone keeps the old subnet"
+                };
                 let severity = if source.periodic { Severity::Warning } else { shoot.on_move() };
-                let difference = Difference { path: zone_path(source), expected: layout.expected(), actual: carried.into() };
+                let difference =
+                    Difference { path: zone_path(source), expected: layout.expected(), actual: carried.into() };
                 let finding = shoot.finding(severity, source.object, summary).differences([difference]);
                 outcome.report(match source.periodic {
                     true => finding.remedy("This ShootState is a periodic copy, and a patch to it would be overwritten. Audit the seed too: the patch belongs on its Infrastructure."),
@@ -84,9 +91,17 @@ fn record_zone(source: &RestoreSource, layout: &Layout) -> Option<Fix> {
         }
     });
     let effect = match source.object.kind {
-        Kind::ShootState => "The next restore attempt reads it, and sets the annotation if the destination's extension is v1.50.0 or later.",
-        _ => "Migrate saves it, and the restore sets the annotation from it. A source extension before v1.50.0 erases it at its next reconcile.",
+        Kind::ShootState => {
+            "The next restore attempt reads it, and sets the annotation if the destination's extension is v1.50.0 or later."
+        }
+        _ => {
+            "Migrate saves it, and the restore sets the annotation from it. A source extension before v1.50.0 erases it at its next reconcile."
+        }
     };
-    let description = if layout.has_old_subnet { "Record the old subnet's zone in the state." } else { "Remove the stale zone from the state." };
+    let description = if layout.has_old_subnet {
+        "Record the old subnet's zone in the state."
+    } else {
+        "Remove the stale zone from the state."
+    };
     Some(Fix::new("record-zone", description, effect, [patch]))
 }

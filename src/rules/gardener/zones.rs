@@ -55,13 +55,22 @@ struct Record<'w> {
 
 impl<'w> Record<'w> {
     fn of_status(subnets: &'w [Value]) -> Self {
-        Record { names: subnets.iter().filter_map(|subnet| subnet.word("name")).collect(), migrated: migrated_zone(subnets) }
+        Record {
+            names: subnets.iter().filter_map(|subnet| subnet.word("name")).collect(),
+            migrated: migrated_zone(subnets),
+        }
     }
 
     fn of_state(state: &'w Value) -> Self {
-        let subnets = state.items("managedItems").iter().filter(|item| item.text("kind") == "Microsoft.Network/virtualNetworks/subnets");
+        let subnets = state
+            .items("managedItems")
+            .iter()
+            .filter(|item| item.text("kind") == "Microsoft.Network/virtualNetworks/subnets");
         match form(state) {
-            Form::Flow => Record { names: subnets.filter_map(|item| item.text("id").rsplit('/').next()).collect(), migrated: None },
+            Form::Flow => Record {
+                names: subnets.filter_map(|item| item.text("id").rsplit('/').next()).collect(),
+                migrated: None,
+            },
             _ => Record::of_status(state.items(SAVED_SUBNETS)),
         }
     }
@@ -89,7 +98,10 @@ impl Layout {
 
     pub fn is_bad(&self, zone: &str) -> bool {
         let is_own = self.own_subnets.iter().any(|own| own == zone);
-        is_own || (self.has_old_subnet && !self.candidates.is_empty() && !self.candidates.iter().any(|candidate| candidate == zone))
+        is_own
+            || (self.has_old_subnet
+                && !self.candidates.is_empty()
+                && !self.candidates.iter().any(|candidate| candidate == zone))
     }
 
     /// What the zone should be: its name, null for none, or the candidates.
@@ -132,7 +144,10 @@ impl<'w> Shoot<'w> {
         let declared = self.shoot.and_then(|shoot| shoot.value.word("spec.provider.type"));
         match declared.or_else(|| self.on_seeds(Kind::Infrastructure).find_map(|object| object.word("spec.type"))) {
             Some(provider) => provider == "azure",
-            None => !self.saved_state().is_null() && self.saved_state().word("apiVersion").is_none_or(|api| api == AZURE_API),
+            None => {
+                !self.saved_state().is_null()
+                    && self.saved_state().word("apiVersion").is_none_or(|api| api == AZURE_API)
+            }
         }
     }
 
@@ -144,7 +159,11 @@ impl<'w> Shoot<'w> {
     fn zones(&self) -> Option<&'w [Value]> {
         let declared = self.shoot.map(|shoot| shoot.value.at("spec.provider.infrastructureConfig"));
         let applied = self.on_seeds(Kind::Infrastructure).next().map(|object| object.at("spec.providerConfig"));
-        declared.filter(|config| !config.is_null()).or(applied).or(declared).map(|config| config.items("networks.zones"))
+        declared
+            .filter(|config| !config.is_null())
+            .or(applied)
+            .or(declared)
+            .map(|config| config.items("networks.zones"))
     }
 
     pub fn declares_zones(&self) -> bool {
@@ -163,26 +182,47 @@ impl<'w> Shoot<'w> {
     pub fn layout_under(&self, object: &Obj, zones: Option<&[Value]>) -> Layout {
         let infrastructure = (object.kind == Kind::Infrastructure).then_some(object);
         let states = [infrastructure.map_or(&Value::Null, |object| object.at("status.state")), self.saved_state()];
-        let status = infrastructure.map(|object| Record::of_status(object.items("status.providerStatus.networks.subnets")));
-        let record = status.into_iter().chain(states.map(Record::of_state)).find(|record| !record.names.is_empty()).unwrap_or_default();
-        let own_subnets: Vec<String> = record.names.iter().filter_map(|name| own_zone(name)).map(str::to_owned).collect();
+        let status =
+            infrastructure.map(|object| Record::of_status(object.items("status.providerStatus.networks.subnets")));
+        let record = status
+            .into_iter()
+            .chain(states.map(Record::of_state))
+            .find(|record| !record.names.is_empty())
+            .unwrap_or_default();
+        let own_subnets: Vec<String> =
+            record.names.iter().filter_map(|name| own_zone(name)).map(str::to_owned).collect();
         let carried = states.into_iter().find_map(carried_zone);
         let infrastructures = || infrastructure.into_iter().chain(self.on_seeds(Kind::Infrastructure));
 
         let range = states.into_iter().find_map(old_subnet_range);
-        let range = range.or_else(|| infrastructures().find_map(|object| object.word("spec.providerConfig.networks.workers").map(str::to_owned)));
-        let by_range = zones.unwrap_or_default().iter().find(|zone| range.as_deref() == Some(zone.text("cidr"))).map(|zone| zone.spelt("name"));
+        let range = range.or_else(|| {
+            infrastructures().find_map(|object| object.word("spec.providerConfig.networks.workers").map(str::to_owned))
+        });
+        let by_range = zones
+            .unwrap_or_default()
+            .iter()
+            .find(|zone| range.as_deref() == Some(zone.text("cidr")))
+            .map(|zone| zone.spelt("name"));
         let annotated = infrastructures().find_map(|object| object.annotation(ZONE_ANNOTATION));
 
-        let free: Option<Vec<String>> = zones.map(|zones| zones.iter().map(|zone| zone.spelt("name")).filter(|zone| !own_subnets.contains(zone)).collect());
+        let free: Option<Vec<String>> = zones.map(|zones| {
+            zones.iter().map(|zone| zone.spelt("name")).filter(|zone| !own_subnets.contains(zone)).collect()
+        });
         let is_free = |zone: &String| free.as_ref().map_or(!own_subnets.contains(zone), |free| free.contains(zone));
         let hinted = [record.migrated, by_range, carried.clone(), annotated].into_iter().flatten().find(is_free);
-        let has_old_subnet = record.names.iter().any(|name| name.ends_with("-nodes")) && free.as_ref().is_none_or(|free| !free.is_empty());
-        let proven = !own_subnets.is_empty() || carried.is_some() || states.iter().any(|state| state.text("savedProviderStatus.networks.layout") == "MultipleSubnet");
+        let has_old_subnet = record.names.iter().any(|name| name.ends_with("-nodes"))
+            && free.as_ref().is_none_or(|free| !free.is_empty());
+        let proven = !own_subnets.is_empty()
+            || carried.is_some()
+            || states.iter().any(|state| state.text("savedProviderStatus.networks.layout") == "MultipleSubnet");
         Layout {
             has_record: !record.names.is_empty(),
             has_zones: zones.map(|zones| !zones.is_empty()).or(proven.then_some(true)),
-            candidates: if has_old_subnet { hinted.map(|zone| vec![zone]).or(free).unwrap_or_default() } else { Vec::new() },
+            candidates: if has_old_subnet {
+                hinted.map(|zone| vec![zone]).or(free).unwrap_or_default()
+            } else {
+                Vec::new()
+            },
             has_old_subnet,
             own_subnets,
         }
@@ -198,7 +238,12 @@ impl<'w> Shoot<'w> {
             false => infrastructures.iter().any(|object| !is_settled(object) && object.has("status.state")),
         };
         if let Some((object, (index, entry))) = self.state.zip(self.saved_infrastructure()).filter(|_| !superseded) {
-            sources.push(RestoreSource { object, path: Path::from("spec.extensions").index(index).key("state"), state: &entry["state"], periodic });
+            sources.push(RestoreSource {
+                object,
+                path: Path::from("spec.extensions").index(index).key("state"),
+                state: &entry["state"],
+                periodic,
+            });
         }
         sources
     }
@@ -211,7 +256,10 @@ impl<'w> RestoreSource<'w> {
 }
 
 fn own_zone(subnet: &str) -> Option<&str> {
-    subnet.rsplit_once("-nodes-z").map(|(_, zone)| zone).filter(|zone| !zone.is_empty() && zone.bytes().all(|b| b.is_ascii_digit()))
+    subnet
+        .rsplit_once("-nodes-z")
+        .map(|(_, zone)| zone)
+        .filter(|zone| !zone.is_empty() && zone.bytes().all(|b| b.is_ascii_digit()))
 }
 
 pub fn no_record() -> Missing {

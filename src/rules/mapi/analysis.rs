@@ -52,8 +52,16 @@ impl<'w> Manifests<'w> {
         let manifests = |kind| cluster.all(kind).iter().filter(|object| object.uid.is_none());
         let is_bootstrap = |object: &&Obj| object.name.ends_with("-bootstrap");
         let is_master = |object: &&Obj| {
-            let installed_from = object.origin.file.as_deref().is_some_and(|file| file.replace('\\', "/").contains("cluster-api/machines/"));
-            let belongs = if cluster.install.is_some() { installed_from } else { object.label("cluster.x-k8s.io/control-plane").is_some() };
+            let installed_from = object
+                .origin
+                .file
+                .as_deref()
+                .is_some_and(|file| file.replace('\\', "/").contains("cluster-api/machines/"));
+            let belongs = if cluster.install.is_some() {
+                installed_from
+            } else {
+                object.label("cluster.x-k8s.io/control-plane").is_some()
+            };
             belongs && !is_bootstrap(object)
         };
         let infra = || TABLES.iter().flat_map(|table| manifests(table.infra_machine));
@@ -69,7 +77,8 @@ impl<'w> Manifests<'w> {
             context: Context::default(),
         };
         if this.has_both_sides() {
-            let names: BTreeSet<&'w str> = this.masters.iter().copied().chain(this.capi_side()).map(|object| object.name.as_str()).collect();
+            let names: BTreeSet<&'w str> =
+                this.masters.iter().copied().chain(this.capi_side()).map(|object| object.name.as_str()).collect();
             names.into_iter().for_each(|name| this.pair(name));
             this.context = this.read_context();
         }
@@ -93,27 +102,32 @@ impl<'w> Manifests<'w> {
         let found = sides.map(|objects| objects.iter().copied().find(|object| object.name == name));
         let Some(first) = found.into_iter().flatten().next() else { return };
         let mut duplicates = self.cluster.install.iter().flat_map(|install| &install.duplicates);
-        let twice = duplicates.any(|copy| copy.name == name) || sides.iter().any(|objects| objects.iter().filter(|object| object.name == name).count() > 1);
+        let twice = duplicates.any(|copy| copy.name == name)
+            || sides.iter().any(|objects| objects.iter().filter(|object| object.name == name).count() > 1);
         let why = match found {
             _ if twice => Unpaired::DefinedTwice,
             [None, ..] => Unpaired::NoMapiMachine,
             [_, None, None] => Unpaired::NoCapiSide,
-            [Some(master), Some(machine), Some(infra)] => match table_of(master).filter(|table| table.infra_machine == infra.kind) {
-                Some(table) if machine.text("spec.infrastructureRef.name") == name => {
-                    let saved = self.state_copy(infra).map(|infra| capi_document(infra, self.state_copy(machine).unwrap_or(machine)));
-                    return self.pairs.push(Pair {
-                        table,
-                        mapi: master.at(SPEC).clone(),
-                        capi: capi_document(infra, machine),
-                        saved_mapi: self.state_copy(master).map(|copy| copy.at(SPEC).clone()),
-                        saved_capi: saved,
-                        master,
-                        machine,
-                        infra,
-                    });
+            [Some(master), Some(machine), Some(infra)] => {
+                match table_of(master).filter(|table| table.infra_machine == infra.kind) {
+                    Some(table) if machine.text("spec.infrastructureRef.name") == name => {
+                        let saved = self
+                            .state_copy(infra)
+                            .map(|infra| capi_document(infra, self.state_copy(machine).unwrap_or(machine)));
+                        return self.pairs.push(Pair {
+                            table,
+                            mapi: master.at(SPEC).clone(),
+                            capi: capi_document(infra, machine),
+                            saved_mapi: self.state_copy(master).map(|copy| copy.at(SPEC).clone()),
+                            saved_capi: saved,
+                            master,
+                            machine,
+                            infra,
+                        });
+                    }
+                    _ => Unpaired::WrongReference,
                 }
-                _ => Unpaired::WrongReference,
-            },
+            }
             _ => Unpaired::HalfCapiSide,
         };
         self.unpaired.push((first, why));
@@ -134,7 +148,8 @@ impl<'w> Manifests<'w> {
     /// Counts the subjects of a rule that compares the two sides, and says so if one side is missing.
     pub fn require_both_sides(&self, subjects: usize, outcome: &mut Outcome) -> Result<(), Missing> {
         outcome.subjects = subjects;
-        let has_table = self.masters.iter().any(|master| table_of(master).is_some()) || self.capi_side().next().is_some();
+        let has_table =
+            self.masters.iter().any(|master| table_of(master).is_some()) || self.capi_side().next().is_some();
         if self.cluster.install.is_none() || self.has_both_sides() || !has_table {
             return Ok(());
         }
@@ -179,7 +194,8 @@ impl Pair<'_> {
     }
 
     pub fn differing(&self, context: &Context) -> Vec<Field<Context>> {
-        let differs = |field: &Field<Context>| !field.agree((Side::Left, &self.mapi), (Side::Right, &self.capi), context);
+        let differs =
+            |field: &Field<Context>| !field.agree((Side::Left, &self.mapi), (Side::Right, &self.capi), context);
         self.fields().into_iter().filter(|field| differs(field) && !self.is_masked(field)).collect()
     }
 

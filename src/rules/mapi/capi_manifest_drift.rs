@@ -31,14 +31,21 @@ fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
     manifests.require_both_sides(manifests.pairs.len(), outcome)?;
     for (pair, fixes) in manifests.pairs.iter().zip(sync::fixes(manifests)) {
         if let Some(field) = pair.fields().iter().find(|field| pair.is_masked(field)) {
-            outcome.skip(format!("a masked value could not be compared: {} (render the manifests first)", field.row.name()));
+            outcome.skip(format!(
+                "a masked value could not be compared: {} (render the manifests first)",
+                field.row.name()
+            ));
         }
         let fields = pair.differing(&manifests.context);
         if fields.is_empty() {
             continue;
         }
         let only_tags = pair.infra.kind == Kind::AwsMachine && fields.iter().all(|field| field.row.name() == "tags");
-        let mut finding = Finding::new(Severity::error_if(!only_tags), pair.master, "The master's Machine API and Cluster API manifests differ");
+        let mut finding = Finding::new(
+            Severity::error_if(!only_tags),
+            pair.master,
+            "The master's Machine API and Cluster API manifests differ",
+        );
         if only_tags {
             finding = finding.consequence("The instance is built with Cluster API's tags. The machine controller adds the Machine's once it has adopted the instance.");
         }
@@ -53,7 +60,8 @@ fn difference(pair: &Pair, field: &Field<Context>, context: &Context) -> Differe
     let mut respelt = pair.mapi.clone();
     let carried = field.carry(&pair.capi, Side::Left, &mut respelt, context);
     let mut places = field.places(Side::Left);
-    let place = places.find(|place| place.read(&respelt) != place.read(&pair.mapi)).unwrap_or_else(|| field.place(Side::Left));
+    let place =
+        places.find(|place| place.read(&respelt) != place.read(&pair.mapi)).unwrap_or_else(|| field.place(Side::Left));
     let expected = match field.read(Side::Right, &pair.capi, context) {
         _ if carried => place.read(&respelt).clone(),
         Reading::Known(value) | Reading::Invalid(value) => value,

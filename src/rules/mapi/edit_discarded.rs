@@ -25,13 +25,21 @@ fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
     outcome.subjects = mapi.len() + manifests.capi_side().count();
     let lacks_secret = !install.has_user_data_secret && !mapi.is_empty();
     if (lacks_secret || install.has_install_config) && install.state.is_none() && outcome.subjects > 0 {
-        return Err("edits show only against the installer's state file, and .openshift_install_state.json is not there".into());
+        return Err(
+            "edits show only against the installer's state file, and .openshift_install_state.json is not there".into(),
+        );
     }
-    for (object, is_mapi) in mapi.into_iter().map(|object| (object, true)).chain(manifests.capi_side().map(|object| (object, false))) {
+    for (object, is_mapi) in
+        mapi.into_iter().map(|object| (object, true)).chain(manifests.capi_side().map(|object| (object, false)))
+    {
         let Some(saved) = install.state_copy(object).filter(|saved| saved.at("") != object.at("")) else { continue };
         let finding = if is_mapi && lacks_secret {
-            Finding::new(Severity::Error, object, "The manifest was edited, but the master user-data Secret's file is missing")
-                .remedy("Restore openshift/99_openshift-cluster-api_master-user-data-secret.yaml.")
+            Finding::new(
+                Severity::Error,
+                object,
+                "The manifest was edited, but the master user-data Secret's file is missing",
+            )
+            .remedy("Restore openshift/99_openshift-cluster-api_master-user-data-secret.yaml.")
         } else if install.has_install_config {
             Finding::new(Severity::Warning, object, "The manifest was edited, but install-config.yaml is back in the directory")
                 .consequence("Unless that file matches the saved one exactly, the installer generates every manifest anew, and the edit is lost.")

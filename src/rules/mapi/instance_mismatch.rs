@@ -1,7 +1,7 @@
 use super::running::{View, each_machine};
 use crate::compare::patch;
 use crate::model::{Cluster, Finding, Fix, Json, Kind, Obj, Path, Severity};
-use crate::rules::openshift::{self, ROLE_LABEL, SPEC, TEMPLATE_SPEC, ZONE_LABEL};
+use crate::rules::openshift::{self, SPEC, TEMPLATE_SPEC, ZONE_LABEL};
 use crate::rules::{Check, Decided, Explanation, Outcome, Rule};
 
 pub const RULE: Rule = Rule {
@@ -71,7 +71,9 @@ fn check(cluster: &Cluster, outcome: &mut Outcome) -> Decided {
 /// Nothing, if the Machine is no subject.
 fn judge(cluster: &Cluster, machine: &Obj, view: &View) -> Option<(Vec<Finding>, bool)> {
     let status = &view.status;
-    if status.phase.as_deref() != Some("Running") || !matches!(status.authority.as_deref(), None | Some("" | "MachineAPI")) {
+    if status.phase.as_deref() != Some("Running")
+        || !matches!(status.authority.as_deref(), None | Some("" | "MachineAPI"))
+    {
         return None;
     }
     let spec = serde_json::to_value(&view.spec.provider_spec.value).ok()?;
@@ -87,10 +89,14 @@ fn judge(cluster: &Cluster, machine: &Obj, view: &View) -> Option<(Vec<Finding>,
             continue;
         }
         type_is_known |= row.is_type;
-        if claimed == real || (row.any_case && claimed.eq_ignore_ascii_case(real)) || (!row.is_type && claimed.is_empty()) {
+        if claimed == real
+            || (row.any_case && claimed.eq_ignore_ascii_case(real))
+            || (!row.is_type && claimed.is_empty())
+        {
             continue;
         }
-        let summary = format!("The instance has another {} than its Machine says", if row.is_type { "type" } else { "zone" });
+        let summary =
+            format!("The instance has another {} than its Machine says", if row.is_type { "type" } else { "zone" });
         let finding = Finding::new(Severity::Warning, machine, summary).expecting(path(), real).related(node);
         findings.push(match row.is_type {
             true => finding.fixes(own.map(|real| record_instance(cluster, machine, row.field, real))),
@@ -108,9 +114,11 @@ fn label<'o>(object: &'o Obj, key: Option<&str>) -> Option<&'o str> {
 fn record_instance(cluster: &Cluster, machine: &Obj, field: &str, real: &str) -> Fix {
     let set = openshift::control_plane_set(cluster);
     let is_safe = set.is_some_and(|set| !openshift::is_active(set) || set.at(TEMPLATE_SPEC).text(field) == real);
-    let disruptive = matches!(machine.label(ROLE_LABEL), Some("master" | "control-plane")) && !is_safe;
+    let disruptive = machine.is_master() && !is_safe;
     let effect = match disruptive {
-        true => "The instance is not touched, but an Active ControlPlaneMachineSet with another type in its template replaces the master.",
+        true => {
+            "The instance is not touched, but an Active ControlPlaneMachineSet with another type in its template replaces the master."
+        }
         false => "The instance is not touched. To get the type that was meant, change the template afterwards.",
     };
     let patch = patch::set(machine, Path::from(SPEC).join(field), real);

@@ -40,24 +40,37 @@ fn check(cluster: &Cluster, outcome: &mut Outcome) -> Decided {
 
 fn judge(object: &Obj, twin: Option<&Obj>) -> Result<Option<Finding>, Missing> {
     let condition = object.value().condition("Synchronized");
-    let (acts, should_act) = (object.text("status.authoritativeAPI"), object.word("spec.authoritativeAPI").unwrap_or("MachineAPI"));
-    let failed = |severity| Finding::new(severity, object, format!("It is not mirrored: {}", condition.text("message"))).related(twin);
-    let owned_by_set = object.items("metadata.ownerReferences").iter().any(|owner| owner.text("kind") == "ControlPlaneMachineSet");
+    let (acts, should_act) =
+        (object.text("status.authoritativeAPI"), object.word("spec.authoritativeAPI").unwrap_or("MachineAPI"));
+    let failed = |severity| {
+        Finding::new(severity, object, format!("It is not mirrored: {}", condition.text("message"))).related(twin)
+    };
+    let owned_by_set =
+        object.items("metadata.ownerReferences").iter().any(|owner| owner.text("kind") == "ControlPlaneMachineSet");
     Ok(match condition.text("status") {
-        "False" if acts != should_act => Some(failed(Severity::Error).consequence("The migration that was asked for never starts.")),
-        "False" if acts == "ClusterAPI" && condition.text("reason").starts_with("FailedToConvertMAPI") => {
-            Some(failed(Severity::Error).consequence("The Machine API is paused and the twin was never made: nothing manages it."))
+        "False" if acts != should_act => {
+            Some(failed(Severity::Error).consequence("The migration that was asked for never starts."))
         }
+        "False" if acts == "ClusterAPI" && condition.text("reason").starts_with("FailedToConvertMAPI") => Some(
+            failed(Severity::Error)
+                .consequence("The Machine API is paused and the twin was never made: nothing manages it."),
+        ),
         "False" if !owned_by_set => Some(failed(Severity::Warning)),
         "True" if acts != "Migrating" => {
-            let missing = || format!("a Cluster API twin is not in the input (add: oc get machines.cluster.x-k8s.io,machinesets.cluster.x-k8s.io -n {TWINS} -o yaml)");
+            let missing = || {
+                format!(
+                    "a Cluster API twin is not in the input (add: oc get machines.cluster.x-k8s.io,machinesets.cluster.x-k8s.io -n {TWINS} -o yaml)"
+                )
+            };
             let authority = if acts == "ClusterAPI" { twin.ok_or_else(missing)? } else { object };
             let generation = authority.at("metadata.generation");
             (object.at("status.synchronizedGeneration") != generation).then(|| {
                 Finding::new(Severity::Warning, object, "Its last change is not mirrored")
                     .expecting("status.synchronizedGeneration", generation.clone())
                     .related(twin)
-                    .remedy("Look again in a minute. If it lasts, the sync controller in openshift-cluster-api is down.")
+                    .remedy(
+                        "Look again in a minute. If it lasts, the sync controller in openshift-cluster-api is down.",
+                    )
             })
         }
         _ => None,

@@ -52,8 +52,13 @@ pub struct NodeRef {
 
 /// What `judge` makes of each Machine that is in scope and not being deleted.
 pub fn each_machine<T: Send>(cluster: &Cluster, judge: impl Fn(&Obj, View) -> Option<T> + Sync) -> Vec<T> {
-    let machines = cluster.all(Kind::Machine).par_iter().filter(|machine| !machine.deleting && cluster.in_scope(&machine.namespace));
+    let machines = cluster
+        .all(Kind::Machine)
+        .par_iter()
+        .filter(|machine| !machine.deleting && cluster.in_scope(&machine.namespace));
     // A null where a map belongs does not fit the view, and means the same as nothing there.
-    let view = |machine: &Obj| machine.view().or_else(|| serde_json::from_value(crate::compare::unset::pruned(machine.value())).ok());
+    let view = |machine: &Obj| {
+        machine.view().or_else(|| serde_json::from_value(crate::compare::unset::pruned(machine.value())).ok())
+    };
     machines.filter_map(|machine| judge(machine, view(machine)?)).collect()
 }

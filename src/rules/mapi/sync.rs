@@ -30,7 +30,12 @@ pub fn fixes(manifests: &Manifests) -> Vec<Vec<Fix>> {
     let plan = |strategy| -> Vec<Fix> {
         let synced: Vec<Synced> = manifests.pairs.iter().map(|pair| manifests.sync(pair, strategy)).collect();
         let template = manifests.follow_with_template(&synced);
-        manifests.pairs.iter().zip(&synced).map(|(pair, synced)| manifests.fix(pair, strategy, synced, template.clone())).collect()
+        manifests
+            .pairs
+            .iter()
+            .zip(&synced)
+            .map(|(pair, synced)| manifests.fix(pair, strategy, synced, template.clone()))
+            .collect()
     };
     let [to_capi, to_mapi, keep_edits] = [Strategy::ToCapi, Strategy::ToMapi, Strategy::KeepEdits].map(plan);
     let defaults: Vec<Option<Strategy>> = manifests.pairs.iter().map(|pair| manifests.default_strategy(pair)).collect();
@@ -41,7 +46,10 @@ pub fn fixes(manifests: &Manifests) -> Vec<Vec<Fix>> {
     };
     // The defaults together do what keep-edits does. Where that needs another template than a default would have on
     // its own, keep-edits is every master's default, so that one step never holds two templates.
-    let defaults_fit = defaults.iter().enumerate().all(|(index, default)| default.is_none_or(|default| of(default, index).patches == keep_edits[index].patches));
+    let defaults_fit = defaults
+        .iter()
+        .enumerate()
+        .all(|(index, default)| default.is_none_or(|default| of(default, index).patches == keep_edits[index].patches));
     let fixes_of = |(index, default): (usize, &Option<Strategy>)| {
         let first = default.filter(|_| defaults_fit).unwrap_or(Strategy::KeepEdits);
         let others = [Strategy::ToCapi, Strategy::ToMapi].into_iter().filter(|strategy| *strategy != first);
@@ -66,7 +74,8 @@ impl Manifests<'_> {
     }
 
     fn sync(&self, pair: &Pair, strategy: Strategy) -> Synced {
-        let mut synced = Synced { mapi: pair.mapi.clone(), capi: pair.capi.clone(), left_out: Vec::new(), overwrites_edit: false };
+        let mut synced =
+            Synced { mapi: pair.mapi.clone(), capi: pair.capi.clone(), left_out: Vec::new(), overwrites_edit: false };
         let fields = pair.differing(&self.context);
         for field in &fields {
             let to = match strategy {
@@ -80,7 +89,8 @@ impl Manifests<'_> {
             };
             synced.overwrites_edit |= written && pair.was_edited(field, to, &self.context);
         }
-        let still_differs = |field: &&Field<Context>| !field.agree((Left, &synced.mapi), (Right, &synced.capi), &self.context);
+        let still_differs =
+            |field: &&Field<Context>| !field.agree((Left, &synced.mapi), (Right, &synced.capi), &self.context);
         synced.left_out = fields.iter().filter(still_differs).map(|field| field.row.name()).collect();
         synced
     }
@@ -92,8 +102,10 @@ impl Manifests<'_> {
         if !field.carry(&pair.capi, Left, &mut converted, &self.context) {
             return false;
         }
-        let models = self.set.map(|set| set.at(TEMPLATE_SPEC)).into_iter().chain(self.pairs.iter().map(|other| &other.mapi));
-        let mut models = models.filter(|_| !field.row.varies && !field.place(Left).path(mapi).read(&converted).is_array());
+        let models =
+            self.set.map(|set| set.at(TEMPLATE_SPEC)).into_iter().chain(self.pairs.iter().map(|other| &other.mapi));
+        let mut models =
+            models.filter(|_| !field.row.varies && !field.place(Left).path(mapi).read(&converted).is_array());
         if let Some(model) = models.find(|model| field.agree((Left, model), (Right, &pair.capi), &self.context)) {
             if field.dropped(Left, model, &self.context) == field.dropped(Left, mapi, &self.context) {
                 field.copy(Left, model, &mut converted);
@@ -111,16 +123,20 @@ impl Manifests<'_> {
             return None;
         }
         let (mut new, mut overwrites_edit) = (old.clone(), false);
-        let unpaired = self.masters.iter().filter(|master| !self.pairs.iter().any(|pair| Arc::ptr_eq(pair.master, master)));
-        let masters: Vec<&Value> = synced.iter().map(|synced| &synced.mapi).chain(unpaired.map(|master| master.at(SPEC))).collect();
+        let unpaired =
+            self.masters.iter().filter(|master| !self.pairs.iter().any(|pair| Arc::ptr_eq(pair.master, master)));
+        let masters: Vec<&Value> =
+            synced.iter().map(|synced| &synced.mapi).chain(unpaired.map(|master| master.at(SPEC))).collect();
         for field in self.pairs.iter().flat_map(|pair| pair.differing(&self.context)) {
             let differs = |spec: &Value| field.changed(Left, first, spec, &self.context);
             let placed_by_domains = field.row.varies && set.at(DOMAINS).word("platform").is_some();
-            let settled = synced.iter().all(|synced| field.agree((Left, &synced.mapi), (Right, &synced.capi), &self.context));
+            let settled =
+                synced.iter().all(|synced| field.agree((Left, &synced.mapi), (Right, &synced.capi), &self.context));
             if !placed_by_domains && settled && !masters.iter().copied().any(differs) && differs(&new) {
                 field.copy(Left, first, &mut new);
                 let saved = self.state_copy(set);
-                overwrites_edit |= saved.is_some_and(|saved| field.changed(Left, saved.at(TEMPLATE_SPEC), old, &self.context));
+                overwrites_edit |=
+                    saved.is_some_and(|saved| field.changed(Left, saved.at(TEMPLATE_SPEC), old, &self.context));
             }
         }
         // The operator also minds the order of a list that is compared here entry by entry.
@@ -138,7 +154,9 @@ impl Manifests<'_> {
         let mut patches = vec![patch::set(pair.infra, "spec", spec), patch::set(pair.machine, "spec", machine)];
         // One image id anywhere stops the installer from copying the image in, which the bootstrap machine relied on.
         let new_image = capi.word("ami.id").filter(|id| pair.capi.word("ami.id") != Some(id));
-        let bare = self.bootstrap.filter(|bootstrap| bootstrap.kind == Kind::AwsMachine && bootstrap.word("spec.ami.id").is_none());
+        let bare = self
+            .bootstrap
+            .filter(|bootstrap| bootstrap.kind == Kind::AwsMachine && bootstrap.word("spec.ami.id").is_none());
         if let Some((bootstrap, own)) = bare.zip(new_image) {
             let first = self.pairs.iter().find_map(|pair| pair.mapi.word("ami.id"));
             patches.push(patch::set(bootstrap, "spec.ami.id", first.unwrap_or(own)));
@@ -156,13 +174,16 @@ impl Manifests<'_> {
         patches.push(patch::set(pair.master, SPEC, synced.mapi.clone()));
         let mut fix = Fix::new(name, what, "The installer builds the instances that their Machines describe.", patches);
         fix.disruptive = synced.overwrites_edit;
-        if let Some((patch, overwrites_edit)) = template.filter(|(patch, _)| !patch.ops.is_empty() && !fix.patches.is_empty()) {
+        if let Some((patch, overwrites_edit)) =
+            template.filter(|(patch, _)| !patch.ops.is_empty() && !fix.patches.is_empty())
+        {
             fix.description.push_str(" The ControlPlaneMachineSet's template follows.");
             fix.disruptive |= overwrites_edit;
             fix.patches.push(patch);
         }
         if !synced.left_out.is_empty() {
-            fix.description.push_str(&format!(" Left out, because it cannot be written: {}.", synced.left_out.join(", ")));
+            fix.description
+                .push_str(&format!(" Left out, because it cannot be written: {}.", synced.left_out.join(", ")));
             fix.mitigates = true;
         }
         fix

@@ -41,9 +41,12 @@ fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
             differences.retain(|difference| !object.is_unknown(&difference.path));
             if !differences.is_empty() {
                 let file = other.origin.file.as_deref().unwrap_or("the other manifest");
-                let remedy = format!("Look for a counterpart in {file}, or set the value in the install config and create the manifests again.");
+                let remedy = format!(
+                    "Look for a counterpart in {file}, or set the value in the install config and create the manifests again."
+                );
                 let finding = Finding::new(severity, object, "A field with no known counterpart was edited");
-                outcome.report(finding.related([other]).differences(differences).consequence(consequence).remedy(remedy));
+                outcome
+                    .report(finding.related([other]).differences(differences).consequence(consequence).remedy(remedy));
             }
         }
         if pair.saved_mapi.is_none() || pair.saved_capi.is_none() {
@@ -61,7 +64,11 @@ fn edits(manifests: &Manifests, pair: &Pair, side: Side) -> Vec<Difference> {
         let kept = field.dropped(side, &pair.mapi, &manifests.context);
         if field.dropped(side, saved, &manifests.context).iter().any(|entry| !kept.contains(entry)) {
             let place = field.place(side);
-            edits.push(Difference { path: place.path(&pair.mapi), expected: place.read(saved).clone(), actual: place.read(&pair.mapi).clone() });
+            edits.push(Difference {
+                path: place.path(&pair.mapi),
+                expected: place.read(saved).clone(),
+                actual: place.read(&pair.mapi).clone(),
+            });
         }
     }
     edits
@@ -70,7 +77,8 @@ fn edits(manifests: &Manifests, pair: &Pair, side: Side) -> Vec<Difference> {
 fn changes(before: &Leaves, now: &Leaves) -> Vec<Difference> {
     let value = |leaves: &Leaves, path: &Path| leaves.get(path).cloned().unwrap_or_default();
     let paths = before.keys().chain(now.keys()).collect::<BTreeSet<_>>().into_iter();
-    let all = paths.map(|path| Difference { path: path.clone(), expected: value(before, path), actual: value(now, path) });
+    let all =
+        paths.map(|path| Difference { path: path.clone(), expected: value(before, path), actual: value(now, path) });
     all.filter(|change| !unset::same(&change.expected, &change.actual)).collect()
 }
 
@@ -78,10 +86,13 @@ fn changes(before: &Leaves, now: &Leaves) -> Vec<Difference> {
 fn as_generated(manifests: &Manifests, pair: &Pair, side: Side, now: &Leaves) -> Leaves {
     let is_under = |places: &[&str], path: &Path| {
         let documents = || manifests.pairs.iter().map(|pair| pair.document(side));
-        places.iter().any(|place| documents().flat_map(|document| Place::parse(place).paths(document)).any(|place| path.starts_with(&place)))
+        places.iter().any(|place| {
+            documents().flat_map(|document| Place::parse(place).paths(document)).any(|place| path.starts_with(&place))
+        })
     };
     let written = [pair.table.written[side as usize], if side == Side::Left { ALWAYS_WRITTEN } else { &[] }].concat();
-    let all: Vec<Leaves> = manifests.pairs.iter().map(|pair| pair.table.outside_rows(side, pair.document(side))).collect();
+    let all: Vec<Leaves> =
+        manifests.pairs.iter().map(|pair| pair.table.outside_rows(side, pair.document(side))).collect();
     let usual = |path: &Path| {
         let values: Vec<Option<&Value>> = all.iter().map(|leaves| leaves.get(path)).collect();
         values.iter().copied().find(|value| 2 * values.iter().filter(|other| *other == value).count() > values.len())

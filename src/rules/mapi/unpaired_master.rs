@@ -20,18 +20,25 @@ pub const RULE: Rule = Rule {
 
 fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
     manifests.require_both_sides(manifests.pairs.len() + manifests.unpaired.len(), outcome)?;
-    let damaged = super::MANIFESTS.iter().chain(&[Kind::CapiMachine]).any(|kind| manifests.cluster.is_unreadable(*kind));
+    let damaged =
+        super::MANIFESTS.iter().chain(&[Kind::CapiMachine]).any(|kind| manifests.cluster.is_unreadable(*kind));
     for (object, why) in &manifests.unpaired {
         let (summary, consequence) = match why {
             Unpaired::DefinedTwice => ("Two files define the same object of this master", ""),
-            Unpaired::WrongReference => ("The Cluster API Machine does not refer to an infra machine of its name and platform", ""),
+            Unpaired::WrongReference => {
+                ("The Cluster API Machine does not refer to an infra machine of its name and platform", "")
+            }
             _ if damaged => {
                 outcome.skip("a manifest could not be read, so it cannot be called missing");
                 continue;
             }
             Unpaired::HalfCapiSide => ("The master lacks its Cluster API Machine or its infra machine", ""),
-            Unpaired::NoCapiSide => ("The master has no Cluster API manifests", "The installer does not build this master."),
-            Unpaired::NoMapiMachine => ("The master has no Machine API manifest", "The installer builds an instance that no Machine manages."),
+            Unpaired::NoCapiSide => {
+                ("The master has no Cluster API manifests", "The installer does not build this master.")
+            }
+            Unpaired::NoMapiMachine => {
+                ("The master has no Machine API manifest", "The installer builds an instance that no Machine manages.")
+            }
         };
         let copies = manifests.cluster.install.iter().flat_map(|install| &install.duplicates);
         let namesakes = manifests.capi_side().chain(copies).filter(|other| other.name == object.name);

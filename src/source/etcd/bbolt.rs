@@ -34,9 +34,12 @@ fn meta(file: &mut (impl Read + Seek), offset: u64) -> Option<Meta> {
     let mut page = [0; 80];
     file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut page)).ok()?;
     let field = |at, width| number(&page, at, width).ok();
-    let checksum = page[16..72].iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
+    let checksum = page[16..72]
+        .iter()
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
     let meta = Meta { page_size: field(24, 4)?, root: field(32, 8)?, pages: field(56, 8)?, transaction: field(64, 8)? };
-    (is_snapshot(&page) && field(20, 4)? == 2 && field(72, 8)? == checksum && (512..=1 << 20).contains(&meta.page_size)).then_some(meta)
+    (is_snapshot(&page) && field(20, 4)? == 2 && field(72, 8)? == checksum && (512..=1 << 20).contains(&meta.page_size))
+        .then_some(meta)
 }
 
 struct Tree<F> {
@@ -49,7 +52,11 @@ struct Tree<F> {
 pub fn walk(mut file: impl Read + Seek, bucket: &[u8], visit: &mut Visit) -> Result<(), String> {
     let first = meta(&mut file, 0);
     let second = meta(&mut file, first.as_ref().map_or(4096, |meta| meta.page_size));
-    let meta = first.into_iter().chain(second).max_by_key(|meta| meta.transaction).ok_or("cut or damaged: it has no valid meta page")?;
+    let meta = first
+        .into_iter()
+        .chain(second)
+        .max_by_key(|meta| meta.transaction)
+        .ok_or("cut or damaged: it has no valid meta page")?;
     let length = file.seek(SeekFrom::End(0)).map_err(|error| format!("unreadable: {error}"))?;
     if meta.pages.checked_mul(meta.page_size).is_none_or(|needed| length < needed) {
         return Err("cut: it is shorter than its own page count says".into());
@@ -96,9 +103,15 @@ impl<F: Read + Seek> Tree<F> {
         if id >= self.meta.pages {
             return Err(CORRUPT);
         }
-        self.file.seek(SeekFrom::Start(id * size)).and_then(|_| self.file.read_exact(&mut page)).map_err(|_| CORRUPT)?;
+        self.file
+            .seek(SeekFrom::Start(id * size))
+            .and_then(|_| self.file.read_exact(&mut page))
+            .map_err(|_| CORRUPT)?;
         let overflow = number(&page, 12, 4)?;
-        if number(&page, 0, 8)? != id || overflow >= self.meta.pages - id || !(id..=id + overflow).all(|id| self.seen.insert(id)) {
+        if number(&page, 0, 8)? != id
+            || overflow >= self.meta.pages - id
+            || !(id..=id + overflow).all(|id| self.seen.insert(id))
+        {
             return Err(CORRUPT);
         }
         if overflow * size > limits::OBJECT_BYTES as u64 {
@@ -120,7 +133,8 @@ impl<F: Read + Seek> Tree<F> {
                 }
                 LEAF => {
                     for at in elements {
-                        let [position, key, value] = [4, 8, 12].map(|field| number(&page, at + field, 4).map(|length| length as usize));
+                        let [position, key, value] =
+                            [4, 8, 12].map(|field| number(&page, at + field, 4).map(|length| length as usize));
                         let rest = page.get(at + position?..).ok_or(CORRUPT)?;
                         let (key, rest) = rest.split_at_checked(key?).ok_or(CORRUPT)?;
                         visit(key, rest.get(..value?).ok_or(CORRUPT)?).map_err(|_| CORRUPT)?;

@@ -51,12 +51,15 @@ fn kind_of(key: &[u8]) -> Option<Kind> {
     let steps: Vec<&str> = std::str::from_utf8(key).ok()?.split('/').collect();
     let is_it = |kind: &Kind| {
         let info = kind.info();
-        let Some(before) = steps.len().checked_sub(if info.reach == Reach::Cluster { 1 } else { 2 }) else { return false };
+        let Some(before) = steps.len().checked_sub(if info.reach == Reach::Cluster { 1 } else { 2 }) else {
+            return false;
+        };
         match (&steps[..before], kind.is_built_in()) {
             ([.., group, plural], false) => *group == info.group && *plural == info.plural,
             // After a group, the same word is somebody's custom resource.
             ([prefix @ .., owner, plural], true) => {
-                *plural == (if *kind == Kind::Node { "minions" } else { info.plural }) && (prefix.len() <= 1 || !owner.contains('.') || *owner == "kubernetes.io")
+                *plural == (if *kind == Kind::Node { "minions" } else { info.plural })
+                    && (prefix.len() <= 1 || !owner.contains('.') || *owner == "kubernetes.io")
             }
             _ => false,
         }
@@ -69,7 +72,9 @@ impl Store {
     pub fn apply(&mut self, key: &[u8], revision: u64, value: Option<&[u8]>, file: Option<&Arc<str>>) {
         self.last_revision = self.last_revision.max(revision);
         match (value, kind_of(key).filter(|kind| self.wanted.contains(kind))) {
-            (Some(value), Some(kind)) => _ = self.rows.insert(key.to_vec(), Row { kind, revision, value: value.to_vec(), file: file.cloned() }),
+            (Some(value), Some(kind)) => {
+                _ = self.rows.insert(key.to_vec(), Row { kind, revision, value: value.to_vec(), file: file.cloned() })
+            }
             _ => _ = self.rows.remove(key),
         }
     }
@@ -82,8 +87,19 @@ impl Store {
         let mut content = Content::default();
         let mut unreadable: BTreeMap<(Kind, &str), usize> = BTreeMap::new();
         // A snapshot holds all of every API that it holds any of.
-        let groups: Vec<&str> = self.rows.values().map(|row| row.kind.info().group).collect::<std::collections::BTreeSet<_>>().into_iter().collect();
-        content.listed = self.wanted.iter().copied().filter(|kind| groups.contains(&kind.info().group) && !kind.is_built_in()).collect();
+        let groups: Vec<&str> = self
+            .rows
+            .values()
+            .map(|row| row.kind.info().group)
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect();
+        content.listed = self
+            .wanted
+            .iter()
+            .copied()
+            .filter(|kind| groups.contains(&kind.info().group) && !kind.is_built_in())
+            .collect();
         for row in self.rows.into_values() {
             let mut value = match decode(row.kind, &row.value) {
                 Ok(value) => value,
@@ -101,7 +117,10 @@ impl Store {
         }
         // Secrets are optional evidence, and most clusters encrypt them.
         for ((kind, why), count) in unreadable.into_iter().filter(|((kind, _), _)| *kind != Kind::Secret) {
-            content.damage(Problem::in_file(snapshot, None, format!("{count} of its {} are {why}", kind.resource())).hiding([kind]));
+            content.damage(
+                Problem::in_file(snapshot, None, format!("{count} of its {} are {why}", kind.resource()))
+                    .hiding([kind]),
+            );
         }
         content
     }

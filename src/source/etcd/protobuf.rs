@@ -51,7 +51,9 @@ impl<'m> Message<'m> {
     }
 
     fn number(&self, wanted: u64) -> Option<u64> {
-        self.0.iter().find_map(|(number, field)| if let (true, Field::Number(value)) = (*number == wanted, field) { Some(*value) } else { None })
+        self.0.iter().find_map(|(number, field)| {
+            if let (true, Field::Number(value)) = (*number == wanted, field) { Some(*value) } else { None }
+        })
     }
 
     fn text(&self, number: u64) -> String {
@@ -61,7 +63,8 @@ impl<'m> Message<'m> {
     /// The message at the end of a chain of field numbers.
     fn inner(&self, numbers: &[u64]) -> Option<Message<'m>> {
         let (first, rest) = numbers.split_first()?;
-        rest.iter().try_fold(Message::parse(self.bytes(*first))?, |message, number| Message::parse(message.bytes(*number)))
+        rest.iter()
+            .try_fold(Message::parse(self.bytes(*first))?, |message, number| Message::parse(message.bytes(*number)))
     }
 
     fn each(&self, number: u64, read: impl Fn(&Message) -> Value) -> Option<Value> {
@@ -97,7 +100,8 @@ pub fn built_in(kind: Kind, envelope: &[u8]) -> Option<Value> {
         },
     });
     if kind == Kind::Node {
-        let conditions = object.inner(&[3])?.each(4, |condition| json!({"type": condition.text(1), "status": condition.text(2)}))?;
+        let conditions =
+            object.inner(&[3])?.each(4, |condition| json!({"type": condition.text(1), "status": condition.text(2)}))?;
         value["status"] = json!({ "conditions": conditions });
     } else if kind == Kind::Deployment {
         let containers = object.inner(&[2, 3, 2])?.each(2, |container| {

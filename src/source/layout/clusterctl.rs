@@ -16,7 +16,9 @@ fn root(file: &File) -> Option<usize> {
 fn read(dump: Dump) -> Vec<Draft> {
     let mut draft = dump.into_draft();
     // clusterctl pauses each Cluster while it saves it.
-    for cluster in draft.content.objects.iter_mut().filter(|object| object.kind == Kind::CapiCluster && object.has("spec.paused")) {
+    for cluster in
+        draft.content.objects.iter_mut().filter(|object| object.kind == Kind::CapiCluster && object.has("spec.paused"))
+    {
         cluster.unknown.push("spec.paused".into());
     }
     vec![draft]

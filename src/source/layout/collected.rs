@@ -77,7 +77,9 @@ pub struct ProblemEntry {
 fn parse(raw: &[u8]) -> Result<Manifest, String> {
     let value: serde_json::Value = serde_json::from_slice(raw).map_err(|_| "the dump's manifest is damaged")?;
     match value["formatVersion"].as_u64() {
-        Some(version) if version > FORMAT_VERSION => Err(format!("the dump has format version {version}, which needs a newer kubectl-drift")),
+        Some(version) if version > FORMAT_VERSION => {
+            Err(format!("the dump has format version {version}, which needs a newer kubectl-drift"))
+        }
         _ => serde_json::from_value(value).map_err(|_| "the dump's manifest is damaged".into()),
     }
 }
@@ -104,7 +106,11 @@ fn read(mut dump: Dump) -> Vec<Draft> {
     }
     let rest = dump.into_draft();
     if drafts.is_empty() {
-        drafts.push(Draft::new("files", Source { format: LAYOUT.name.into(), place: name, ..Source::default() }, Content::default()));
+        drafts.push(Draft::new(
+            "files",
+            Source { format: LAYOUT.name.into(), place: name, ..Source::default() },
+            Content::default(),
+        ));
     }
     for ProblemEntry { cluster, file, line, message, kinds } in manifest.problems {
         let owner = drafts.iter().position(|draft| Some(&*draft.cluster.name) == cluster.as_deref()).unwrap_or(0);
@@ -121,22 +127,42 @@ fn restore(entry: &ClusterEntry, wanted: &Kinds, cluster: &mut Cluster, content:
     cluster.name = entry.name.as_str().into();
     (cluster.role, cluster.scope, cluster.answered) = (entry.role, entry.namespace.clone(), true);
     cluster.kubernetes_version = entry.kubernetes_version.clone();
-    cluster.listings = entry.kinds.iter().filter_map(|(resource, listing)| Some((Kind::by_resource(resource)?, listing.clone()))).collect();
+    cluster.listings = entry
+        .kinds
+        .iter()
+        .filter_map(|(resource, listing)| Some((Kind::by_resource(resource)?, listing.clone())))
+        .collect();
 
-    let mut objects: BTreeMap<(Kind, String, String), &mut Object> =
-        content.objects.iter_mut().map(|object| ((object.kind, object.namespace.clone(), object.name.clone()), object)).collect();
+    let mut objects: BTreeMap<(Kind, String, String), &mut Object> = content
+        .objects
+        .iter_mut()
+        .map(|object| ((object.kind, object.namespace.clone(), object.name.clone()), object))
+        .collect();
     let mut lost = Kinds::new();
     let paths = |texts: &[String]| texts.iter().map(|text| Path::from(text.as_str())).collect();
-    for (kind, record) in entry.objects.iter().filter_map(|record| Some((Kind::by_resource(&record.resource)?, record))) {
+    for (kind, record) in entry.objects.iter().filter_map(|record| Some((Kind::by_resource(&record.resource)?, record)))
+    {
         match objects.remove(&(kind, record.namespace.clone(), record.name.clone())) {
             Some(object) => {
-                object.origin = Origin { file: record.file.as_deref().map(Into::into), line: record.line, editable: None, live: record.live };
+                object.origin = Origin {
+                    file: record.file.as_deref().map(Into::into),
+                    line: record.line,
+                    editable: None,
+                    live: record.live,
+                };
                 (object.unknown, object.stripped) = (paths(&record.unknown), paths(&record.stripped));
             }
             None => _ = lost.insert(kind),
         }
     }
     for kind in lost.into_iter().filter(|kind| wanted.contains(kind)) {
-        content.damage(Problem::in_file(manifest, None, format!("the dump lacks some of the {} that its manifest lists", kind.resource())).hiding([kind]));
+        content.damage(
+            Problem::in_file(
+                manifest,
+                None,
+                format!("the dump lacks some of the {} that its manifest lists", kind.resource()),
+            )
+            .hiding([kind]),
+        );
     }
 }

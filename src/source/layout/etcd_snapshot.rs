@@ -7,7 +7,10 @@ pub const LAYOUT: Layout = Layout {
     name: "etcd-snapshot",
     marker: Marker::File(|file| file.content.store.as_ref().map(|_| file.spot.steps().len())),
     // The first holds private keys, and the second only raw log entries.
-    skips: |steps, _| matches!(steps, [.., name] if name.starts_with("static_kuberesources_")) || matches!(steps, [.., "member", "wal", _]),
+    skips: |steps, _| {
+        matches!(steps, [.., name] if name.starts_with("static_kuberesources_"))
+            || matches!(steps, [.., "member", "wal", _])
+    },
     read,
     ..PLAIN
 };
@@ -18,7 +21,9 @@ fn read(mut dump: Dump) -> Vec<Draft> {
             file.content.absorb(store.into_content(&file.spot.shown));
         }
         if file.spot.steps().ends_with(&["snap", "db"]) {
-            file.content.notes.push(format!("{} is a member's own database, which may lag its write-ahead log", file.spot.shown));
+            file.content
+                .notes
+                .push(format!("{} is a member's own database, which may lag its write-ahead log", file.spot.shown));
         }
     }
     vec![dump.into_draft()]

@@ -1,6 +1,6 @@
 //! Gardener's etcd backups: the latest full snapshot of a directory, then each incremental one after it.
 
-use super::{Dump, Handling, Layout, Marker, PLAIN, Steps};
+use super::{Dump, Handling, Layout, Marker, Steps};
 use crate::model::Problem;
 use crate::source::Draft;
 use crate::source::content::{Content, File};
@@ -8,7 +8,8 @@ use crate::source::etcd::Store;
 use base64::prelude::*;
 use serde::Deserialize;
 
-pub const LAYOUT: Layout = Layout { name: "etcd-backup", marker: Marker::File(root), skips: |steps, _| is_chunk(steps), handling, read };
+pub const LAYOUT: Layout =
+    Layout { name: "etcd-backup", marker: Marker::File(root), skips: |steps, _| is_chunk(steps), handling, read };
 
 /// `{Full,Incr}-<first revision>-<last revision>-<time>[.gz|.zlib|.Z][.final]`.
 #[derive(Clone, Copy)]
@@ -21,8 +22,16 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn parse(name: &str) -> Option<Snapshot> {
-        let [kind @ ("Full" | "Incr"), first, last, time] = name.split('.').next()?.split('-').collect::<Vec<_>>()[..] else { return None };
-        Some(Snapshot { is_full: kind == "Full", first: first.parse().ok()?, last: last.parse().ok()?, time: time.parse().ok()? })
+        let [kind @ ("Full" | "Incr"), first, last, time] = name.split('.').next()?.split('-').collect::<Vec<_>>()[..]
+        else {
+            return None;
+        };
+        Some(Snapshot {
+            is_full: kind == "Full",
+            first: first.parse().ok()?,
+            last: last.parse().ok()?,
+            time: time.parse().ok()?,
+        })
     }
 }
 
@@ -39,20 +48,31 @@ fn is_chunk(steps: Steps) -> bool {
 }
 
 fn handling(steps: Steps) -> Handling {
-    if steps.last().and_then(|name| Snapshot::parse(name)).is_some_and(|snapshot| !snapshot.is_full) { Handling::Raw } else { Handling::Text }
+    if steps.last().and_then(|name| Snapshot::parse(name)).is_some_and(|snapshot| !snapshot.is_full) {
+        Handling::Raw
+    } else {
+        Handling::Text
+    }
 }
 
 fn read(mut dump: Dump) -> Vec<Draft> {
-    let (mut snapshots, others): (Vec<File>, Vec<File>) = dump.files.drain(..).partition(|file| Snapshot::parse(file.spot.name()).is_some());
+    let (mut snapshots, others): (Vec<File>, Vec<File>) =
+        dump.files.drain(..).partition(|file| Snapshot::parse(file.spot.name()).is_some());
     let of = |file: &File| Snapshot::parse(file.spot.name());
-    snapshots.sort_by_key(|file| of(file).map(|snapshot| (snapshot.last, snapshot.is_full, snapshot.time, file.content.problems.is_empty())));
+    snapshots.sort_by_key(|file| {
+        of(file).map(|snapshot| (snapshot.last, snapshot.is_full, snapshot.time, file.content.problems.is_empty()))
+    });
     let full = snapshots.iter().rposition(|file| of(file).is_some_and(|snapshot| snapshot.is_full));
     let mut chain = snapshots.split_off(full.unwrap_or(0));
     if let Some((base, deltas)) = chain.split_first_mut() {
         let content = match base.content.store.take() {
             Some(store) => replay(store, base, deltas),
-            None if full.is_none() => Content::broken(&base.spot.shown, "there is no Full snapshot for this incremental one to build on"),
-            None if base.content.problems.is_empty() => Content::broken(&base.spot.shown, "the file is not an etcd snapshot"),
+            None if full.is_none() => {
+                Content::broken(&base.spot.shown, "there is no Full snapshot for this incremental one to build on")
+            }
+            None if base.content.problems.is_empty() => {
+                Content::broken(&base.spot.shown, "the file is not an etcd snapshot")
+            }
             None => Content::default(),
         };
         base.content.absorb(content);
@@ -68,7 +88,11 @@ fn replay(mut store: Store, base: &File, deltas: &[File]) -> Content {
     let mut problem = None;
     for (file, delta) in deltas.iter().filter_map(|file| Some((file, Snapshot::parse(file.spot.name())?))) {
         let applied = match delta.first > reached.saturating_add(1) {
-            true => Err(format!("there is a gap before this snapshot: revisions {} to {} are missing", reached + 1, delta.first - 1)),
+            true => Err(format!(
+                "there is a gap before this snapshot: revisions {} to {} are missing",
+                reached + 1,
+                delta.first - 1
+            )),
             false => apply(&mut store, file, reached).map_err(str::to_owned),
         };
         if let Err(why) = applied {
@@ -111,7 +135,9 @@ fn apply(store: &mut Store, file: &File, after: u64) -> Result<(), &'static str>
         return Err(DAMAGED);
     }
     let name = file.spot.shown.as_str().into();
-    for Element { etcd_event: Event { is_deletion, kv } } in serde_json::from_slice::<Vec<Element>>(json).map_err(|_| DAMAGED)? {
+    for Element { etcd_event: Event { is_deletion, kv } } in
+        serde_json::from_slice::<Vec<Element>>(json).map_err(|_| DAMAGED)?
+    {
         let [key, value] = [kv.key, kv.value].map(|text| BASE64_STANDARD.decode(text).map_err(|_| DAMAGED));
         if kv.mod_revision > after {
             store.apply(&key?, kv.mod_revision, (is_deletion == 0).then_some(&value?[..]), Some(&name));

@@ -9,7 +9,9 @@ pub fn leave_out_templates(files: &mut [File]) {
         let mut inside = files.iter_mut().filter(|file| file.spot.shown.starts_with(&templates)).peekable();
         if inside.peek().is_some() {
             inside.for_each(|file| file.content = Content::default());
-            files[chart].content.notes.push(format!("{templates} holds Helm templates, which were not read (audit the output of `helm template`)"));
+            files[chart].content.notes.push(format!(
+                "{templates} holds Helm templates, which were not read (audit the output of `helm template`)"
+            ));
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::source::Draft;
 pub const LAYOUT: Layout = Layout { name: "insights", marker: Marker::Path(root), handling, read, ..PLAIN };
 
 const PROVIDER_SPECS: [&str; 2] = ["spec.providerSpec.value", "spec.template.spec.providerSpec.value"];
-const MASKED_IN_SPEC: [&str; 5] = ["placement.region", "placement.availabilityZone", "region", "projectID", "serviceAccounts[*].email"];
+const MASKED_IN_SPEC: [&str; 5] =
+    ["placement.region", "placement.availabilityZone", "region", "projectID", "serviceAccounts[*].email"];
 const MASKED: [&str; 6] = [
     "spec.providerID",
     "status.infrastructureName",
@@ -33,7 +34,10 @@ fn handling(steps: Steps) -> Handling {
 
 fn read(mut dump: Dump) -> Vec<Draft> {
     // A file at the top was put there by hand.
-    dump.retain(|steps| matches!(steps, [_] | ["config", "machines" | "controlplanemachinesets", _, _] | ["machinesets", _, _]) || handling(steps) != Handling::Text);
+    dump.retain(|steps| {
+        matches!(steps, [_] | ["config", "machines" | "controlplanemachinesets", _, _] | ["machinesets", _, _])
+            || handling(steps) != Handling::Text
+    });
     let mut draft = dump.into_draft();
     draft.content.objects.iter_mut().for_each(mark_masks);
     draft.partial = Some("an Insights archive drops records when it is full");
@@ -44,9 +48,17 @@ fn mark_masks(object: &mut Object) {
     let value = object.value();
     let in_specs = PROVIDER_SPECS.iter().flat_map(|spec| MASKED_IN_SPEC.map(|field| format!("{spec}.{field}")));
     let places = in_specs.chain(MASKED.map(str::to_owned)).flat_map(|place| Place::parse(&place).paths(value));
-    let labels = value.at("metadata.labels").as_object().into_iter().flatten().map(|(key, _)| Path::from("metadata.labels").key(key));
-    let is_masked = |path: &Path| path.read(value).word("").is_some_and(|text| text.chars().all(|c| c == 'x' || c == '-'));
+    let labels = value
+        .at("metadata.labels")
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, _)| Path::from("metadata.labels").key(key));
+    let is_masked =
+        |path: &Path| path.read(value).word("").is_some_and(|text| text.chars().all(|c| c == 'x' || c == '-'));
     let mut masked: Vec<Path> = places.chain(labels).filter(is_masked).collect();
-    masked.extend((object.kind == Kind::ControlPlaneMachineSet && !value.has("spec.template")).then(|| "spec.template".into()));
+    masked.extend(
+        (object.kind == Kind::ControlPlaneMachineSet && !value.has("spec.template")).then(|| "spec.template".into()),
+    );
     object.unknown.extend(masked);
 }

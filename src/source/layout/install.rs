@@ -33,7 +33,9 @@ fn root(steps: Steps) -> Option<usize> {
 }
 
 fn is_read_back(steps: Steps) -> bool {
-    let (["openshift" | "manifests" | "cluster-api", name] | ["cluster-api", "machines", name]) = steps else { return steps == [""] };
+    let (["openshift" | "manifests" | "cluster-api", name] | ["cluster-api", "machines", name]) = steps else {
+        return steps == [""];
+    };
     [".yaml", ".yml", ".json"].iter().any(|ending| name.ends_with(ending))
 }
 
@@ -46,7 +48,11 @@ fn read(mut dump: Dump) -> Vec<Draft> {
     if let Some(file) = dump.find(&[STATE]) {
         install.state = file.content.raw.take().and_then(|raw| state_copies(&raw));
         if install.state.is_none() {
-            file.content.problems.push(Problem::in_file(&file.spot.shown, None, "the installer's state file is damaged, so edits cannot be told from what it generated"));
+            file.content.problems.push(Problem::in_file(
+                &file.spot.shown,
+                None,
+                "the installer's state file is damaged, so edits cannot be told from what it generated",
+            ));
         }
     }
     dump.retain(|steps| steps == [STATE] || is_read_back(steps));
@@ -66,9 +72,11 @@ fn read(mut dump: Dump) -> Vec<Draft> {
 
 /// The state file also holds private keys and the pull secret. Only these three lists are decoded.
 fn state_copies(raw: &[u8]) -> Option<Vec<Obj>> {
-    let state: Value = serde_json::from_slice(raw.strip_prefix(b"\xef\xbb\xbf").unwrap_or(raw)).ok().filter(Value::is_object)?;
+    let state: Value =
+        serde_json::from_slice(raw.strip_prefix(b"\xef\xbb\xbf").unwrap_or(raw)).ok().filter(Value::is_object)?;
     let (master, capi) = (&state["*machines.Master"], &state["*machines.ClusterAPI"]);
-    let files = master.items("MachineFiles").iter().chain([&master["ControlPlaneMachineSet"]]).chain(capi.items("FileList"));
+    let files =
+        master.items("MachineFiles").iter().chain([&master["ControlPlaneMachineSet"]]).chain(capi.items("FileList"));
     let filter = Filter::new(&Kind::ALL.iter().copied().collect());
     let request = text::Request { filter: &filter, origin: Origin::default(), implied: None, explicit: false };
     let mut copies = Vec::new();

@@ -116,9 +116,11 @@ impl Roots {
     pub fn notice(&mut self, spot: &Spot, steps: Steps) {
         for (position, layout) in LAYOUTS.iter().enumerate() {
             if let Marker::Path(marks) = layout.marker
-                && let Some(depth) = marks(steps).filter(|depth| !is_junk(&steps[..*depth]) && !steps[..*depth].contains(&"insights-data"))
+                && let Some(depth) = marks(steps)
+                    .filter(|depth| !is_junk(&steps[..*depth]) && !steps[..*depth].contains(&"insights-data"))
             {
-                let known = self.0.entry(Spot { shown: spot.folder(depth).to_owned(), start: spot.start }).or_insert(position);
+                let known =
+                    self.0.entry(Spot { shown: spot.folder(depth).to_owned(), start: spot.start }).or_insert(position);
                 *known = position.min(*known);
             }
         }
@@ -134,7 +136,11 @@ pub fn skips(steps: Steps, filter: &Filter) -> bool {
 }
 
 pub fn handling(steps: Steps) -> Handling {
-    LAYOUTS.iter().map(|layout| (layout.handling)(steps)).find(|handling| *handling != Handling::Text).unwrap_or(Handling::Text)
+    LAYOUTS
+        .iter()
+        .map(|layout| (layout.handling)(steps))
+        .find(|handling| *handling != Handling::Text)
+        .unwrap_or(Handling::Text)
 }
 
 /// Sorts the files into dumps. The rest pool into the cluster `files`.
@@ -155,7 +161,10 @@ pub fn recognise(Found { mut files, roots }: Found, wanted: &Kinds, place: &str)
         });
         let shown = &file.spot.shown;
         let folders = shown.rmatch_indices(['/', '!']).map(|(at, _)| &shown[..=at]);
-        let tree = folders.filter_map(|folder| trees.get_key_value(folder)).next().map(|(root, position)| (root.clone(), *position));
+        let tree = folders
+            .filter_map(|folder| trees.get_key_value(folder))
+            .next()
+            .map(|(root, position)| (root.clone(), *position));
         match marked.or(tree) {
             Some(key) => dumps.entry(key).or_default().push(file),
             None if !file.content.damaged.is_empty() => archive_damage.push(file),
@@ -167,21 +176,36 @@ pub fn recognise(Found { mut files, roots }: Found, wanted: &Kinds, place: &str)
         let inside = format!("{}!", file.spot.shown);
         let mut hit = false;
         for ((root, _), files) in dumps.iter_mut().filter(|((root, _), _)| root.starts_with(&inside)) {
-            let content = Content { problems: file.content.problems.clone(), damaged: file.content.damaged.clone(), ..Content::default() };
+            let content = Content {
+                problems: file.content.problems.clone(),
+                damaged: file.content.damaged.clone(),
+                ..Content::default()
+            };
             files.push(File { spot: Spot { shown: root.clone(), start: root.len() }, content });
             hit = true;
         }
-        if !hit || loose.iter().any(|other: &File| other.spot.shown.starts_with(&inside) && !other.content.objects.is_empty()) {
+        if !hit
+            || loose
+                .iter()
+                .any(|other: &File| other.spot.shown.starts_with(&inside) && !other.content.objects.is_empty())
+        {
             loose.push(file);
         }
     }
-    let mut drafts: Vec<Draft> = dumps.into_iter().flat_map(|((root, position), files)| (LAYOUTS[position].read)(Dump { format: LAYOUTS[position].name, wanted, root, files })).collect();
+    let mut drafts: Vec<Draft> = dumps
+        .into_iter()
+        .flat_map(|((root, position), files)| {
+            (LAYOUTS[position].read)(Dump { format: LAYOUTS[position].name, wanted, root, files })
+        })
+        .collect();
     loose.sort_by(|a, b| a.spot.cmp(&b.spot));
     let mut pooled = Dump { format: PLAIN.name, wanted, root: String::new(), files: loose }.into_editable_draft();
     (pooled.cluster.name, pooled.stands_alone) = (PLAIN.name.into(), false);
     pooled.cluster.sources.iter_mut().for_each(|source| source.place = place.to_owned());
     match drafts.first_mut() {
-        Some(first) if pooled.content.objects.is_empty() && pooled.content.problems.is_empty() => first.content.absorb(pooled.content),
+        Some(first) if pooled.content.objects.is_empty() && pooled.content.problems.is_empty() => {
+            first.content.absorb(pooled.content)
+        }
         _ => drafts.push(pooled),
     }
     drafts

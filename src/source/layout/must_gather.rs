@@ -7,13 +7,18 @@ use crate::source::content::{File, Spot};
 pub const LAYOUT: Layout = Layout { name: "must-gather", marker: Marker::Path(image_depth), skips, read, ..PLAIN };
 
 /// No other tree has folders of these names. `insights-data` holds older, masked copies.
-const BULK: [&str; 7] = ["insights-data", "audit_logs", "host_service_logs", "network_logs", "etcd_info", "node_core_dumps", "static-pods"];
+const BULK: [&str; 7] =
+    ["insights-data", "audit_logs", "host_service_logs", "network_logs", "etcd_info", "node_core_dumps", "static-pods"];
 /// These are bulk only at the top of an image.
 const BULK_IN_IMAGE: [&str; 3] = ["monitoring", "nodes", "pprof"];
 
 fn is_group(step: &str) -> bool {
     matches!(step, "core" | "apps" | "batch" | "policy" | "autoscaling")
-        || (step.contains('.') && step.rsplit('.').next().is_some_and(|end| matches!(end, "io" | "com" | "org" | "dev" | "cloud" | "net" | "sh")))
+        || (step.contains('.')
+            && step
+                .rsplit('.')
+                .next()
+                .is_some_and(|end| matches!(end, "io" | "com" | "org" | "dev" | "cloud" | "net" | "sh")))
 }
 
 /// Where the image's folder ends, and the steps from the API group on.
@@ -21,7 +26,9 @@ fn resources<'s>(steps: Steps<'s>) -> Option<(usize, Steps<'s>)> {
     (0..steps.len()).find_map(|depth| match &steps[depth..] {
         ["cluster-scoped-resources", rest @ ..] => Some((depth, rest)),
         // Velero's has one step less.
-        ["namespaces", _, rest @ ..] if rest.first().is_some_and(|step| is_group(step) || *step == "pods") => Some((depth, rest)),
+        ["namespaces", _, rest @ ..] if rest.first().is_some_and(|step| is_group(step) || *step == "pods") => {
+            Some((depth, rest))
+        }
         _ => None,
     })
 }
@@ -29,7 +36,9 @@ fn resources<'s>(steps: Steps<'s>) -> Option<(usize, Steps<'s>)> {
 /// A repository may have `namespaces/prod/apps/` too, so it takes a dump's own kind of name to mark one.
 fn image_depth(steps: Steps) -> Option<usize> {
     let (depth, rest) = resources(steps)?;
-    let is_marked = steps[depth] != "namespaces" || matches!(rest, ["core", ..] | ["pods", _, _, _, "logs", ..]) || rest[0].contains('.');
+    let is_marked = steps[depth] != "namespaces"
+        || matches!(rest, ["core", ..] | ["pods", _, _, _, "logs", ..])
+        || rest[0].contains('.');
     is_marked.then_some(depth)
 }
 
@@ -39,16 +48,22 @@ fn is_image(name: &str) -> bool {
 
 fn skips(steps: Steps, wanted: &Kinds) -> bool {
     let in_image = |depth: usize| depth > 0 && is_image(steps[depth - 1]);
-    if steps.iter().enumerate().any(|(depth, step)| BULK.contains(step) || (in_image(depth) && (BULK_IN_IMAGE.contains(step) || step.ends_with(".html")))) {
+    if steps.iter().enumerate().any(|(depth, step)| {
+        BULK.contains(step) || (in_image(depth) && (BULK_IN_IMAGE.contains(step) || step.ends_with(".html")))
+    }) {
         return true;
     }
     match resources(steps) {
         Some((depth, ["pods", rest @ ..])) => in_image(depth) || matches!(rest, [_, _, _, "logs", ..]),
-        Some((depth, [group, plural, ..])) if is_group(group) && (in_image(depth) || group.contains('.') || *group == "core") => {
+        Some((depth, [group, plural, ..]))
+            if is_group(group) && (in_image(depth) || group.contains('.') || *group == "core") =>
+        {
             // Other vendors' images name the folder `<plural>.<group>`.
             let stem = plural.trim_end_matches(".yaml").trim_end_matches(".json");
-            let kind = Kind::by_resource(group).or_else(|| Kind::by_plural(if *group == "core" { "" } else { group }, stem.split('.').next()?));
-            let is_plural = stem.ends_with('s') && stem.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
+            let kind = Kind::by_resource(group)
+                .or_else(|| Kind::by_plural(if *group == "core" { "" } else { group }, stem.split('.').next()?));
+            let is_plural =
+                stem.ends_with('s') && stem.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
             kind.map_or(is_plural, |kind| !wanted.contains(&kind))
         }
         _ => false,
@@ -59,12 +74,16 @@ fn skips(steps: Steps, wanted: &Kinds) -> bool {
 pub fn whole(image: &Spot, files: &[File]) -> String {
     let steps = image.steps();
     let depth = steps.len() - 1;
-    let has = |folder: &str, name: &str| files.binary_search_by(|file| file.spot.shown.as_str().cmp(&format!("{folder}{name}"))).is_ok();
+    let has = |folder: &str, name: &str| {
+        files.binary_search_by(|file| file.spot.shown.as_str().cmp(&format!("{folder}{name}"))).is_ok()
+    };
     let is_root = |depth: &usize| {
-        ["timestamp", "must-gather.logs"].iter().any(|name| has(image.folder(*depth), name)) || (*depth > 0 && steps[depth - 1].starts_with("must-gather.local"))
+        ["timestamp", "must-gather.logs"].iter().any(|name| has(image.folder(*depth), name))
+            || (*depth > 0 && steps[depth - 1].starts_with("must-gather.local"))
     };
     let by_name = depth.checked_sub(1).filter(|parent| steps[*parent].contains("sha256"));
-    let is_own_root = depth > 0 && (steps[depth - 1].starts_with("must-gather.local") || steps[depth - 1].starts_with("inspect.local"));
+    let is_own_root = depth > 0
+        && (steps[depth - 1].starts_with("must-gather.local") || steps[depth - 1].starts_with("inspect.local"));
     let root = (depth.saturating_sub(2)..depth).rev().filter(|_| !is_own_root).find(is_root).or(by_name);
     image.folder(root.unwrap_or(depth)).to_owned()
 }
@@ -73,7 +92,9 @@ fn read(mut dump: Dump) -> Vec<crate::source::Draft> {
     // Logs quote objects that are long gone.
     dump.retain(|steps| match resources(steps) {
         Some((_, rest)) => rest.first() != Some(&"pods") && !steps.iter().any(|step| BULK.contains(step)),
-        None => !steps.iter().any(|step| BULK.contains(step) || BULK_IN_IMAGE.contains(step) || step.ends_with(".log") || step.ends_with(".logs")),
+        None => !steps.iter().any(|step| {
+            BULK.contains(step) || BULK_IN_IMAGE.contains(step) || step.ends_with(".log") || step.ends_with(".logs")
+        }),
     });
     let mut draft = dump.into_draft();
     // It is full of tables, and nobody meant them to be audited.

@@ -1,6 +1,6 @@
 //! A troubleshoot.sh support bundle.
 
-use super::{Dump, Handling, Layout, Marker, PLAIN, Steps};
+use super::{Dump, Handling, Layout, Marker, Steps};
 use crate::model::{Kind, Kinds, Problem};
 use crate::source::Draft;
 
@@ -8,13 +8,15 @@ pub const LAYOUT: Layout = Layout { name: "support-bundle", marker: Marker::Path
 
 fn root(steps: Steps) -> Option<usize> {
     let depth = steps.iter().position(|step| *step == "cluster-resources")?;
-    matches!(steps[depth + 1..], ["custom-resources", _, ..] | ["nodes.json" | "groups.json" | "resources.json"]).then_some(depth)
+    matches!(steps[depth + 1..], ["custom-resources", _, ..] | ["nodes.json" | "groups.json" | "resources.json"])
+        .then_some(depth)
 }
 
 fn skips(steps: Steps, wanted: &Kinds) -> bool {
     match steps.iter().position(|step| *step == "cluster-resources").map(|depth| &steps[depth + 1..]) {
         Some(["custom-resources", resource, ..]) if resource.contains('.') && !resource.ends_with("-errors.json") => {
-            !Kind::by_resource(resource.trim_end_matches(".json").trim_end_matches(".yaml")).is_some_and(|kind| wanted.contains(&kind))
+            !Kind::by_resource(resource.trim_end_matches(".json").trim_end_matches(".yaml"))
+                .is_some_and(|kind| wanted.contains(&kind))
         }
         Some(["pods", "logs", ..]) => true,
         _ => false,
@@ -30,15 +32,26 @@ fn handling(steps: Steps) -> Handling {
 }
 
 fn read(mut dump: Dump) -> Vec<Draft> {
-    dump.retain(|steps| matches!(steps, [_] | ["cluster-resources", "nodes.json" | "nodes-errors.json"] | ["cluster-resources", "custom-resources" | "deployments", ..]));
+    dump.retain(|steps| {
+        matches!(
+            steps,
+            [_] | ["cluster-resources", "nodes.json" | "nodes-errors.json"]
+                | ["cluster-resources", "custom-resources" | "deployments", ..]
+        )
+    });
     for file in &mut dump.files {
         let Some(errors) = file.content.raw.take() else { continue };
         let text = String::from_utf8_lossy(&errors);
         let words: Vec<&str> = text.split(|c: char| !(c.is_alphanumeric() || c == '.' || c == '-')).collect();
-        let mut failed: Vec<Kind> = Kind::ALL.iter().copied().filter(|kind| !kind.is_built_in() && words.contains(&kind.resource().as_str())).collect();
+        let mut failed: Vec<Kind> = Kind::ALL
+            .iter()
+            .copied()
+            .filter(|kind| !kind.is_built_in() && words.contains(&kind.resource().as_str()))
+            .collect();
         failed.extend((file.spot.name() == "nodes-errors.json" && text.contains('"')).then_some(Kind::Node));
         for kind in failed {
-            let problem = Problem::in_file(&file.spot.shown, None, format!("the bundle could not list {}", kind.resource()));
+            let problem =
+                Problem::in_file(&file.spot.shown, None, format!("the bundle could not list {}", kind.resource()));
             file.content.damage(problem.hiding([kind]));
         }
     }

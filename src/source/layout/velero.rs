@@ -4,14 +4,20 @@ use super::{Dump, Layout, Marker, PLAIN, Steps};
 use crate::model::{Kind, Kinds};
 use crate::source::Draft;
 
-pub const LAYOUT: Layout = Layout { name: "velero", marker: Marker::Path(|steps| Some(entry(steps)?.0)), skips, read, ..PLAIN };
+pub const LAYOUT: Layout =
+    Layout { name: "velero", marker: Marker::Path(|steps| Some(entry(steps)?.0)), skips, read, ..PLAIN };
 
 /// The root's depth, the resource, and the version's folder if there is one.
 fn entry<'s>(steps: Steps<'s>) -> Option<(usize, &'s str, Option<&'s str>)> {
-    let depth = steps.iter().rposition(|step| *step == "resources").filter(|_| steps.last().is_some_and(|name| name.ends_with(".json")))?;
+    let depth = steps
+        .iter()
+        .rposition(|step| *step == "resources")
+        .filter(|_| steps.last().is_some_and(|name| name.ends_with(".json")))?;
     match steps[depth + 1..] {
         [resource, "namespaces", _, _] | [resource, "cluster", _] => Some((depth, resource, None)),
-        [resource, version, "namespaces", _, _] | [resource, version, "cluster", _] => Some((depth, resource, Some(version))),
+        [resource, version, "namespaces", _, _] | [resource, version, "cluster", _] => {
+            Some((depth, resource, Some(version)))
+        }
         _ => None,
     }
 }
@@ -24,7 +30,9 @@ fn skips(steps: Steps, wanted: &Kinds) -> bool {
     match (entry(steps), steps) {
         (Some((_, resource, _)), _) => !Kind::by_resource(resource).is_some_and(|kind| wanted.contains(&kind)),
         // What lies beside a backup in its bucket.
-        (None, [.., "backups", backup, name]) => name.strip_prefix(backup).is_some_and(|rest| rest.starts_with('-') && rest.ends_with(".gz") && !rest.ends_with(".tar.gz")),
+        (None, [.., "backups", backup, name]) => name
+            .strip_prefix(backup)
+            .is_some_and(|rest| rest.starts_with('-') && rest.ends_with(".gz") && !rest.ends_with(".tar.gz")),
         _ => false,
     }
 }

@@ -18,7 +18,9 @@ static TERMINAL: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 /// Replaces the user's plugin by the credential that it gives.
 pub async fn resolve(user: &mut AuthInfo, deadline: Duration) -> Result<(), String> {
-    let Some(exec) = user.exec.take().filter(|_| user.token.is_none() && user.token_file.is_none()) else { return Ok(()) };
+    let Some(exec) = user.exec.take().filter(|_| user.token.is_none() && user.token_file.is_none()) else {
+        return Ok(());
+    };
     let name = exec.command.clone().unwrap_or_default();
     let credential = run(&exec, &name, deadline).await.map_err(|why| format!("the credential plugin {name} {why}"))?;
     let status = &credential["status"];
@@ -45,12 +47,17 @@ async fn run(exec: &ExecConfig, name: &str, deadline: Duration) -> Result<Value,
     let mut command = tokio::process::Command::new(name);
     command.args(exec.args.iter().flatten()).stdin(if interactive { Stdio::inherit() } else { Stdio::null() });
     command.envs(exec.env.iter().flatten().filter_map(|variable| variable.get("name").zip(variable.get("value"))));
-    command.env("KUBERNETES_EXEC_INFO", json!({"apiVersion": exec.api_version, "kind": "ExecCredential", "spec": spec}).to_string());
+    command.env(
+        "KUBERNETES_EXEC_INFO",
+        json!({"apiVersion": exec.api_version, "kind": "ExecCredential", "spec": spec}).to_string(),
+    );
 
     let _turn = if may_prompt { Some(TERMINAL.lock().await) } else { None };
     let deadline = if interactive { INTERACTIVE_DEADLINE.max(deadline) } else { deadline };
     let output = process::run(&mut command, deadline).await.map_err(|failure| match failure {
-        Failure::NotFound => format!("was not found. {}", exec.install_hint.as_deref().unwrap_or("Install it, or mend the kubeconfig")),
+        Failure::NotFound => {
+            format!("was not found. {}", exec.install_hint.as_deref().unwrap_or("Install it, or mend the kubeconfig"))
+        }
         Failure::Late => format!("gave no answer in {} s (raise --request-timeout)", deadline.as_secs()),
         Failure::Other(error) => format!("could not be started: {error}"),
     })?;
@@ -59,5 +66,7 @@ async fn run(exec: &ExecConfig, name: &str, deadline: Duration) -> Result<Value,
     }
     // Some plugins print YAML, which kubectl takes too.
     let text = String::from_utf8_lossy(&output.stdout);
-    crate::source::text::yaml::parse(&text).map(|parsed| parsed.value).map_err(|_| "did not print an ExecCredential".into())
+    crate::source::text::yaml::parse(&text)
+        .map(|parsed| parsed.value)
+        .map_err(|_| "did not print an ExecCredential".into())
 }

@@ -34,7 +34,8 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Failure::Status(code, message) => {
-                let reason = http::StatusCode::from_u16(*code).ok().and_then(|code| code.canonical_reason()).unwrap_or_default();
+                let reason =
+                    http::StatusCode::from_u16(*code).ok().and_then(|code| code.canonical_reason()).unwrap_or_default();
                 write!(f, "{code} {reason}{}{message}", if message.is_empty() { "" } else { ": " })
             }
             Failure::Transport(why) => f.write_str(why),
@@ -53,10 +54,13 @@ pub struct Session {
 impl Session {
     pub async fn open(target: &Target) -> Result<Session, String> {
         let mut config = target.config().await?;
-        credentials::resolve(&mut config.auth_info, target.connection.request_timeout.unwrap_or(REQUEST_TIMEOUT)).await?;
+        credentials::resolve(&mut config.auth_info, target.connection.request_timeout.unwrap_or(REQUEST_TIMEOUT))
+            .await?;
         // Its own retries can last minutes.
         config.default_retry = false;
-        config.headers.push((USER_AGENT, HeaderValue::from_static(concat!("kubectl-drift/", env!("CARGO_PKG_VERSION")))));
+        config
+            .headers
+            .push((USER_AGENT, HeaderValue::from_static(concat!("kubectl-drift/", env!("CARGO_PKG_VERSION")))));
         let url = &config.cluster_url;
         // A URL may hold a password.
         let host = url.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default();
@@ -74,9 +78,41 @@ impl Session {
         self.send(Method::GET, url, accept, Vec::new()).await
     }
 
-    pub async fn patch(&self, object: &Object, subresource: Option<&str>, operations: &[Value], dry_run: bool) -> Result<Value, Failure> {
+    /// Whether the object has been written or deleted since it was read.
+    pub async fn has_changed(&self, object: &Object) -> bool {
+        match self.get_json(&object_url(object)).await {
+            Ok(now) => now.word("metadata.resourceVersion") != object.resource_version.as_deref(),
+            Err(failure) => failure.status() == Some(404),
+        }
+    }
+
+    /// The flags with which kubectl reaches the same cluster, credentials aside.
+    pub fn kubectl_flags(&self) -> Vec<String> {
+        let Target { context, connection, files, .. } = &self.target;
+        let flags = [
+            ("--kubeconfig", files.path()),
+            ("--context", context.as_deref()),
+            ("--cluster", connection.cluster.as_deref()),
+            ("--user", connection.user.as_deref()),
+            ("--server", connection.server.as_ref().map(|_| self.server.as_str())),
+            ("--as", connection.impersonate.as_deref()),
+        ];
+        flags.iter().filter_map(|(flag, value)| Some(format!("{flag}={}", (*value)?))).collect()
+    }
+
+    pub async fn patch(
+        &self,
+        object: &Object,
+        subresource: Option<&str>,
+        operations: &[Value],
+        dry_run: bool,
+    ) -> Result<Value, Failure> {
         let subresource = subresource.map(|name| format!("/{name}")).unwrap_or_default();
-        let url = format!("{}{subresource}?fieldManager=kubectl-drift{}", object_url(object), if dry_run { "&dryRun=All" } else { "" });
+        let url = format!(
+            "{}{subresource}?fieldManager=kubectl-drift{}",
+            object_url(object),
+            if dry_run { "&dryRun=All" } else { "" }
+        );
         parse(&self.send(Method::PATCH, &url, JSON, Value::from(operations).to_string().into_bytes()).await?)
     }
 
@@ -84,24 +120,46 @@ impl Session {
         let limit = self.target.connection.request_timeout.unwrap_or(REQUEST_TIMEOUT);
         let (started, mut pause) = (Instant::now(), Duration::from_millis(200));
         loop {
-            let request = Request::builder().method(&method).uri(url).header(ACCEPT, accept).header(CONTENT_TYPE, "application/json-patch+json");
+            let request = Request::builder()
+                .method(&method)
+                .uri(url)
+                .header(ACCEPT, accept)
+                .header(CONTENT_TYPE, "application/json-patch+json");
             let request = request.body(body.clone().into()).map_err(|error| Failure::Transport(error.to_string()))?;
             let (client, issued) = self.client.borrow().clone();
             let exchange = async {
                 let (head, body) = client.send(request).await?.into_parts();
                 Ok::<_, kube::Error>((head, body.collect().await?.to_bytes()))
             };
-            let late = |_| Failure::Transport(format!("{} timed out: no answer in {} s (raise --request-timeout)", self.server, limit.as_secs()));
-            let (head, reply) = timeout(limit, exchange).await.map_err(late)?.map_err(|error| Failure::Transport(format!("{}: {}", self.server, explain(&error))))?;
-            let asked = head.headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok()).map(|seconds: u64| Duration::from_secs(seconds.min(3600)));
+            let late = |_| {
+                Failure::Transport(format!(
+                    "{} timed out: no answer in {} s (raise --request-timeout)",
+                    self.server,
+                    limit.as_secs()
+                ))
+            };
+            let (head, reply) = timeout(limit, exchange)
+                .await
+                .map_err(late)?
+                .map_err(|error| Failure::Transport(format!("{}: {}", self.server, explain(&error))))?;
+            let asked = head
+                .headers
+                .get(RETRY_AFTER)
+                .and_then(|value| value.to_str().ok()?.parse().ok())
+                .map(|seconds: u64| Duration::from_secs(seconds.min(3600)));
             let wait = asked.unwrap_or(pause).max(pause);
             match head.status.as_u16() {
                 200..300 => return Ok(reply.into()),
                 401 if issued.elapsed() > FRESH => {
-                    *self.client.borrow_mut() = Session::open(&self.target).await.map_err(Failure::Transport)?.client.into_inner();
+                    *self.client.borrow_mut() =
+                        Session::open(&self.target).await.map_err(Failure::Transport)?.client.into_inner();
                 }
                 // Only a 429 is sure to have changed nothing.
-                code @ (429 | 502..=504) if (code == 429 || method == Method::GET) && started.elapsed() + wait < RETRY_WINDOW => sleep(wait).await,
+                code @ (429 | 502..=504)
+                    if (code == 429 || method == Method::GET) && started.elapsed() + wait < RETRY_WINDOW =>
+                {
+                    sleep(wait).await
+                }
                 code => return Err(Failure::Status(code, message_of(&reply))),
             }
             pause *= 2;
@@ -129,7 +187,9 @@ fn explain(error: &kube::Error) -> String {
     let causes = std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
     let cause = causes.last().map(ToString::to_string).unwrap_or_default();
     let advice = match format!("{error:?}") {
-        detail if detail.contains("UnsupportedCertVersion") => " An X.509 v1 certificate cannot be used here, though kubectl takes it: go through `kubectl proxy`, or audit a dump",
+        detail if detail.contains("UnsupportedCertVersion") => {
+            " An X.509 v1 certificate cannot be used here, though kubectl takes it: go through `kubectl proxy`, or audit a dump"
+        }
         detail if detail.contains("UnknownIssuer") => {
             " The kubeconfig's authority did not sign the server's certificate. If it is that certificate itself, which kubectl takes, go through `kubectl proxy`, or audit a dump"
         }
@@ -139,12 +199,23 @@ fn explain(error: &kube::Error) -> String {
 }
 
 pub fn escaped(text: &str) -> String {
-    text.bytes().map(|byte| if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+    text.bytes()
+        .map(|byte| {
+            if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) {
+                char::from(byte).to_string()
+            } else {
+                format!("%{byte:02X}")
+            }
+        })
+        .collect()
 }
 
 pub fn collection_url(kind: Kind, version: &str, namespace: Option<&str>) -> String {
     let api = if kind.info().group.is_empty() { "/api".to_owned() } else { format!("/apis/{}", kind.info().group) };
-    let namespace = namespace.filter(|name| !name.is_empty()).map(|name| format!("/namespaces/{}", escaped(name))).unwrap_or_default();
+    let namespace = namespace
+        .filter(|name| !name.is_empty())
+        .map(|name| format!("/namespaces/{}", escaped(name)))
+        .unwrap_or_default();
     format!("{api}/{}{namespace}/{}", escaped(version), kind.info().plural)
 }
 

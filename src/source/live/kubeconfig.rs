@@ -1,8 +1,8 @@
 //! kubeconfig files and connection flags, treated as kubectl treats them.
 
 use crate::model::{Kind, Role};
-use kube::config::{AuthInfo, Context, KubeConfigOptions, Kubeconfig, NamedAuthInfo, NamedCluster, NamedContext};
 use kube::Config;
+use kube::config::{AuthInfo, Context, KubeConfigOptions, Kubeconfig, NamedAuthInfo, NamedCluster, NamedContext};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,7 +28,11 @@ pub struct Connection {
 
 /// The merged kubeconfig files.
 #[derive(Clone, Default)]
-pub struct Kubeconfigs(Arc<Kubeconfig>);
+pub struct Kubeconfigs {
+    merged: Arc<Kubeconfig>,
+    /// The file that was named, unless it is a pipe.
+    path: Option<String>,
+}
 
 /// One cluster to read.
 #[derive(Clone)]
@@ -48,27 +52,39 @@ impl Kubeconfigs {
             Some(list) => std::env::split_paths(&list).collect(),
             None => std::env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
         };
-        let paths = explicit.map_or_else(|| listed.into_iter().filter(|path| path.exists()).collect(), |path| vec![path.to_owned()]);
+        let paths = explicit
+            .map_or_else(|| listed.into_iter().filter(|path| path.exists()).collect(), |path| vec![path.to_owned()]);
         let mut merged = Kubeconfig::default();
         for path in paths {
             // The parser's own message would quote the file, credentials and all.
             let mut next = Kubeconfig::read_from(&path).map_err(|error| match error {
-                kube::config::KubeconfigError::ReadConfig(cause, _) => format!("the kubeconfig {} cannot be read: {cause}", path.display()),
+                kube::config::KubeconfigError::ReadConfig(cause, _) => {
+                    format!("the kubeconfig {} cannot be read: {cause}", path.display())
+                }
                 _ => format!("{} is not a valid kubeconfig", path.display()),
             })?;
             next.current_context.take_if(|name| name.is_empty());
             (next.kind, next.api_version) = (None, None);
-            merged = merged.merge(next).map_err(|_| format!("{} cannot be merged with the kubeconfigs before it", path.display()))?;
+            merged = merged
+                .merge(next)
+                .map_err(|_| format!("{} cannot be merged with the kubeconfigs before it", path.display()))?;
         }
-        Ok(Kubeconfigs(Arc::new(merged)))
+        Ok(Kubeconfigs {
+            merged: Arc::new(merged),
+            path: explicit.filter(|path| path.is_file()).map(|path| path.display().to_string()),
+        })
+    }
+
+    pub fn path(&self) -> Option<&str> {
+        self.path.as_deref()
     }
 
     pub fn contexts(&self) -> impl Iterator<Item = &str> {
-        self.0.contexts.iter().map(|context| context.name.as_str())
+        self.merged.contexts.iter().map(|context| context.name.as_str())
     }
 
     pub fn current(&self) -> Option<&str> {
-        self.0.current_context.as_deref()
+        self.merged.current_context.as_deref()
     }
 
     /// The contexts that a name or a glob stands for.
@@ -77,7 +93,11 @@ impl Kubeconfigs {
             return Ok(vec![pattern.to_owned()]);
         }
         let glob = globset::Glob::new(pattern).map(|glob| glob.compile_matcher());
-        let mut names: Vec<String> = self.contexts().filter(|name| glob.as_ref().is_ok_and(|glob| glob.is_match(name))).map(str::to_owned).collect();
+        let mut names: Vec<String> = self
+            .contexts()
+            .filter(|name| glob.as_ref().is_ok_and(|glob| glob.is_match(name)))
+            .map(str::to_owned)
+            .collect();
         names.sort();
         if names.is_empty() { Err(format!("the kubeconfig has no context {pattern}")) } else { Ok(names) }
     }
@@ -89,13 +109,33 @@ impl Target {
     }
 
     pub async fn config(&self) -> Result<Config, String> {
-        let (files, flags) = (&self.files.0, &self.connection);
-        let named = |wanted: &str| files.contexts.iter().find(|context| context.name == wanted).ok_or(format!("the kubeconfig has no context {wanted}"));
-        let context = self.context.as_deref().map(named).transpose()?.and_then(|context| context.context.clone()).unwrap_or_default();
+        let (files, flags) = (&self.files.merged, &self.connection);
+        let named = |wanted: &str| {
+            files
+                .contexts
+                .iter()
+                .find(|context| context.name == wanted)
+                .ok_or(format!("the kubeconfig has no context {wanted}"))
+        };
+        let context = self
+            .context
+            .as_deref()
+            .map(named)
+            .transpose()?
+            .and_then(|context| context.context.clone())
+            .unwrap_or_default();
         let cluster_name = flags.cluster.as_ref().unwrap_or(&context.cluster);
-        let cluster = files.clusters.iter().find(|cluster| cluster.name == *cluster_name).and_then(|cluster| cluster.cluster.clone());
+        let cluster = files
+            .clusters
+            .iter()
+            .find(|cluster| cluster.name == *cluster_name)
+            .and_then(|cluster| cluster.cluster.clone());
         let user_name = flags.user.as_ref().or(context.user.as_ref()).filter(|name| !name.is_empty());
-        let user = files.auth_infos.iter().find(|user| Some(&user.name) == user_name).map(|user| user.auth_info.clone().unwrap_or_default());
+        let user = files
+            .auth_infos
+            .iter()
+            .find(|user| Some(&user.name) == user_name)
+            .map(|user| user.auth_info.clone().unwrap_or_default());
         if let Some(name) = user_name.filter(|_| user.is_none() && flags.user.is_some()) {
             return Err(format!("the kubeconfig has no user {name}"));
         }
@@ -109,19 +149,38 @@ impl Target {
         }
 
         let cluster = flags.override_cluster(cluster.unwrap_or_default());
-        let proxy = cluster.proxy_url.as_deref().filter(|url| !url.is_empty()).map(str::parse).transpose().map_err(|_| "the kubeconfig's proxy-url is not a URL")?;
+        let proxy = cluster
+            .proxy_url
+            .as_deref()
+            .filter(|url| !url.is_empty())
+            .map(str::parse)
+            .transpose()
+            .map_err(|_| "the kubeconfig's proxy-url is not a URL")?;
         let only = || "only".to_owned();
         let single = Kubeconfig {
             clusters: vec![NamedCluster { name: only(), cluster: Some(cluster), ..NamedCluster::default() }],
-            auth_infos: vec![NamedAuthInfo { name: only(), auth_info: Some(flags.override_user(user.unwrap_or_default())), ..NamedAuthInfo::default() }],
-            contexts: vec![NamedContext { name: only(), context: Some(Context { cluster: only(), user: Some(only()), ..context }), ..NamedContext::default() }],
+            auth_infos: vec![NamedAuthInfo {
+                name: only(),
+                auth_info: Some(flags.override_user(user.unwrap_or_default())),
+                ..NamedAuthInfo::default()
+            }],
+            contexts: vec![NamedContext {
+                name: only(),
+                context: Some(Context { cluster: only(), user: Some(only()), ..context }),
+                ..NamedContext::default()
+            }],
             current_context: Some(only()),
             ..Kubeconfig::default()
         };
-        let mut config = Config::from_custom_kubeconfig(single, &KubeConfigOptions::default()).await.map_err(|error| format!("the kubeconfig cannot be used: {error}"))?;
+        let mut config = Config::from_custom_kubeconfig(single, &KubeConfigOptions::default())
+            .await
+            .map_err(|error| format!("the kubeconfig cannot be used: {error}"))?;
         // kubectl's own proxy-url beats NO_PROXY, and loopback never goes through the environment's proxy.
         let host = config.cluster_url.host().unwrap_or_default().trim_matches(['[', ']']);
-        if proxy.is_some() || host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback()) {
+        if proxy.is_some()
+            || host == "localhost"
+            || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
+        {
             config.proxy_url = proxy;
         }
         Ok(config)
@@ -137,7 +196,8 @@ impl Connection {
             server.insert_str(0, "https://");
         }
         if self.certificate_authority.is_some() || self.insecure == Some(true) {
-            (cluster.certificate_authority, cluster.certificate_authority_data) = (self.certificate_authority.clone(), None);
+            (cluster.certificate_authority, cluster.certificate_authority_data) =
+                (self.certificate_authority.clone(), None);
             cluster.insecure_skip_tls_verify = None;
         }
         cluster.insecure_skip_tls_verify = self.insecure.or(cluster.insecure_skip_tls_verify);
@@ -148,7 +208,15 @@ impl Connection {
 
     fn override_user(&self, mut user: AuthInfo) -> AuthInfo {
         if let Some(token) = &self.token {
-            user = AuthInfo { token: Some(token.clone().into()), token_file: None, username: None, password: None, auth_provider: None, exec: None, ..user };
+            user = AuthInfo {
+                token: Some(token.clone().into()),
+                token_file: None,
+                username: None,
+                password: None,
+                auth_provider: None,
+                exec: None,
+                ..user
+            };
         }
         if self.client_certificate.is_some() {
             (user.client_certificate, user.client_certificate_data) = (self.client_certificate.clone(), None);

@@ -16,10 +16,18 @@ use std::collections::{BTreeSet, HashSet};
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 const RESTARTS: usize = 3;
 
-pub async fn cluster(session: &Session, wanted: &Kinds, plan: &Plan, draft: &mut Draft, progress: &ProgressBar) -> Result<(), String> {
+pub async fn cluster(
+    session: &Session,
+    wanted: &Kinds,
+    plan: &Plan,
+    draft: &mut Draft,
+    progress: &ProgressBar,
+) -> Result<(), String> {
     let needing = wanted.iter().flat_map(|kind| kind.built_in_lists().map(|(needing, _)| needing));
     let asked: Vec<Kind> = wanted.iter().copied().chain(needing).collect();
-    let version = async { tokio::time::timeout(std::time::Duration::from_secs(3), session.get_json("/version")).await.ok()?.ok() };
+    let version = async {
+        tokio::time::timeout(std::time::Duration::from_secs(3), session.get_json("/version")).await.ok()?.ok()
+    };
     let (served, version) = tokio::join!(discovery::discover(session, &asked), version);
     let served = served.map_err(|failure| failure.to_string())?;
     draft.cluster.answered = true;
@@ -41,10 +49,18 @@ pub async fn cluster(session: &Session, wanted: &Kinds, plan: &Plan, draft: &mut
 }
 
 /// Nothing, if the cluster has no such kind or no use for it.
-async fn kind_of(session: &Session, kind: Kind, served: &Served, plan: &Plan, is_seed: bool) -> Option<(Listing, Content)> {
+async fn kind_of(
+    session: &Session,
+    kind: Kind,
+    served: &Served,
+    plan: &Plan,
+    is_seed: bool,
+) -> Option<(Listing, Content)> {
     let (versions, selectors): (_, Vec<&str>) = if kind.is_built_in() {
-        let is_needed = |needing: &Kind| served.contains_key(needing) && (!is_seed || *needing == Kind::GardenerCluster);
-        let selectors: Vec<&str> = kind.built_in_lists().filter(|(needing, _)| is_needed(needing)).map(|(_, selector)| selector).collect();
+        let is_needed =
+            |needing: &Kind| served.contains_key(needing) && (!is_seed || *needing == Kind::GardenerCluster);
+        let selectors: Vec<&str> =
+            kind.built_in_lists().filter(|(needing, _)| is_needed(needing)).map(|(_, selector)| selector).collect();
         (Ok(vec!["v1".to_owned()]), Some(selectors).filter(|selectors| !selectors.is_empty())?)
     } else {
         (served.get(&kind)?.clone(), vec![""])
@@ -53,7 +69,10 @@ async fn kind_of(session: &Session, kind: Kind, served: &Served, plan: &Plan, is
     let outcome = match versions {
         Ok(versions) => {
             let list = async |namespace: Option<&str>| {
-                let lists = join_all(selectors.iter().map(|selector| any_version(session, kind, &versions, namespace, selector))).await;
+                let lists = join_all(
+                    selectors.iter().map(|selector| any_version(session, kind, &versions, namespace, selector)),
+                )
+                .await;
                 lists.into_iter().try_fold(Content::default(), |mut all, one| {
                     all.absorb(one?);
                     Ok(all)
@@ -66,7 +85,11 @@ async fn kind_of(session: &Session, kind: Kind, served: &Served, plan: &Plan, is
     if let Err(why) = outcome {
         let is_about_api = why.starts_with("the API ");
         let message = if is_about_api { why } else { format!("{} could not be listed: {why}", kind.resource()) };
-        listing.coverage = Coverage::Unreadable(if is_about_api { message.clone() } else { format!("{} could not be listed (see the problems)", kind.resource()) });
+        listing.coverage = Coverage::Unreadable(if is_about_api {
+            message.clone()
+        } else {
+            format!("{} could not be listed (see the problems)", kind.resource())
+        });
         content.problems.push(Problem::new(message).hiding([kind]));
     }
     Some((listing, content))
@@ -99,7 +122,9 @@ async fn reach(
     };
     listing.coverage = Coverage::Partial("only some namespaces were listed".into());
     let mut failed = None;
-    for (namespace, listed) in namespaces.iter().zip(join_all(namespaces.iter().map(|namespace| list(Some(namespace)))).await) {
+    for (namespace, listed) in
+        namespaces.iter().zip(join_all(namespaces.iter().map(|namespace| list(Some(namespace)))).await)
+    {
         match listed {
             Ok(listed) => {
                 listing.namespaces.insert((*namespace).to_owned());
@@ -119,7 +144,13 @@ async fn reach(
 }
 
 /// With a conversion webhook down, only the stored version can be listed.
-async fn any_version(session: &Session, kind: Kind, versions: &[String], namespace: Option<&str>, selector: &str) -> Result<Content, Failure> {
+async fn any_version(
+    session: &Session,
+    kind: Kind,
+    versions: &[String],
+    namespace: Option<&str>,
+    selector: &str,
+) -> Result<Content, Failure> {
     let mut listed = Err(not_an_api());
     for version in versions {
         listed = pages(session, kind, version, namespace, selector).await;
@@ -138,10 +169,21 @@ struct Page<'p> {
     items: Option<Vec<&'p RawValue>>,
 }
 
-pub async fn pages(session: &Session, kind: Kind, version: &str, namespace: Option<&str>, selector: &str) -> Result<Content, Failure> {
+pub async fn pages(
+    session: &Session,
+    kind: Kind,
+    version: &str,
+    namespace: Option<&str>,
+    selector: &str,
+) -> Result<Content, Failure> {
     // A ShootState can take a megabyte.
-    let limit = if matches!(kind, Kind::ShootState | Kind::ControllerDeployment | Kind::GardenerCluster) { 100 } else { 500 };
-    let first = format!("{}?limit={limit}{}{selector}", collection_url(kind, version, namespace), if selector.is_empty() { "" } else { "&" });
+    let limit =
+        if matches!(kind, Kind::ShootState | Kind::ControllerDeployment | Kind::GardenerCluster) { 100 } else { 500 };
+    let first = format!(
+        "{}?limit={limit}{}{selector}",
+        collection_url(kind, version, namespace),
+        if selector.is_empty() { "" } else { "&" }
+    );
     let api_version = format!("{}/{version}", kind.info().group).trim_start_matches('/').to_owned();
     let (mut url, mut restarts, mut tokens, mut parsing) = (first.clone(), 0, HashSet::new(), Vec::new());
     loop {
@@ -166,7 +208,9 @@ pub async fn pages(session: &Session, kind: Kind, version: &str, namespace: Opti
     }
     let mut content = Content::default();
     for page in parsing {
-        content.absorb(page.await.ok().flatten().ok_or_else(|| Failure::Transport("an object in the reply is no JSON object, or is past the nesting limit".into()))?);
+        content.absorb(page.await.ok().flatten().ok_or_else(|| {
+            Failure::Transport("an object in the reply is no JSON object, or is past the nesting limit".into())
+        })?);
     }
     Ok(content)
 }

@@ -6,7 +6,7 @@ mod http;
 mod kubeconfig;
 mod list;
 
-pub use http::{Failure, Session};
+pub use http::{Failure, Session, escaped};
 pub use kubeconfig::{Connection, Kubeconfigs, Target};
 
 use super::assemble::{self, Draft};
@@ -39,29 +39,41 @@ pub async fn connect(targets: Vec<Target>, side_by_side: usize) -> Vec<(Target, 
     stream::iter(targets).map(connect).buffered(side_by_side).collect().await
 }
 
-pub async fn read(connected: Vec<(Target, Result<Session, String>)>, wanted: &Kinds, plan: &Plan, progress: &ProgressBar) -> (Vec<Draft>, Sessions) {
+pub async fn read(
+    connected: Vec<(Target, Result<Session, String>)>,
+    wanted: &Kinds,
+    plan: &Plan,
+    progress: &ProgressBar,
+) -> (Vec<Draft>, Sessions) {
     let read = async |(position, (target, session)): (usize, (Target, Result<Session, String>))| {
         let wanted: Kinds = wanted.iter().copied().filter(|kind| target.may_have(*kind)).collect();
         let place = session.as_ref().map(|session| session.server.clone()).unwrap_or_default();
-        let mut draft = Draft::new(&target.name, Source { format: "live".into(), place, ..Source::default() }, Content::default());
+        let mut draft =
+            Draft::new(&target.name, Source { format: "live".into(), place, ..Source::default() }, Content::default());
         (draft.cluster.role, draft.cluster.context) = (target.role, target.context.clone());
         let outcome = match &session {
             Ok(session) => {
                 let late = format!("it was not read within {} s (raise --cluster-timeout)", plan.deadline.as_secs());
-                tokio::time::timeout(plan.deadline, list::cluster(session, &wanted, plan, &mut draft, progress)).await.unwrap_or(Err(late))
+                tokio::time::timeout(plan.deadline, list::cluster(session, &wanted, plan, &mut draft, progress))
+                    .await
+                    .unwrap_or(Err(late))
             }
             Err(why) => Err(why.clone()),
         };
         if let Err(why) = outcome {
             let coverage = Coverage::Unreadable(format!("{} could not be read (see the problems)", target.name));
-            draft.cluster.listings = wanted.iter().map(|kind| (*kind, Listing { coverage: coverage.clone(), ..Listing::default() })).collect();
+            draft.cluster.listings = wanted
+                .iter()
+                .map(|kind| (*kind, Listing { coverage: coverage.clone(), ..Listing::default() }))
+                .collect();
             draft.content.problems.push(Problem::in_cluster(&target.name, why));
         }
         progress.inc(1);
         (position, draft, session.ok().map(|session| (target.name, session)))
     };
     // Unordered, so that a cluster that is down holds up no other.
-    let mut done: Vec<_> = stream::iter(connected.into_iter().enumerate()).map(read).buffer_unordered(plan.side_by_side).collect().await;
+    let mut done: Vec<_> =
+        stream::iter(connected.into_iter().enumerate()).map(read).buffer_unordered(plan.side_by_side).collect().await;
     done.sort_by_key(|(position, ..)| *position);
     let (drafts, sessions): (Vec<Draft>, Vec<_>) = done.into_iter().map(|(_, draft, session)| (draft, session)).unzip();
     (drafts, Sessions(sessions.into_iter().flatten().collect()))
@@ -76,15 +88,23 @@ impl Sessions {
     pub async fn add_secrets(&self, world: &mut World, places: Vec<(String, String)>) {
         let list = async |(cluster, namespace): (String, String)| {
             let session = self.get(&cluster)?;
-            Some((list::pages(session, Kind::Secret, "v1", Some(&namespace), "labelSelector=persist%3Dtrue").await, cluster, namespace))
+            Some((
+                list::pages(session, Kind::Secret, "v1", Some(&namespace), "labelSelector=persist%3Dtrue").await,
+                cluster,
+                namespace,
+            ))
         };
         let mut lists = stream::iter(places).map(list).buffered(8);
         while let Some(listed) = lists.next().await {
             match listed {
-                Some((Ok(content), cluster, namespace)) => assemble::extend(world, &cluster, Kind::Secret, &namespace, content.objects),
+                Some((Ok(content), cluster, namespace)) => {
+                    assemble::extend(world, &cluster, Kind::Secret, &namespace, content.objects)
+                }
                 Some((Err(failure), cluster, _)) => {
                     let why = failure.status().map_or_else(|| failure.to_string(), |status| format!("HTTP {status}"));
-                    let note = format!("{cluster}: Secrets could not be listed ({why}), so ShootStates are checked for the essential secrets only");
+                    let note = format!(
+                        "{cluster}: Secrets could not be listed ({why}), so ShootStates are checked for the essential secrets only"
+                    );
                     if !world.notes.contains(&note) {
                         world.notes.push(note);
                     }
@@ -109,7 +129,10 @@ impl Sessions {
         match session.get_json(&http::object_url(object)).await {
             Ok(reply) => super::admit_reply(object, reply).into_iter().for_each(|fresh| world.put(fresh)),
             Err(failure) if failure.status() == Some(404) => {
-                world.cluster_mut(&object.cluster).into_iter().for_each(|cluster| cluster.forget(object.kind, |other| other.key() == object.key()));
+                world
+                    .cluster_mut(&object.cluster)
+                    .into_iter()
+                    .for_each(|cluster| cluster.forget(object.kind, |other| other.key() == object.key()));
             }
             Err(failure) => return Err(failure),
         }

@@ -37,7 +37,8 @@ impl<'d> Cursor<'d> {
         while self.window.len() - self.position < HEAD && !self.ended {
             self.window.drain(..self.position);
             (self.dropped, self.position) = (self.dropped + self.position, 0);
-            self.ended = !self.decoder.more(&mut self.window).map_err(|error| self.failure = Some(error)).unwrap_or(false);
+            self.ended =
+                !self.decoder.more(&mut self.window).map_err(|error| self.failure = Some(error)).unwrap_or(false);
         }
         &self.window[self.position..]
     }

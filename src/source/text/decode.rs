@@ -26,19 +26,45 @@ impl Encoding {
             _ => Encoding::Utf8 { bom: head.starts_with(BOM) },
         }
     }
+}
 
-    /// The bytes that save `text` in this encoding.
-    pub fn encode(self, text: &[u8]) -> Vec<u8> {
-        match self {
+/// A whole file as text, for an edit after which it is saved as it was.
+pub struct Saved {
+    pub text: String,
+    encoding: Encoding,
+    is_windows_1252: bool,
+}
+
+impl Saved {
+    /// Nothing, unless saving the text would give these very bytes.
+    pub fn open(bytes: &[u8]) -> Option<Saved> {
+        let encoding = Encoding::detect(bytes);
+        let text = match encoding {
+            Encoding::Utf16 { big_endian, .. } => utf_16(big_endian).decode_with_bom_removal(bytes).0,
+            _ => super::piece::as_text(bytes.strip_prefix(BOM).unwrap_or(bytes)),
+        };
+        let saved = Saved { text: text.into_owned(), encoding, is_windows_1252: std::str::from_utf8(bytes).is_err() };
+        (saved.close()? == bytes).then_some(saved)
+    }
+
+    pub fn close(&self) -> Option<Vec<u8>> {
+        match self.encoding {
             Encoding::Utf16 { big_endian, bom } => {
-                let text = String::from_utf8_lossy(text);
-                let units = bom.then_some(0xfeff).into_iter().chain(text.encode_utf16());
-                units.flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect()
+                let units = bom.then_some(0xfeff).into_iter().chain(self.text.encode_utf16());
+                Some(units.flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect())
             }
-            Encoding::Utf8 { bom: true } => [BOM, text].concat(),
-            _ => text.to_vec(),
+            Encoding::Utf8 { .. } if self.is_windows_1252 => {
+                let (bytes, _, is_lossy) = encoding_rs::WINDOWS_1252.encode(&self.text);
+                (!is_lossy).then(|| bytes.into_owned())
+            }
+            Encoding::Utf8 { bom } => Some([if bom { BOM } else { b"" }, self.text.as_bytes()].concat()),
+            Encoding::Utf32 | Encoding::Binary => None,
         }
     }
+}
+
+fn utf_16(big_endian: bool) -> &'static encoding_rs::Encoding {
+    if big_endian { encoding_rs::UTF_16BE } else { encoding_rs::UTF_16LE }
 }
 
 pub struct Decoder<'d> {
@@ -55,8 +81,11 @@ impl<'d> Decoder<'d> {
         let source: Box<dyn BufRead> = match encoding {
             Encoding::Utf8 { .. } => Box::new(BufReader::with_capacity(CHUNK, stream)),
             Encoding::Utf16 { big_endian, .. } => {
-                let from = if big_endian { encoding_rs::UTF_16BE } else { encoding_rs::UTF_16LE };
-                Box::new(BufReader::with_capacity(CHUNK, encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(from)).build(stream)))
+                let from = utf_16(big_endian);
+                Box::new(BufReader::with_capacity(
+                    CHUNK,
+                    encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(Some(from)).build(stream),
+                ))
             }
             Encoding::Utf32 | Encoding::Binary => Box::new(io::empty()),
         };
@@ -99,7 +128,9 @@ fn clean(mut text: &[u8]) -> Vec<u8> {
             [b'\r', b'\r', b'\n', ..] => (1, b""),
             [b'\r', ..] => (1, b"\n"),
             _ if text.starts_with(BOM) => (BOM.len(), b""),
-            _ if text.starts_with(NO_BREAK_SPACE) && clean.last().is_none_or(|before| b"\n :-".contains(before)) => (2, b" "),
+            _ if text.starts_with(NO_BREAK_SPACE) && clean.last().is_none_or(|before| b"\n :-".contains(before)) => {
+                (2, b" ")
+            }
             _ => (1, &text[..1]),
         };
         clean.extend_from_slice(instead);
@@ -110,7 +141,9 @@ fn clean(mut text: &[u8]) -> Vec<u8> {
 }
 
 fn escape_length(text: &[u8]) -> usize {
-    let until = |is_last: fn(&u8) -> bool| text.iter().skip(2).take(256).take_while(|byte| **byte != b'\n').position(is_last).map_or(1, |end| end + 3);
+    let until = |is_last: fn(&u8) -> bool| {
+        text.iter().skip(2).take(256).take_while(|byte| **byte != b'\n').position(is_last).map_or(1, |end| end + 3)
+    };
     match text.get(1) {
         Some(b'[') => {
             let length = until(|byte| (0x40..=0x7e).contains(byte));

@@ -18,7 +18,12 @@ pub struct Filter {
 
 impl Filter {
     pub fn new(wanted: &Kinds) -> Filter {
-        let mut words: Vec<&str> = wanted.iter().map(|kind| if kind.is_built_in() { kind.name() } else { kind.info().group }).chain(AZURE).chain(ESCAPES).collect();
+        let mut words: Vec<&str> = wanted
+            .iter()
+            .map(|kind| if kind.is_built_in() { kind.name() } else { kind.info().group })
+            .chain(AZURE)
+            .chain(ESCAPES)
+            .collect();
         words.sort_unstable();
         words.dedup();
         Filter { wanted: wanted.clone(), search: AhoCorasick::new(&words).ok(), words }
@@ -51,14 +56,21 @@ impl Filter {
         let values_of = |key: &str| -> Vec<&[u8]> {
             let is_filler = |byte: &u8| b"\"' \t:".contains(byte);
             let after = memmem::find_iter(text, key).map(|at| &text[at + key.len()..]);
-            let assigned = after.filter(|rest| rest.iter().take_while(|byte| is_filler(byte)).any(|byte| *byte == b':'));
+            let assigned =
+                after.filter(|rest| rest.iter().take_while(|byte| is_filler(byte)).any(|byte| *byte == b':'));
             assigned.map(|rest| &rest[rest.iter().take_while(|byte| is_filler(byte)).count()..]).take(10_000).collect()
         };
         let (kinds, versions) = (values_of("kind"), values_of("apiVersion"));
         let is_named = |kind: &Kind| {
             let has_name = kinds.iter().any(|value| value.strip_prefix(kind.name().as_bytes()).is_some_and(ends_name));
-            let has_group = versions.iter().any(|value| value.strip_prefix(kind.info().group.as_bytes()).is_some_and(|rest| rest.starts_with(b"/")));
-            if kind.is_built_in() { has_name } else { (has_name || kinds.is_empty()) && has_group || (has_name && versions.is_empty()) }
+            let has_group = versions.iter().any(|value| {
+                value.strip_prefix(kind.info().group.as_bytes()).is_some_and(|rest| rest.starts_with(b"/"))
+            });
+            if kind.is_built_in() {
+                has_name
+            } else {
+                (has_name || kinds.is_empty()) && has_group || (has_name && versions.is_empty())
+            }
         };
         self.wanted.iter().copied().filter(is_named).collect()
     }

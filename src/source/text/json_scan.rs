@@ -62,7 +62,8 @@ fn elements(cursor: &mut Cursor, in_list: bool, emit: &mut Emit) -> Option<Piece
     loop {
         let ahead = cursor.ahead();
         let gap = ahead.iter().position(|byte| !byte.is_ascii_whitespace() && *byte != b',').unwrap_or(ahead.len());
-        let (next, ended, lines) = (ahead.get(gap).copied(), ahead.is_empty(), memchr::memchr_iter(b'\n', &ahead[..gap]).count());
+        let (next, ended, lines) =
+            (ahead.get(gap).copied(), ahead.is_empty(), memchr::memchr_iter(b'\n', &ahead[..gap]).count());
         cursor.advance(gap, lines, None);
         let mut element = Piece { is_json: true, ..cursor.piece() };
         let mut state = State::default();
@@ -118,7 +119,8 @@ fn run(cursor: &mut Cursor, state: &mut State, piece: &mut Piece, split: bool) -
                 }
                 b':' => state.has_kind |= state.depth == 1 && state.key == b"kind",
                 open @ (b'{' | b'[') => {
-                    stop = (split && open == b'[' && state.depth == 1 && state.key == b"items").then_some(Stop::AtItems);
+                    stop =
+                        (split && open == b'[' && state.depth == 1 && state.key == b"items").then_some(Stop::AtItems);
                     state.depth += 1;
                     piece.depth = piece.depth.max(state.depth);
                 }

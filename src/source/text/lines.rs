@@ -34,8 +34,10 @@ const FENCES: [&[u8]; 4] = [b"```", b"~~~", b"{code", b"{noformat"];
 pub fn classify(text: &[u8]) -> Line {
     let indent = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     let rest = &text[indent..];
-    let line = rest[..memchr::memchr(b'\n', &rest[..rest.len().min(2048)]).unwrap_or(rest.len().min(2048))].trim_ascii_end();
-    let is_word = |word: &[u8]| line.strip_prefix(word).is_some_and(|after| after.first().is_none_or(u8::is_ascii_whitespace));
+    let line =
+        rest[..memchr::memchr(b'\n', &rest[..rest.len().min(2048)]).unwrap_or(rest.len().min(2048))].trim_ascii_end();
+    let is_word =
+        |word: &[u8]| line.strip_prefix(word).is_some_and(|after| after.first().is_none_or(u8::is_ascii_whitespace));
     let next = || rest.iter().skip(1).copied().find(|byte| !byte.is_ascii_whitespace());
     let shape = match line {
         [] => Shape::Blank,
@@ -48,7 +50,11 @@ pub fn classify(text: &[u8]) -> Line {
         [b'{', b'{' | b'%', ..] => Shape::Other,
         [b'{', ..] => Shape::Flow,
         [b'}' | b']', ..] => Shape::Close,
-        [b'E' | b'W' | b'I' | b'F', a, b, c, d, b' ', ..] if [a, b, c, d].iter().all(|digit| digit.is_ascii_digit()) => Shape::Noise,
+        [b'E' | b'W' | b'I' | b'F', a, b, c, d, b' ', ..]
+            if [a, b, c, d].iter().all(|digit| digit.is_ascii_digit()) =>
+        {
+            Shape::Noise
+        }
         _ if NOISE.iter().any(|noise| line.starts_with(noise)) => Shape::Noise,
         _ if line.starts_with(b"API Version:") || is_table_head(line) => Shape::Rendered,
         _ => key(line).map_or(Shape::Other, |key| Shape::Key(key.to_vec())),
@@ -64,7 +70,10 @@ fn is_table_head(line: &[u8]) -> bool {
 pub fn key(line: &[u8]) -> Option<&[u8]> {
     let length = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.-/<\"'".contains(byte)).count();
     let after = line[length..].trim_ascii_start().strip_prefix(b":")?;
-    let is_key = length > 0 && !line[0].is_ascii_uppercase() && !line[0].is_ascii_digit() && after.first().is_none_or(u8::is_ascii_whitespace);
+    let is_key = length > 0
+        && !line[0].is_ascii_uppercase()
+        && !line[0].is_ascii_digit()
+        && after.first().is_none_or(u8::is_ascii_whitespace);
     let word = &line[..length];
     is_key.then(|| if length > 2 && matches!(word[0], b'"' | b'\'') { &word[1..length - 1] } else { word })
 }

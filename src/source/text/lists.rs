@@ -47,10 +47,13 @@ impl<'r> Lists<'r> {
         let has_own_items = !value.items("items").is_empty();
         let is_ours = std::mem::take(&mut self.concerns_us) || !self.request.filter.named_in(&envelope.text).is_empty();
         let last = self.last.take().filter(|last| !last.cut && (!is_cut || last.is_json || has_own_items));
-        let mut jobs: Vec<Job> = self.kindless.drain(..).chain(last).map(|piece| Job { piece, of_type: of_type.clone() }).collect();
+        let mut jobs: Vec<Job> =
+            self.kindless.drain(..).chain(last).map(|piece| Job { piece, of_type: of_type.clone() }).collect();
         if is_cut && is_ours && !has_own_items {
             let why = match envelope.parse() {
-                _ if envelope.is_json => "the JSON List is cut or damaged. Its whole items are judged; get it again whole".to_owned(),
+                _ if envelope.is_json => {
+                    "the JSON List is cut or damaged. Its whole items are judged; get it again whole".to_owned()
+                }
                 Err(error) if error.message.contains("limit") => error.message,
                 _ if envelope.too_large => crate::model::limits::TOO_LARGE.to_owned(),
                 _ => CUT_LIST.to_owned(),

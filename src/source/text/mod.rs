@@ -94,7 +94,9 @@ fn explain_emptiness(summary: &scan::Summary, request: &Request, content: &mut C
     match summary.unusable {
         Some((line, why)) if request.explicit => content.problems.push(request.problem(line, why)),
         Some((_, why)) => content.notes.push(format!("{file}: {why}")),
-        None if request.explicit && content.listed.is_empty() => content.notes.push(format!("{file} holds no object that the selected rules read")),
+        None if request.explicit && content.listed.is_empty() => {
+            content.notes.push(format!("{file} holds no object that the selected rules read"))
+        }
         None => {}
     }
 }

@@ -19,7 +19,10 @@ pub struct Job {
 
 pub enum Entry {
     Object(Box<Object>),
-    Watched { object: Box<Object>, deleted: bool },
+    Watched {
+        object: Box<Object>,
+        deleted: bool,
+    },
     Azure(Box<azure::Record>),
     Listed(Kind),
     Damage(Problem),
@@ -35,7 +38,10 @@ pub fn list_type(list: &Value) -> ItemType {
 pub fn entries(Job { piece, of_type }: Job, request: &Request) -> Vec<Entry> {
     let mut finder = Finder { request, entries: Vec::new() };
     let of_type = of_type.or(request.implied.map(|(api_version, kind)| (api_version.to_owned(), kind.to_owned())));
-    let typed = of_type.as_ref().and_then(|(api_version, kind)| Kind::identify(api_version, kind)).filter(|kind| request.filter.wanted().contains(kind));
+    let typed = of_type
+        .as_ref()
+        .and_then(|(api_version, kind)| Kind::identify(api_version, kind))
+        .filter(|kind| request.filter.wanted().contains(kind));
     if piece.too_large {
         return vec![Entry::Damage(request.problem(piece.line, format!("a document is {}", limits::TOO_LARGE)))];
     }
@@ -44,7 +50,11 @@ pub fn entries(Job { piece, of_type }: Job, request: &Request) -> Vec<Entry> {
     if typed.is_none() && !request.filter.may_hold(&piece.text) && !is_paged() && !piece.cut {
         return Vec::new();
     }
-    let parsed = if piece.cut { Err(ParseError::new(0, "the text is cut: it ends inside this document")) } else { piece.parse() };
+    let parsed = if piece.cut {
+        Err(ParseError::new(0, "the text is cut: it ends inside this document"))
+    } else {
+        piece.parse()
+    };
     match parsed {
         Ok(parsed) => {
             let lines: Vec<usize> = parsed.item_lines.iter().map(|line| piece.line + line).collect();
@@ -53,9 +63,12 @@ pub fn entries(Job { piece, of_type }: Job, request: &Request) -> Vec<Entry> {
         Err(error) => {
             let problem = request.problem(piece.line + error.line, error.message);
             let kinds: Vec<Kind> = request.filter.named_in(&piece.text).into_iter().chain(typed).collect();
-            let holds_many = piece.role == Role::Document && (piece.cut || memchr::memmem::find(&piece.text, b"items:").is_some());
+            let holds_many =
+                piece.role == Role::Document && (piece.cut || memchr::memmem::find(&piece.text, b"items:").is_some());
             match () {
-                () if !kinds.is_empty() => finder.entries.push(Entry::Damage(if holds_many { problem } else { problem.hiding(kinds) })),
+                () if !kinds.is_empty() => {
+                    finder.entries.push(Entry::Damage(if holds_many { problem } else { problem.hiding(kinds) }))
+                }
                 () if piece.is_json && filter::names_azure(&piece.text) => finder.entries.push(Entry::Problem(problem)),
                 () => {}
             }
@@ -103,7 +116,9 @@ impl Finder<'_> {
             self.entries.push(Entry::Damage(self.request.problem(line, CUT_LIST)));
         }
         if list.word("metadata.continue").is_some() && (listed.is_some() || of_type.is_none()) {
-            let problem = self.request.problem(line, "the list has more pages (metadata.continue is set); get it whole, with kubectl get");
+            let problem = self
+                .request
+                .problem(line, "the list has more pages (metadata.continue is set); get it whole, with kubectl get");
             self.entries.push(Entry::Damage(problem.hiding(listed)));
         }
         self.entries.extend(listed.map(Entry::Listed));
@@ -127,12 +142,14 @@ impl Finder<'_> {
         if !value.has("metadata.name") {
             // A reference to an object has the two keys too, and a name beside them.
             if !value.has("name") && !value.has("metadata.generateName") && !kind.is_built_in() {
-                let problem = self.request.problem(line, format!("a {} has no metadata.name: is the text cut?", kind.name()));
+                let problem =
+                    self.request.problem(line, format!("a {} has no metadata.name: is the text cut?", kind.name()));
                 self.entries.push(Entry::Damage(problem.hiding([kind])));
             }
             return None;
         }
-        let Some(admitted) = door::admit(kind, value, Origin { line: Some(line), ..self.request.origin.clone() }) else {
+        let Some(admitted) = door::admit(kind, value, Origin { line: Some(line), ..self.request.origin.clone() })
+        else {
             self.entries.push(Entry::Listed(kind));
             return None;
         };
@@ -143,10 +160,14 @@ impl Finder<'_> {
     fn azure(&mut self, document: &Value, line: usize) {
         let (resources, more) = azure_shapes::page(document);
         let before = self.entries.len();
-        let records = resources.iter().filter_map(|resource| azure_shapes::record(resource, self.request.origin.file.as_deref()));
+        let records =
+            resources.iter().filter_map(|resource| azure_shapes::record(resource, self.request.origin.file.as_deref()));
         self.entries.extend(records.map(|record| Entry::Azure(Box::new(record))));
         if more && self.entries.len() > before {
-            self.entries.push(Entry::Problem(self.request.problem(line, "Azure's reply has more pages (it has a nextLink or a skip token); get it whole")));
+            self.entries.push(Entry::Problem(
+                self.request
+                    .problem(line, "Azure's reply has more pages (it has a nextLink or a skip token); get it whole"),
+            ));
         }
     }
 }

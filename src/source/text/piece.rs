@@ -87,7 +87,10 @@ impl Piece {
             // As kubectl does, try it as YAML, which allows a trailing comma.
             Err(error) => yaml::parse(&text).map_err(|_| {
                 let cause = error.to_string();
-                ParseError::new(error.line().saturating_sub(1), format!("not valid JSON: {}", cause.split(" at line ").next().unwrap_or_default()))
+                ParseError::new(
+                    error.line().saturating_sub(1),
+                    format!("not valid JSON: {}", cause.split(" at line ").next().unwrap_or_default()),
+                )
             }),
         }
     }
@@ -95,13 +98,16 @@ impl Piece {
 
 /// Bytes that are not UTF-8 are taken for Windows-1252, which is what older editors save.
 pub fn as_text(bytes: &[u8]) -> Cow<'_, str> {
-    std::str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+    std::str::from_utf8(bytes)
+        .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
 }
 
 /// To Kubernetes, `120.0` is 120.
 fn make_whole(value: &mut Value) {
     match value {
-        Value::Number(number) if number.is_f64() => *value = number.as_f64().and_then(yaml::scalar::number).unwrap_or_default(),
+        Value::Number(number) if number.is_f64() => {
+            *value = number.as_f64().and_then(yaml::scalar::number).unwrap_or_default()
+        }
         Value::Array(items) => items.iter_mut().for_each(make_whole),
         Value::Object(map) => map.values_mut().for_each(make_whole),
         _ => {}

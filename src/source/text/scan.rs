@@ -142,9 +142,18 @@ impl Document {
         }
         let lacks = |key: &[u8]| !self.keys.iter().any(|seen| seen == key);
         let goes_on = match &line.shape {
-            Shape::Key(key) if key == b"apiVersion" || key == b"kind" => line.indent == self.indent && is_noise && lacks(key),
-            Shape::Key(key) => line.indent > self.indent || (line.indent == self.indent && lacks(key) && (is_noise || matches!(&key[..], b"spec" | b"status" | b"metadata" | b"items"))),
-            Shape::Dash => line.indent >= self.indent && cursor.ahead().get(line.indent + 2..).and_then(lines::key).is_some(),
+            Shape::Key(key) if key == b"apiVersion" || key == b"kind" => {
+                line.indent == self.indent && is_noise && lacks(key)
+            }
+            Shape::Key(key) => {
+                line.indent > self.indent
+                    || (line.indent == self.indent
+                        && lacks(key)
+                        && (is_noise || matches!(&key[..], b"spec" | b"status" | b"metadata" | b"items")))
+            }
+            Shape::Dash => {
+                line.indent >= self.indent && cursor.ahead().get(line.indent + 2..).and_then(lines::key).is_some()
+            }
             _ => false,
         };
         if goes_on {
@@ -173,7 +182,9 @@ impl Document {
                 cursor.take_line(Some(&mut item));
                 while cursor.take_deeper(first.indent, is_kind, Some(&mut item)) {}
                 let line = lines::classify(cursor.ahead());
-                if cursor.ahead().is_empty() || (line.indent <= first.indent && !matches!(line.shape, Shape::Blank | Shape::Comment)) {
+                if cursor.ahead().is_empty()
+                    || (line.indent <= first.indent && !matches!(line.shape, Shape::Blank | Shape::Comment))
+                {
                     break line;
                 }
             };

@@ -43,7 +43,9 @@ pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usi
         for entry in archive.entries()? {
             let mut entry = entry?;
             let member = spot.member(&String::from_utf8_lossy(&entry.path_bytes()));
-            if !reader.wants(&member) || !(entry.header().entry_type().is_file() || entry.header().entry_type().is_gnu_sparse()) {
+            if !reader.wants(&member)
+                || !(entry.header().entry_type().is_file() || entry.header().entry_type().is_gnu_sparse())
+            {
                 continue;
             }
             let size = entry.size();
@@ -58,7 +60,8 @@ pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usi
                 });
             } else {
                 let stored = Cell::new(entry.header().entry_size()?);
-                let read = reader.peel(&member, &mut Bounded { inner: entry, taken: &stored, given: &Cell::new(0) }, from());
+                let read =
+                    reader.peel(&member, &mut Bounded { inner: entry, taken: &stored, given: &Cell::new(0) }, from());
                 if ended.get() {
                     break;
                 }
@@ -78,7 +81,11 @@ pub fn read_zip(reader: &Reader, spot: &Spot, file: std::fs::File, layers: usize
         let member = spot.member(name);
         let read = reader.peel(&member, &mut bounded, Provenance { layers, ..Provenance::default() });
         match read.and_then(|()| io::copy(&mut bounded, &mut io::sink()).map(drop)) {
-            Err(error) if error.to_string() == crate::model::limits::TOO_MUCH_EXPANSION && bounded.read(&mut []).is_err() => return Err(error),
+            Err(error)
+                if error.to_string() == crate::model::limits::TOO_MUCH_EXPANSION && bounded.read(&mut []).is_err() =>
+            {
+                return Err(error);
+            }
             read => reader.settle(member, read),
         }
         Ok(())
@@ -96,11 +103,16 @@ pub fn read_zip(reader: &Reader, spot: &Spot, file: std::fs::File, layers: usize
         return Err(io::ErrorKind::UnexpectedEof.into());
     };
     for index in 0..archive.len() {
-        let (name, is_file) = archive.by_index_raw(index).map(|member| (String::from_utf8_lossy(member.name_raw()).into_owned(), member.is_file()))?;
+        let (name, is_file) = archive
+            .by_index_raw(index)
+            .map(|member| (String::from_utf8_lossy(member.name_raw()).into_owned(), member.is_file()))?;
         if reader.wants(&spot.member(&name)) && is_file {
             match archive.by_index(index) {
                 Ok(mut member) => read_member(&name, &mut member)?,
-                Err(error) => reader.settle(spot.member(&name), Err(io::Error::other(format!("it is encrypted, or packed in an unsupported way ({error})")))),
+                Err(error) => reader.settle(
+                    spot.member(&name),
+                    Err(io::Error::other(format!("it is encrypted, or packed in an unsupported way ({error})"))),
+                ),
             }
         }
     }

@@ -41,13 +41,19 @@ pub fn by_name(name: &str) -> Option<Format> {
 }
 
 /// Hands the unpacked stream to `read`, then reads it to its end, where its checksum is.
-pub fn unpack(format: Format, packed: &mut dyn Read, read: impl FnOnce(&mut dyn Read) -> io::Result<()>) -> io::Result<()> {
+pub fn unpack(
+    format: Format,
+    packed: &mut dyn Read,
+    read: impl FnOnce(&mut dyn Read) -> io::Result<()>,
+) -> io::Result<()> {
     let (taken, given) = (Cell::new(0), Cell::new(0));
     let packed = BufReader::with_capacity(32 << 10, Counted { inner: packed, count: &taken });
     let decoder: Box<dyn Read> = match format {
         Format::Gzip => Box::new(Members { decoder: Some(flate2::bufread::GzDecoder::new(packed)) }),
         Format::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, XZ_MEMORY_KB)),
-        Format::Zstd => Box::new(Frames { source: packed, decoder: ruzstd::decoding::FrameDecoder::new(), open: false }),
+        Format::Zstd => {
+            Box::new(Frames { source: packed, decoder: ruzstd::decoding::FrameDecoder::new(), open: false })
+        }
         Format::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
         Format::Zlib => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
         Format::Lzw => Box::new(Lzw { source: packed, decoder: weezl::decode::Decoder::new(weezl::BitOrder::Lsb, 8) }),
@@ -100,7 +106,8 @@ impl<R: BufRead> Read for Members<R> {
                 return Ok(read);
             }
             let more = !decoder.get_mut().fill_buf()?.iter().all(|byte| *byte == 0 || byte.is_ascii_whitespace());
-            self.decoder = self.decoder.take().filter(|_| more).map(|done| flate2::bufread::GzDecoder::new(done.into_inner()));
+            self.decoder =
+                self.decoder.take().filter(|_| more).map(|done| flate2::bufread::GzDecoder::new(done.into_inner()));
         }
         Ok(0)
     }
@@ -125,7 +132,9 @@ impl<R: BufRead> Read for Frames<R> {
                 self.decoder.set_max_window_size(ZSTD_WINDOW);
                 match self.decoder.reset(&mut self.source) {
                     Ok(()) => self.open = true,
-                    Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame { length, .. })) => {
+                    Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
+                        length, ..
+                    })) => {
                         io::copy(&mut (&mut self.source).take(length.into()), &mut io::sink())?;
                     }
                     Err(error) => return Err(io::Error::other(format!("zstd: {error}"))),
@@ -133,8 +142,14 @@ impl<R: BufRead> Read for Frames<R> {
             } else if self.decoder.can_collect() > 0 {
                 return self.decoder.read(buffer);
             } else if !self.decoder.is_finished() {
-                self.decoder.decode_blocks(&mut self.source, UptoBlocks(1)).map_err(|_| io::Error::other("the zstd stream is cut or corrupt"))?;
-            } else if self.decoder.get_checksum_from_data().is_some_and(|sum| Some(sum) != self.decoder.get_calculated_checksum()) {
+                self.decoder
+                    .decode_blocks(&mut self.source, UptoBlocks(1))
+                    .map_err(|_| io::Error::other("the zstd stream is cut or corrupt"))?;
+            } else if self
+                .decoder
+                .get_checksum_from_data()
+                .is_some_and(|sum| Some(sum) != self.decoder.get_calculated_checksum())
+            {
                 return Err(io::Error::other("a zstd frame does not match its checksum"));
             } else {
                 self.open = false;

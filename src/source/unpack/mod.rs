@@ -4,9 +4,9 @@ mod archive;
 mod compression;
 
 use super::content::{Content, File, Spot};
+use super::etcd;
 use super::layout::{self, Handling, Roots};
 use super::text::{self, Filter};
-use super::etcd;
 use crate::model::{Origin, limits};
 use indicatif::ProgressBar;
 use std::io::{self, Read, Seek};
@@ -140,8 +140,10 @@ impl<'r> Reader<'r> {
             return Ok(());
         }
         let origin = Origin { file: Some(spot.shown.as_str().into()), editable: from.path, ..Origin::default() };
-        let implied = if let Handling::Implied(api_version, kind) = handling { Some((api_version, kind)) } else { None };
-        let (content, read) = text::read(stream, &text::Request { filter: self.filter, origin, implied, explicit: from.explicit });
+        let implied =
+            if let Handling::Implied(api_version, kind) = handling { Some((api_version, kind)) } else { None };
+        let (content, read) =
+            text::read(stream, &text::Request { filter: self.filter, origin, implied, explicit: from.explicit });
         self.keep(spot.clone(), content);
         read
     }

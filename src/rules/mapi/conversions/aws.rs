@@ -56,7 +56,9 @@ impl Conversion<Context> for KmsKey {
 
 /// A key's id or alias equals an ARN that ends in it.
 pub fn same_key(a: &Value, b: &Value) -> bool {
-    let names = |arn: &str, key: &str| !key.is_empty() && (arn.ends_with(&format!(":key/{key}")) || arn.ends_with(&format!(":{key}")));
+    let names = |arn: &str, key: &str| {
+        !key.is_empty() && (arn.ends_with(&format!(":key/{key}")) || arn.ends_with(&format!(":{key}")))
+    };
     a == b || names(a.text(""), b.text("")) || names(b.text(""), a.text(""))
 }
 

@@ -30,7 +30,8 @@ impl Conversion<Context> for MapiImage {
     }
 
     fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
-        let mut image: Value = MARKETPLACE.iter().chain(&["resourceID"]).map(|field| (*field, value.text(field))).collect();
+        let mut image: Value =
+            MARKETPLACE.iter().chain(&["resourceID"]).map(|field| (*field, value.text(field))).collect();
         if !value.has("resourceID") {
             put(&mut image, "type", value.word("type").unwrap_or("MarketplaceNoPlan"));
         }
@@ -66,7 +67,9 @@ pub struct MasterSubnet;
 
 impl Conversion<Context> for MasterSubnet {
     fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
-        Reading::Known(place.read(document).word("").map_or_else(|| format!("{}-master-subnet", context.id), str::to_owned).into())
+        Reading::Known(
+            place.read(document).word("").map_or_else(|| format!("{}-master-subnet", context.id), str::to_owned).into(),
+        )
     }
 }
 

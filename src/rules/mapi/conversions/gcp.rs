@@ -13,7 +13,11 @@ impl Conversion<Context> for KeyName {
         let key = place.read(document);
         let project = key.word("projectID").unwrap_or(document.text("projectID"));
         let [location, ring, name] = ["location", "keyRing", "name"].map(|field| key.text(field));
-        Reading::Known((!is_unset(key)).then(|| format!("projects/{project}/locations/{location}/keyRings/{ring}/cryptoKeys/{name}")).into())
+        Reading::Known(
+            (!is_unset(key))
+                .then(|| format!("projects/{project}/locations/{location}/keyRings/{ring}/cryptoKeys/{name}"))
+                .into(),
+        )
     }
 
     fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {

@@ -88,14 +88,17 @@ pub struct Without(pub fn(entry: &Value, id: &str) -> bool);
 
 impl Conversion<Context> for Without {
     fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
-        Reading::of(&place.read(document).items("").iter().filter(|entry| !self.0(entry, &context.id)).cloned().collect())
+        Reading::of(
+            &place.read(document).items("").iter().filter(|entry| !self.0(entry, &context.id)).cloned().collect(),
+        )
     }
 
     fn write(&self, document: &mut Value, place: &Place, value: &Value, context: &Context) -> Option<()> {
         let wanted = value.items("");
         let stays = |entry: &&Value| self.0(entry, &context.id) || wanted.contains(&pruned(entry));
         let mut entries: Vec<Value> = place.read(document).items("").iter().filter(stays).cloned().collect();
-        let new: Vec<&Value> = wanted.iter().filter(|entry| !entries.iter().any(|old| pruned(old) == **entry)).collect();
+        let new: Vec<&Value> =
+            wanted.iter().filter(|entry| !entries.iter().any(|old| pruned(old) == **entry)).collect();
         entries.extend(new.into_iter().cloned());
         written(document, place, unless_empty(entries.into()))
     }
@@ -137,7 +140,8 @@ pub struct Pairs(pub &'static str);
 
 impl Conversion<Context> for Pairs {
     fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
-        let entries = place.read(document).items("").iter().map(|pair| (pair.spelt(self.0), Value::from(pair.spelt("value"))));
+        let entries =
+            place.read(document).items("").iter().map(|pair| (pair.spelt(self.0), Value::from(pair.spelt("value"))));
         Reading::Known(unless_empty(entries.collect()))
     }
 

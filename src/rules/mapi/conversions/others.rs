@@ -32,7 +32,10 @@ impl Conversion<Context> for SecurityGroups {
     }
 
     fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
-        let groups = value.items("").iter().map(|group| pruned(&json!({"filter": {"name": group["name"]}, "id": group["uuid"]})));
+        let groups = value
+            .items("")
+            .iter()
+            .map(|group| pruned(&json!({"filter": {"name": group["name"]}, "id": group["uuid"]})));
         written(document, place, unless_empty(groups.collect()))
     }
 }

@@ -1,7 +1,9 @@
 use super::Table;
 use crate::compare::mapping::{both, row};
 use crate::model::Kind;
-use crate::rules::mapi::conversions::aws::{Ami, AmiId, KmsKey, Market, SECURITY_GROUPS, Subnet, ZoneOfSubnet, same_key};
+use crate::rules::mapi::conversions::aws::{
+    Ami, AmiId, KmsKey, Market, SECURITY_GROUPS, Subnet, ZoneOfSubnet, same_key,
+};
 use crate::rules::mapi::conversions::{Entries, OneOf, Pairs, UnsetAs, same_entries};
 
 pub const TABLE: Table = Table {
@@ -22,7 +24,9 @@ pub const TABLE: Table = Table {
         row("blockDevices[deviceName=*].ebs.iops", "nonRootVolumes[deviceName=*].iops"),
         row("blockDevices[deviceName=*].ebs.throughputMib", "nonRootVolumes[deviceName=*].throughput"),
         row("blockDevices[deviceName=*].ebs.encrypted", "nonRootVolumes[deviceName=*].encrypted"),
-        row("blockDevices[deviceName=*].ebs.kmsKey", "nonRootVolumes[deviceName=*].encryptionKey").left(&KmsKey).compared(same_key),
+        row("blockDevices[deviceName=*].ebs.kmsKey", "nonRootVolumes[deviceName=*].encryptionKey")
+            .left(&KmsKey)
+            .compared(same_key),
         row("iamInstanceProfile.id", "iamInstanceProfile"),
         row("metadataServiceOptions.authentication", "instanceMetadataOptions.httpTokens")
             .right(&OneOf(&[("Required", "required"), ("Optional", "optional")]))

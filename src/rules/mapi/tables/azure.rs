@@ -25,7 +25,9 @@ pub const TABLE: Table = Table {
         both("dataDisks[nameSuffix=*].cachingType"),
         both("dataDisks[nameSuffix=*].managedDisk.storageAccountType"),
         row("subnet", "networkInterfaces[0].subnetName").right(&MasterSubnet),
-        row("acceleratedNetworking", "networkInterfaces[0].acceleratedNetworking").left(&UnsetAs("false")).right(&UnsetAs("false")),
+        row("acceleratedNetworking", "networkInterfaces[0].acceleratedNetworking")
+            .left(&UnsetAs("false"))
+            .right(&UnsetAs("false")),
         row("publicIP", "allocatePublicIP"),
         row("managedIdentity", "userAssignedIdentities[0].providerID")
             .also(&[], &["identity"])
@@ -36,16 +38,22 @@ pub const TABLE: Table = Table {
         both("securityProfile.encryptionAtHost"),
         both("capacityReservationGroupID").compared(same_in_any_case),
         row("securityProfile.settings.securityType", "securityProfile.securityType"),
-        row("securityProfile.settings.trustedLaunch.uefiSettings.secureBoot", "securityProfile.uefiSettings.secureBootEnabled")
-            .also(&["securityProfile.settings.confidentialVM.uefiSettings.secureBoot"], &[])
-            .left(&Uefi("secureBoot"))
-            .right(&Switch)
-            .unset_is("Disabled"),
-        row("securityProfile.settings.trustedLaunch.uefiSettings.virtualizedTrustedPlatformModule", "securityProfile.uefiSettings.vTpmEnabled")
-            .also(&["securityProfile.settings.confidentialVM.uefiSettings.virtualizedTrustedPlatformModule"], &[])
-            .left(&Uefi("virtualizedTrustedPlatformModule"))
-            .right(&Switch)
-            .unset_is("Disabled"),
+        row(
+            "securityProfile.settings.trustedLaunch.uefiSettings.secureBoot",
+            "securityProfile.uefiSettings.secureBootEnabled",
+        )
+        .also(&["securityProfile.settings.confidentialVM.uefiSettings.secureBoot"], &[])
+        .left(&Uefi("secureBoot"))
+        .right(&Switch)
+        .unset_is("Disabled"),
+        row(
+            "securityProfile.settings.trustedLaunch.uefiSettings.virtualizedTrustedPlatformModule",
+            "securityProfile.uefiSettings.vTpmEnabled",
+        )
+        .also(&["securityProfile.settings.confidentialVM.uefiSettings.virtualizedTrustedPlatformModule"], &[])
+        .left(&Uefi("virtualizedTrustedPlatformModule"))
+        .right(&Switch)
+        .unset_is("Disabled"),
     ],
     written: [
         &[

@@ -12,9 +12,9 @@ use super::conversions::Context;
 use crate::compare::mapping::{self, Side};
 use crate::compare::place::Place;
 use crate::compare::unset;
+use crate::model::{Kind, Path};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use crate::model::{Kind, Path};
 
 pub type Row = mapping::Row<Context>;
 
@@ -36,14 +36,23 @@ pub struct Table {
 pub const ALWAYS_INERT: &[&str] = &["apiVersion", "kind", "metadata", "credentialsSecret"];
 pub const ALWAYS_WRITTEN: &[&str] = &["userDataSecret"];
 
-pub const TABLES: [&Table; 8] =
-    [&aws::TABLE, &azure::TABLE, &gcp::TABLE, &others::VSPHERE, &others::OPENSTACK, &others::NUTANIX, &others::IBM_CLOUD, &others::POWER_VS];
+pub const TABLES: [&Table; 8] = [
+    &aws::TABLE,
+    &azure::TABLE,
+    &gcp::TABLE,
+    &others::VSPHERE,
+    &others::OPENSTACK,
+    &others::NUTANIX,
+    &others::IBM_CLOUD,
+    &others::POWER_VS,
+];
 
 impl Table {
     /// Every value that is set, is in no row and is not inert.
     pub fn outside_rows(&self, side: Side, document: &Value) -> BTreeMap<Path, Value> {
         let inert: &[&[&str]] = if side == Side::Left { &[ALWAYS_INERT, self.inert] } else { &[&[MACHINE]] };
-        let places = self.rows.iter().flat_map(|row| row.places(side)).chain(inert.concat().into_iter().map(Place::parse));
+        let places =
+            self.rows.iter().flat_map(|row| row.places(side)).chain(inert.concat().into_iter().map(Place::parse));
         let covered: Vec<Path> = places.flat_map(|place| place.paths(document)).collect();
         let mut leaves = unset::leaves(document);
         leaves.retain(|path, _| !covered.iter().any(|covered| path.starts_with(covered)));

@@ -3,7 +3,9 @@ use crate::compare::mapping::{both, row};
 use crate::compare::quantity;
 use crate::model::{Json, Kind};
 use crate::rules::mapi::conversions::others::{BootImage, Names, SecurityGroups, same_boot_type};
-use crate::rules::mapi::conversions::{Entries, LastSegment, OneOf, Pairs, With, Without, same_entries, same_last_segment};
+use crate::rules::mapi::conversions::{
+    Entries, LastSegment, OneOf, Pairs, With, Without, same_entries, same_last_segment,
+};
 
 pub const VSPHERE: Table = Table {
     provider_spec: "VSphereMachineProviderSpec",
@@ -97,7 +99,10 @@ pub const IBM_CLOUD: Table = Table {
         row("bootVolume.encryptionKey", "bootVolume.encryptionKeyCRN"),
         row("dedicatedHost", "placementTarget.dedicatedHost.name").varies(),
     ],
-    written: [&["vpc", "region", "resourceGroup", "networkResourceGroup"], &["loadBalancerPoolMembers", "sshKeys", "bootVolume.sizeGiB"]],
+    written: [
+        &["vpc", "region", "resourceGroup", "networkResourceGroup"],
+        &["loadBalancerPoolMembers", "sshKeys", "bootVolume.sizeGiB"],
+    ],
     written_per_master: [&[], &["name"]],
     inert: &[],
 };
@@ -113,7 +118,10 @@ pub const POWER_VS: Table = Table {
         both("serviceInstance.id"),
         both("serviceInstance.name"),
     ],
-    written: [&["serviceInstance.type", "image", "network", "keyPairName", "loadBalancers"], &["imageRef", "serviceInstanceID"]],
+    written: [
+        &["serviceInstance.type", "image", "network", "keyPairName", "loadBalancers"],
+        &["imageRef", "serviceInstanceID"],
+    ],
     written_per_master: [&[], &[]],
     inert: &[],
 };

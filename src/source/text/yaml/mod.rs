@@ -67,8 +67,16 @@ pub fn parse(text: &str) -> Result<Parsed, ParseError> {
                 }
                 _ => (scalar_value(&value, &style, tag.as_deref()), anchor_id),
             },
-            Event::Alias { anchor_id, .. } => (anchors.get(&anchor_id).cloned().ok_or_else(|| ParseError::new(line, "not valid YAML: an anchor holds itself"))?, 0),
-            Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() >= limits::NESTING => return Err(ParseError::new(line, limits::TOO_DEEP)),
+            Event::Alias { anchor_id, .. } => (
+                anchors
+                    .get(&anchor_id)
+                    .cloned()
+                    .ok_or_else(|| ParseError::new(line, "not valid YAML: an anchor holds itself"))?,
+                0,
+            ),
+            Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() >= limits::NESTING => {
+                return Err(ParseError::new(line, limits::TOO_DEEP));
+            }
             Event::SequenceStart { anchor_id, .. } => {
                 open.push((Open::List(Vec::new()), anchor_id));
                 continue;
@@ -96,7 +104,11 @@ pub fn parse(text: &str) -> Result<Parsed, ParseError> {
             parent.add(value).map_err(|why| ParseError::new(line, format!("not valid YAML: {why}")))?;
         }
     }
-    let value = if let Some((Open::Map(mut holder, _), _)) = open.pop() { holder.remove("").unwrap_or_default() } else { Value::Null };
+    let value = if let Some((Open::Map(mut holder, _), _)) = open.pop() {
+        holder.remove("").unwrap_or_default()
+    } else {
+        Value::Null
+    };
     Ok(Parsed { value, item_lines })
 }
 
@@ -105,7 +117,9 @@ impl Open {
         match self {
             Open::List(items) => items.push(value),
             Open::Map(map, pending) => match (pending.take(), value) {
-                (None, Value::Array(_) | Value::Object(_)) => return Err("a key is a map or a list (is this a template?)"),
+                (None, Value::Array(_) | Value::Object(_)) => {
+                    return Err("a key is a map or a list (is this a template?)");
+                }
                 (None, Value::String(key)) => *pending = Some(Some(key)),
                 (None, key) => *pending = Some(Some(key.to_string())),
                 (Some(Some(key)), value) => _ = map.insert(key, value),
@@ -113,7 +127,9 @@ impl Open {
                 (Some(None), merged) => {
                     let sources = if let Value::Array(sources) = merged { sources } else { vec![merged] };
                     for source in sources.into_iter().rev() {
-                        let Value::Object(entries) = source else { return Err("<< merges something that is not a map") };
+                        let Value::Object(entries) = source else {
+                            return Err("<< merges something that is not a map");
+                        };
                         map.extend(entries);
                     }
                 }
@@ -159,7 +175,11 @@ fn measure(text: &str) -> Result<(), ParseError> {
         };
         anchors.insert(anchor, size);
         if let Some((parent, _)) = open.last_mut() {
-            *parent = Size { nodes: parent.nodes + size.nodes, bytes: parent.bytes + size.bytes, depth: parent.depth.max(size.depth + 1) };
+            *parent = Size {
+                nodes: parent.nodes + size.nodes,
+                bytes: parent.bytes + size.bytes,
+                depth: parent.depth.max(size.depth + 1),
+            };
         }
     }
     Ok(())

@@ -35,7 +35,11 @@ fn float(text: &str) -> Option<Value> {
 
 /// A float that is whole becomes an integer, as it does on its way through JSON.
 pub fn number(float: f64) -> Option<Value> {
-    if float.fract() == 0.0 && float.abs() < 9.2e18 { Some((float as i64).into()) } else { serde_json::Number::from_f64(float).map(Value::Number) }
+    if float.fract() == 0.0 && float.abs() < 9.2e18 {
+        Some((float as i64).into())
+    } else {
+        serde_json::Number::from_f64(float).map(Value::Number)
+    }
 }
 
 /// Whether the text, written without quotes, is read back as this very string by any YAML reader.

@@ -36,18 +36,28 @@ impl Node {
     pub fn position(&self, step: &Step) -> Option<usize> {
         match step {
             Step::Index(index) => (self.form == Form::List && *index < self.children.len()).then_some(*index),
-            Step::Key(wanted) => self.children.iter().rposition(|child| child.key.as_ref().is_some_and(|key| key.name == *wanted)),
+            Step::Key(wanted) => {
+                self.children.iter().rposition(|child| child.key.as_ref().is_some_and(|key| key.name == *wanted))
+            }
         }
     }
 }
 
-pub fn parse(text: &str) -> Option<Node> {
+/// Positions count from `offset`, where the text starts in its file.
+pub fn parse(text: &str, offset: usize) -> Option<Node> {
     let mut open: Vec<(Node, Option<Node>)> = Vec::new();
     for event in events(text) {
         let (event, span) = event.ok()?;
         let start = span.start.byte_offset()?;
         let written = text.get(start..span.end.byte_offset()?.max(start))?;
-        let node = |form, flow| Node { form, flow, range: start..start + written.trim_end().len(), children: Vec::new(), name: String::new() };
+        let start = start + offset;
+        let node = |form, flow| Node {
+            form,
+            flow,
+            range: start..start + written.trim_end().len(),
+            children: Vec::new(),
+            name: String::new(),
+        };
         let mut done = match event {
             Event::Scalar { value, style, tag, .. } => {
                 let is_block = matches!(style, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. });
@@ -79,7 +89,7 @@ pub fn parse(text: &str) -> Option<Node> {
             Some((parent, key)) => {
                 // An empty value is reported where the next token starts, so it is moved to just after its colon.
                 if let Some(key) = key.as_ref().filter(|_| done.range.is_empty()) {
-                    let after = key.range.end + text.get(key.range.end..)?.find(':')? + 1;
+                    let after = key.range.end + text.get(key.range.end - offset..)?.find(':')? + 1;
                     done.range = after..after;
                 }
                 parent.children.push(Child { key: key.take(), value: done });

@@ -1,0 +1,82 @@
+use super::{connection, inputs, load, terminal};
+use crate::audit::{Options, Selection, audit};
+use crate::model::printable::{count, printable};
+use crate::report::{archive, problem_line};
+use anyhow::{Context, anyhow, bail};
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+Examples:
+  kubectl drift collect --archive dump.tar.gz                    The current context
+  kubectl drift collect --archive small.tar.gz must-gather.tar   Shrink a dump
+  kubectl drift collect --archive move.tar.gz --garden garden --source-seed old
+
+It holds no Secret data, container environment, Helm values or Terraform state. It does hold
+names, labels, addresses and whole provider specs.";
+
+/// Save the objects that the rules read, without secrets, as a dump that `audit` reads
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The .tar.gz to write
+    #[arg(long, value_name = "FILE")]
+    archive: PathBuf,
+    /// Write the dump even if the paths hold nothing to audit
+    #[arg(long)]
+    allow_empty: bool,
+    #[command(flatten)]
+    paths: inputs::Paths,
+    #[command(flatten)]
+    azure: load::Azure,
+    #[command(flatten)]
+    migration: inputs::Move,
+    #[command(flatten)]
+    connection: connection::Flags,
+}
+
+impl Args {
+    pub async fn run(self) -> anyhow::Result<u8> {
+        let sources = inputs::resolve(&self.paths, &self.migration, &self.connection)?;
+        sources.protect(&self.archive)?;
+        let batch = self.migration.is_given().then(|| self.migration.batch());
+        let options = Options {
+            selection: Selection::new(batch.is_some(), &[], &[]).map_err(|why| anyhow!(why))?,
+            batch,
+            allow_empty: self.allow_empty,
+            ..Options::default()
+        };
+        // Whoever gets the dump may run any rule on it.
+        let kinds = crate::rules::all().flat_map(|rule| rule.reads()).collect();
+        let (world, _) = load::load(&sources, &self.connection, &self.azure, &kinds, &kinds).await;
+        if let Some(install) = world.clusters.iter().find(|cluster| cluster.install.is_some()) {
+            bail!(
+                "{} is an install directory, which cannot be collected: its audit needs the installer's state file, and that holds private keys",
+                install.name
+            );
+        }
+        let audit = audit(&world, &options);
+        audit.notes.iter().for_each(|note| terminal::complain("note", note));
+        audit.problems.iter().for_each(|problem| terminal::complain("problem", &problem_line(problem)));
+        if !self.allow_empty && !world.clusters.iter().any(|cluster| cluster.answered || cluster.has_subjects()) {
+            bail!("there is nothing to collect, so {} was not written", self.archive.display());
+        }
+        write(&world, &self.archive).with_context(|| format!("{} cannot be written", self.archive.display()))?;
+        let objects = count(world.clusters.iter().map(|cluster| cluster.objects().count()).sum(), "object");
+        terminal::print(&format!(
+            "Wrote {}: {objects} from {}.\n",
+            printable(&self.archive.to_string_lossy()),
+            count(world.clusters.len(), "cluster")
+        ))?;
+        Ok(if audit.problems.is_empty() { 0 } else { 2 })
+    }
+}
+
+fn write(world: &crate::model::World, path: &Path) -> anyhow::Result<()> {
+    anyhow::ensure!(path != Path::new("-") && (!path.exists() || path.is_file()), "name a regular file");
+    let file = tempfile::NamedTempFile::new_in(
+        path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")),
+    )?;
+    archive::write(world, std::io::BufWriter::new(file.as_file()))?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! The flags that say what to read, resolved into paths and clusters.
+
+use super::{completion, connection};
+use crate::model::Role;
+use crate::report::Invocation;
+use crate::rules::cpm::Batch;
+use crate::source::Input;
+use crate::source::live::{Kubeconfigs, Target};
+use anyhow::{anyhow, bail};
+use clap_complete::ArgValueCompleter;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct Paths {
+    /// Files, directories, archives or dumps; - is standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The same. All paths under one LABEL are one cluster
+    #[arg(short = 'f', long = "filename", value_name = "[LABEL=]PATH")]
+    files: Vec<PathBuf>,
+    /// Directories are always read recursively
+    #[arg(short = 'R', long, hide = true)]
+    recursive: bool,
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Control plane migration (each X is a path, a context, or kubeconfig:PATH)")]
+pub struct Move {
+    /// The garden
+    #[arg(long, value_name = "X", add = ArgValueCompleter::new(completion::context_or_path))]
+    garden: Vec<String>,
+    /// The seed that the shoots leave
+    #[arg(long, value_name = "X", add = ArgValueCompleter::new(completion::context_or_path))]
+    source_seed: Vec<String>,
+    /// The seed that they move to
+    #[arg(long, value_name = "X", add = ArgValueCompleter::new(completion::context_or_path))]
+    destination_seed: Vec<String>,
+    /// The destination's Seed object [default: from the move under way, or the destination's Clusters]
+    #[arg(long, value_name = "SEED")]
+    to: Option<String>,
+    /// Judge only this shoot. It may repeat [default: every shoot of the source seed]
+    #[arg(long, value_name = "[NAMESPACE/]NAME")]
+    shoot: Vec<String>,
+}
+
+impl Move {
+    fn clusters(&self) -> impl Iterator<Item = (Role, &String)> {
+        let flags = [
+            (Role::Garden, &self.garden),
+            (Role::SourceSeed, &self.source_seed),
+            (Role::DestinationSeed, &self.destination_seed),
+        ];
+        flags.into_iter().flat_map(|(role, values)| values.iter().map(move |value| (role, value)))
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.clusters().next().is_some() || self.to.is_some() || !self.shoot.is_empty()
+    }
+
+    pub fn batch(&self) -> Batch {
+        Batch { to: self.to.clone(), shoots: self.shoot.clone() }
+    }
+}
+
+/// Everything to read.
+pub struct Sources {
+    pub paths: Vec<Input>,
+    pub targets: Vec<Target>,
+    pub scope: Option<String>,
+    /// The namespaces to fall back on where a list across the cluster is refused.
+    pub namespaces: Vec<String>,
+    pub invocation: Invocation,
+    /// No input was named, so the current context is read.
+    pub is_bare: bool,
+}
+
+/// Each kubeconfig is read once, and only if it is needed: it may be a pipe.
+#[derive(Default)]
+struct Loaded(BTreeMap<Option<PathBuf>, Kubeconfigs>);
+
+impl Loaded {
+    fn get(&mut self, path: Option<&Path>) -> anyhow::Result<Kubeconfigs> {
+        let key = path.map(Path::to_owned);
+        if !self.0.contains_key(&key) {
+            self.0.insert(key.clone(), Kubeconfigs::load(path).map_err(|why| anyhow!(why))?);
+        }
+        Ok(self.0[&key].clone())
+    }
+}
+
+pub fn resolve(paths: &Paths, migration: &Move, flags: &connection::Flags) -> anyhow::Result<Sources> {
+    let arguments: Vec<&PathBuf> = paths.files.iter().chain(&paths.paths).collect();
+    let scope = flags.namespace.clone().filter(|_| !flags.all_namespaces);
+    let mut sources = Sources {
+        paths: arguments.iter().map(|argument| Input::parse(argument)).collect(),
+        targets: Vec::new(),
+        namespaces: scope.iter().cloned().collect(),
+        scope,
+        invocation: Invocation {
+            shoots: migration.shoot.clone(),
+            directory: std::env::current_dir().unwrap_or_default(),
+            ..Invocation::default()
+        },
+        is_bare: arguments.is_empty() && migration.clusters().next().is_none() && !flags.names_a_cluster(),
+    };
+    let mut repeated: Vec<String> =
+        arguments.iter().flat_map(|argument| ["-f".to_owned(), argument.display().to_string()]).collect();
+    let mut kubeconfigs = Loaded::default();
+    let target = |name: &str, role, context: Option<&str>, files| Target {
+        name: name.to_owned(),
+        role,
+        context: context.map(str::to_owned),
+        files,
+        connection: flags.connection(),
+    };
+
+    for (role, value) in migration.clusters() {
+        repeated.extend([format!("--{}", role.name()), value.clone()]);
+        let input = Input::parse(Path::new(value));
+        if let Some(path) = value.strip_prefix("kubeconfig:").filter(|_| !Path::new(value).exists()) {
+            let files = kubeconfigs.get(Some(Path::new(path)))?;
+            let only = files.contexts().next().filter(|_| files.contexts().count() == 1);
+            let context = files
+                .current()
+                .or(only)
+                .ok_or_else(|| anyhow!("--{}: the kubeconfig {path} has no current context", role.name()))?;
+            sources.targets.push(target(role.name(), Some(role), Some(context), files.clone()));
+        } else if input.path.exists() || input.path == Path::new("-") {
+            sources.paths.push(Input { label: input.label.or(Some(role.name().into())), role: Some(role), ..input });
+        } else {
+            let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
+            if !files.contexts().any(|context| context == value) {
+                bail!("--{}: {value} is neither a path nor a context of the kubeconfig", role.name());
+            }
+            let is_taken = sources.targets.iter().any(|other| other.name == *value);
+            sources.targets.push(target(if is_taken { role.name() } else { value }, Some(role), Some(value), files));
+        }
+    }
+    if sources.paths.iter().filter(|input| input.path == Path::new("-")).count() > 1 {
+        bail!("standard input can be read only once");
+    }
+
+    if sources.is_bare || flags.names_a_cluster() {
+        let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
+        let mut contexts: Vec<String> =
+            files.current().filter(|_| sources.is_bare).map(str::to_owned).into_iter().collect();
+        for pattern in flags.context.iter().map(String::as_str).chain(flags.all_contexts.then_some("*")) {
+            let new: Vec<String> = files
+                .matching(pattern)
+                .map_err(|why| anyhow!(why))?
+                .into_iter()
+                .filter(|name| !contexts.contains(name))
+                .collect();
+            contexts.extend(new);
+        }
+        sources.targets.extend(contexts.iter().map(|context| target(context, None, Some(context), files.clone())));
+        if contexts.is_empty() {
+            sources.targets.push(target("cluster", None, None, files));
+        }
+        sources.invocation.contexts = contexts;
+    }
+    if sources.scope.is_none() {
+        sources.namespaces = migration
+            .shoot
+            .iter()
+            .map(|shoot| Some(shoot.split_once('/')?.0.to_owned()))
+            .collect::<Option<_>>()
+            .unwrap_or_default();
+    }
+    repeated.extend(migration.to.iter().flat_map(|seed| ["--to".to_owned(), seed.clone()]));
+    sources.invocation.inputs = [repeated, flags.repeated()].concat();
+    Ok(sources)
+}
+
+impl Sources {
+    /// Only `fix` ever writes to an input.
+    pub fn protect(&self, output: &Path) -> anyhow::Result<()> {
+        let target = output.canonicalize().ok().filter(|path| path.is_file());
+        if target.is_some() && self.paths.iter().any(|input| input.path.canonicalize().ok() == target) {
+            bail!("{} is an input, so it is not overwritten", output.display());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! Reads the sources into a world, with progress on a terminal.
+
+use super::inputs::Sources;
+use super::{connection, terminal};
+use crate::audit::secrets_wanted;
+use crate::model::{Kind, Kinds, World};
+use crate::rules::capz;
+use crate::source::live::{self, Sessions};
+use crate::source::{self, layout};
+use std::path::Path;
+use std::time::Duration;
+
+/// Azure's CLI is slow to start, and slow to list.
+const AZ_DEADLINE: Duration = Duration::from_secs(25);
+
+#[derive(clap::Args, Default)]
+pub struct Azure {
+    /// Run your own `az`, read-only, for Azure's side of each machine pool
+    #[arg(long, help_heading = "Input")]
+    az: bool,
+}
+
+impl Azure {
+    pub fn repeated(&self) -> Option<String> {
+        self.az.then(|| "--az".to_owned())
+    }
+}
+
+pub async fn load(
+    sources: &Sources,
+    flags: &connection::Flags,
+    azure: &Azure,
+    live_kinds: &Kinds,
+    file_kinds: &Kinds,
+) -> (World, Sessions) {
+    if sources.is_bare && layout::install::is_at(Path::new(".")) {
+        terminal::complain(
+            "note",
+            "this is an openshift-install directory, but with no path the current context is read. For the files, add: -f .",
+        );
+    }
+    let mut drafts = Vec::new();
+    if !sources.paths.is_empty() {
+        let progress = terminal::progress("{spinner} reading {wide_bar} {decimal_bytes} of {decimal_total_bytes}", 0);
+        drafts = source::read_inputs(&sources.paths, file_kinds, &progress);
+    }
+    let connected = live::connect(sources.targets.clone(), flags.parallel.get()).await;
+    let plan = live::Plan {
+        side_by_side: flags.parallel.get(),
+        deadline: flags.cluster_timeout,
+        namespaces: sources.namespaces.clone(),
+    };
+    let progress = match connected.len() {
+        0 => indicatif::ProgressBar::hidden(),
+        clusters => terminal::progress("{spinner} read {pos} of {len} clusters  {wide_msg}", clusters as u64),
+    };
+    let (clusters, sessions) = live::read(connected, live_kinds, &plan, &progress).await;
+    let mut world = source::assemble(clusters.into_iter().chain(drafts).collect());
+    for cluster in world.clusters.iter_mut().filter(|_| sources.scope.is_some()) {
+        cluster.scope = sources.scope.clone();
+    }
+    if live_kinds.contains(&Kind::Secret) && !sources.targets.is_empty() {
+        let places = secrets_wanted(&world);
+        sessions.add_secrets(&mut world, places).await;
+    }
+    if azure.az {
+        let commands = capz::analyse(&world)
+            .iter()
+            .filter(|pool| pool.scale_set.is_none())
+            .flat_map(capz::Pool::az_commands)
+            .collect();
+        source::az::add_records(&mut world, commands, flags.request_timeout.unwrap_or(AZ_DEADLINE)).await;
+    }
+    (world, sessions)
+}

@@ -1,0 +1,43 @@
+//! Standard output and standard error: colour, width, progress, and closed pipes.
+
+use crate::model::printable::printable;
+use crate::report::text::page::{DIM, RED};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{self, IsTerminal, Write};
+
+pub fn choose_colour(choice: clap::ColorChoice) {
+    match choice {
+        clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        clap::ColorChoice::Auto => {}
+    }
+    dialoguer::console::set_colors_enabled_stderr(anstream::stderr().current_choice() != anstream::ColorChoice::Never);
+}
+
+pub fn width() -> usize {
+    let columns = dialoguer::console::Term::stdout().size_checked().filter(|_| io::stdout().is_terminal());
+    columns.map_or(80, |(_, columns)| usize::from(columns).clamp(40, 120))
+}
+
+/// A reader that has gone away is no error, and does not change the exit status.
+pub fn print(text: &str) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(text.as_bytes())
+        .and_then(|()| out.flush())
+        .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+pub fn complain(label: &str, text: &str) {
+    let style = if label == "note" { DIM } else { RED };
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(text));
+}
+
+/// Drawn on standard error, and only if that is a terminal.
+pub fn progress(template: &str, length: u64) -> ProgressBar {
+    let bar = ProgressBar::new(length).with_finish(indicatif::ProgressFinish::AndClear);
+    ProgressStyle::with_template(template).into_iter().for_each(|style| bar.set_style(style));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(std::time::Duration::from_millis(120));
+    }
+    bar
+}

@@ -1,0 +1,243 @@
+//! Takes the steps one by one: judge again, show, ask, write.
+
+mod consent;
+mod write;
+
+use super::ask::Answer;
+use super::file::Files;
+use super::plan::{self, Offer, Step};
+use super::script::{self, Script};
+use super::{DryRun, Settings, interrupt};
+use crate::audit::{Audit, Options, audit};
+use crate::model::printable::count;
+use crate::model::{Finding, Object, World};
+use crate::report::text::page::{BOLD, GREEN, PLAIN, Page, RED, YELLOW};
+use crate::source::live::{Session, Sessions};
+use std::io::Write;
+
+/// How often a fix is planned anew for an object that keeps changing.
+const ATTEMPTS: usize = 8;
+
+struct Run<'r> {
+    settings: &'r Settings,
+    options: &'r Options,
+    sessions: &'r Sessions,
+    out: &'r mut dyn Write,
+    /// As it was read. With `--emit` and in a dry run, it is still what the cluster or the files hold.
+    original: &'r World,
+    world: World,
+    audit: Audit,
+    files: Files,
+    script: Script,
+    is_dry: bool,
+    taken: usize,
+    shown: usize,
+    failed: bool,
+    unasked: bool,
+}
+
+#[derive(PartialEq)]
+enum Flow {
+    Next,
+    Stop,
+}
+
+/// Returns the exit status.
+pub async fn run(
+    world: &World,
+    options: &Options,
+    settings: &Settings,
+    sessions: &Sessions,
+    out: &mut dyn Write,
+) -> anyhow::Result<u8> {
+    settings.emit.iter().try_for_each(|folder| script::check_folder(folder))?;
+    interrupt::install();
+    let first = audit(world, options);
+    let has_destination =
+        settings.in_place || settings.emit.is_some() || world.clusters.iter().any(|cluster| cluster.is_live());
+    let mut run = Run {
+        files: if settings.in_place { Files::remember(world) } else { Files::default() },
+        is_dry: settings.dry_run != DryRun::None || !has_destination,
+        world: world.clone(),
+        audit: audit(world, options),
+        script: Script::default(),
+        original: world,
+        settings,
+        options,
+        sessions,
+        out,
+        taken: 0,
+        shown: 0,
+        failed: false,
+        unasked: false,
+    };
+    for step in plan::steps(&first, options) {
+        if run.step(&step).await == Flow::Stop || interrupt::was_asked() {
+            break;
+        }
+    }
+    run.finish(&first)
+}
+
+impl Run<'_> {
+    fn print(&mut self, fill: impl FnOnce(&mut Page, &Self)) {
+        let mut page = Page::new(self.settings.width);
+        fill(&mut page, self);
+        page.gap();
+        // A closed pipe must not stop a fix half-way.
+        let _ = self.out.write_all(page.finish().as_bytes()).and_then(|()| self.out.flush());
+    }
+
+    fn say(&mut self, label: &str, text: &str) -> Flow {
+        self.print(|page, _| {
+            page.hanging((&format!("  {label}"), if label == "done" { GREEN } else { YELLOW }), 10, text, PLAIN)
+        });
+        Flow::Next
+    }
+
+    fn fail(&mut self, why: &str) -> Flow {
+        self.failed = true;
+        self.print(|page, _| page.hanging(("  failed", RED), 10, why, PLAIN));
+        Flow::Next
+    }
+
+    fn set_world(&mut self, world: World) {
+        self.audit = audit(&world, self.options);
+        self.world = world;
+    }
+
+    fn session(&self, object: &Object) -> Option<&Session> {
+        self.sessions.get(&object.cluster).filter(|_| object.origin.live && object.origin.file.is_none())
+    }
+
+    /// The context and server, or the file.
+    fn home(&self, object: &Object) -> String {
+        let context = self
+            .world
+            .cluster(&object.cluster)
+            .and_then(|cluster| cluster.context.as_deref())
+            .unwrap_or(&object.cluster);
+        match (self.session(object), &object.origin.file) {
+            (Some(session), _) => format!("context {context} ({})", session.server),
+            (None, Some(file)) => file.to_string(),
+            (None, None) => format!("cluster {context}"),
+        }
+    }
+
+    async fn step(&mut self, step: &Step) -> Flow {
+        let mut named = self.settings.strategies.clone();
+        let mut consent: Option<Offer> = None;
+        let mut attempts = 0;
+        while attempts < ATTEMPTS {
+            let findings = step.findings(&self.audit);
+            let offer = Offer::choose(&findings, &named);
+            let is_approved =
+                offer.as_ref().zip(consent.as_ref()).is_some_and(|(offer, earlier)| offer.is_within(earlier));
+            if findings.is_empty() {
+                return if consent.is_some() {
+                    self.say("gone", "The finding is gone: someone else has changed the objects.")
+                } else {
+                    Flow::Next
+                };
+            }
+            if !is_approved {
+                if consent.take().is_some() {
+                    self.say("changed", "The objects changed meanwhile, and so did the patch.");
+                }
+                match self.consult(&findings, offer.as_ref(), &named).await {
+                    Answer::Take => {}
+                    Answer::Pass => return Flow::Next,
+                    Answer::Stop => return Flow::Stop,
+                    Answer::Switch(strategy) => {
+                        named = vec![strategy.to_owned()];
+                        continue;
+                    }
+                }
+            }
+            let Some(offer) = offer else { return Flow::Next };
+            attempts += 1;
+            if self.settings.emit.is_some() {
+                self.script.add(&offer);
+                self.taken += 1;
+                self.set_world(plan::patched(&self.world, &offer.patches));
+                return Flow::Next;
+            }
+            // The guard covers only the patched object. What the patch was worked out from is read again too.
+            let is_fresh = is_approved || offer.evidence().iter().all(|object| self.session(object).is_none());
+            if is_fresh && self.write(&offer).await {
+                return Flow::Next;
+            }
+            if let Err(why) = self.refresh(&offer, step).await {
+                return self.fail(&why);
+            }
+            consent = consent.or(Some(offer));
+        }
+        self.fail("The object keeps changing, so its patch was not applied.")
+    }
+
+    fn finish(mut self, first: &Audit) -> anyhow::Result<u8> {
+        let emitted = self.settings.emit.as_ref().filter(|_| !self.script.is_empty());
+        emitted.iter().try_for_each(|folder| self.script.write(folder, self.original, &self.world))?;
+        let is_unchanged = self.is_dry || self.settings.emit.is_some();
+        let status = if is_unchanged { first } else { &self.audit }.exit_status(self.options);
+        self.print(|page, run| {
+            let held = if is_unchanged { first } else { &run.audit };
+            let is_new = |new: &&Finding| {
+                !first.findings.iter().any(|old| old.rule == new.rule && old.object.key() == new.object.key())
+            };
+            for finding in
+                run.audit.findings.iter().filter(|finding| run.options.fails_on(finding.severity)).filter(is_new)
+            {
+                page.hanging(
+                    ("new", YELLOW),
+                    9,
+                    &format!(
+                        "{} on {}: {}. It shows only after the patches, and is left for another run.",
+                        finding.rule,
+                        finding.object.title(),
+                        finding.summary
+                    ),
+                    PLAIN,
+                );
+            }
+            held.problems
+                .iter()
+                .for_each(|problem| page.hanging(("problem", RED), 9, &crate::report::problem_line(problem), PLAIN));
+            page.gap();
+            let left = held.findings.iter().filter(|finding| run.options.fails_on(finding.severity)).count();
+            let outcome = match emitted {
+                _ if run.shown == 0 => "Nothing to do.".to_owned(),
+                _ if run.unasked => {
+                    "Nothing was changed: there is no terminal to ask on. Add --yes to accept without asking."
+                        .to_owned()
+                }
+                _ if run.is_dry && run.settings.dry_run == DryRun::None => {
+                    "Dry run: nothing was changed. Add --in-place to change the files, or --emit DIR for a script."
+                        .to_owned()
+                }
+                _ if run.is_dry => "Dry run: nothing was changed.".to_owned(),
+                Some(folder) => format!(
+                    "Wrote {}; undo.sh beside it reverses it. Nothing is changed until it is run.",
+                    folder.join("apply.sh").display()
+                ),
+                None => format!(
+                    "Applied {} of {}.",
+                    run.taken,
+                    if run.shown == 1 { "1 fix".into() } else { format!("{} fixes", run.shown) }
+                ),
+            };
+            let skipped = held.checks.iter().filter(|check| check.status() == crate::audit::Status::Skipped).count();
+            let skipped = if skipped > 0 {
+                format!(", and {} skipped (see `kubectl drift audit`)", count(skipped, "rule"))
+            } else {
+                String::new()
+            };
+            page.paragraph(0, &format!("{outcome} {} left{skipped}.", count(left, "finding")), BOLD);
+        });
+        Ok(match () {
+            () if interrupt::was_asked() => interrupt::STATUS,
+            () if self.failed || self.unasked => 2,
+            () => status,
+        })
+    }
+}

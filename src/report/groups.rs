@@ -1,0 +1,85 @@
+//! Findings that say the same thing, merged, for the formats that people read.
+
+use crate::model::{Difference, Finding, Json, Object, Path};
+use crate::rules::{self, Rule};
+use serde_json::Value;
+use std::collections::HashMap;
+
+pub struct Group<'f> {
+    /// Never empty.
+    pub findings: Vec<&'f Finding>,
+}
+
+/// Keeps the order of first appearance.
+fn merged<'f, K: std::hash::Hash + Eq>(
+    findings: impl Iterator<Item = &'f Finding>,
+    key: impl Fn(&'f Finding) -> K,
+) -> Vec<Group<'f>> {
+    let (mut groups, mut positions): (Vec<Group>, _) = (Vec::new(), HashMap::new());
+    for finding in findings {
+        let position = *positions.entry(key(finding)).or_insert_with(|| {
+            groups.push(Group { findings: Vec::new() });
+            groups.len() - 1
+        });
+        groups[position].findings.push(finding);
+    }
+    groups
+}
+
+pub fn by_cause<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<Group<'f>> {
+    merged(findings, |finding| {
+        let fixes: Vec<_> = finding.fixes.iter().map(|fix| (fix.strategy, fix.disruptive, fix.opt_in)).collect();
+        (finding.rule, finding.severity.name(), &finding.summary, &finding.consequence, &finding.remedy, fixes)
+    })
+}
+
+impl<'f> Group<'f> {
+    pub fn first(&self) -> &'f Finding {
+        self.findings[0]
+    }
+
+    pub fn rule(&self) -> Option<&'static Rule> {
+        rules::find(self.first().rule)
+    }
+
+    pub fn sides(&self) -> [&'static str; 2] {
+        self.rule().map_or(["expected", "actual"], |rule| rule.sides)
+    }
+
+    /// The objects that also have the very same differences.
+    pub fn by_differences(&self) -> Vec<Group<'f>> {
+        merged(self.findings.iter().copied(), |finding| format!("{:?}", finding.differences))
+    }
+
+    pub fn by_cluster(&self) -> Vec<Group<'f>> {
+        merged(self.findings.iter().copied(), |finding| &finding.object.cluster)
+    }
+
+    /// The field, the expected value and the actual one.
+    pub fn rows(&self) -> Vec<[String; 3]> {
+        self.first()
+            .differences
+            .iter()
+            .map(|Difference { path, expected, actual }| [field(path), shown(expected), shown(actual)])
+            .collect()
+    }
+}
+
+/// A path, less the prefix that every field of a provider spec has.
+pub fn field(path: &Path) -> String {
+    let text = path.to_string();
+    text.split_once("providerSpec.value.").map_or(text.clone(), |(_, field)| field.to_owned())
+}
+
+pub fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => "(absent)".into(),
+        Value::String(text) if text.is_empty() || text.trim() != text => value.to_string(),
+        other => other.spelt(""),
+    }
+}
+
+/// The object, and where it was read.
+pub fn located(object: &Object) -> String {
+    object.origin.place().map_or_else(|| object.title(), |place| format!("{} ({place})", object.title()))
+}

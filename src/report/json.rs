@@ -1,0 +1,322 @@
+//! The JSON report, version 1. It has types of its own, so that no change elsewhere can change it by accident.
+
+use super::Report;
+use crate::audit::{self, Baseline, Fingerprint, Status, Verdict};
+use crate::model::printable::some_of;
+use crate::model::{self, Related, Severity};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+const SCHEMA_VERSION: u64 = 1;
+
+/// The report of `kubectl drift audit` and `kubectl drift preflight`. Later releases may add fields.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(title = "kubectl-drift report")]
+pub struct Document {
+    #[schemars(extend("const" = 1))]
+    schema_version: u64,
+    /// At most one for a rule and an object, the worst first.
+    findings: Vec<Finding>,
+    /// Findings that a baseline or an annotation accepts.
+    accepted: Vec<Finding>,
+    clusters: Vec<Cluster>,
+    /// Every selected rule.
+    checks: Vec<Check>,
+    /// Input that could not be read.
+    problems: Vec<Problem>,
+    /// Only from `preflight`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shoots: Option<Vec<Shoot>>,
+    /// Only from `preflight`: what no `go` covers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_covered: Option<Vec<String>>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Finding {
+    rule: String,
+    severity: Severity,
+    /// What differs.
+    #[serde(default)]
+    summary: String,
+    /// What the controller will do about it.
+    #[serde(default)]
+    consequence: String,
+    #[serde(default)]
+    remedy: String,
+    object: Reference,
+    #[serde(default)]
+    related: Vec<Reference>,
+    differences: Vec<Difference>,
+    #[serde(default)]
+    fixes: Vec<Fix>,
+    /// `namespace/name` of the Gardener shoot that it concerns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shoot: Option<String>,
+    /// For an accepted finding: `baseline` or `annotation`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted_by: Option<String>,
+    /// The annotation's reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+/// A Kubernetes object, or an Azure resource, which has an `id`.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Reference {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    api_version: Option<String>,
+    kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    namespace: Option<String>,
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    /// The path as given, with `!` before each archive member.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Difference {
+    /// A path in the finding's object.
+    path: String,
+    /// Null means absent.
+    #[serde(default)]
+    expected: Value,
+    #[serde(default)]
+    actual: Value,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Fix {
+    strategy: String,
+    description: String,
+    /// It can start replacing machines, or it overwrites a known edit.
+    disruptive: bool,
+    /// The finding stays.
+    mitigates: bool,
+    /// It is taken only when named.
+    opt_in: bool,
+    /// The question of intent that it settles.
+    assumes: Option<String>,
+    patches: Vec<Patch>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Patch {
+    object: Reference,
+    subresource: Option<String>,
+    /// RFC 6902.
+    patch: Vec<Value>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Cluster {
+    name: String,
+    /// `live`, `files`, or a dump's format. Several are joined by `+`.
+    source: String,
+    objects: usize,
+    /// All that the rules needed of it could be read.
+    complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    identity: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Check {
+    rule: String,
+    status: Status,
+    subjects: usize,
+    /// What evidence was missing, and how to get it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Problem {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Shoot {
+    namespace: String,
+    name: String,
+    verdict: Verdict,
+    /// Rule ids, as are `warnings` and `skipped`.
+    errors: Vec<&'static str>,
+    warnings: Vec<&'static str>,
+    skipped: Vec<&'static str>,
+}
+
+impl Document {
+    pub fn of(report: &Report) -> Document {
+        let Report { world, audit, .. } = report;
+        let accepted = |accepted: &audit::Accepted| Finding {
+            accepted_by: Some(if accepted.reason.is_some() { "annotation" } else { "baseline" }.into()),
+            reason: accepted.reason.clone(),
+            ..finding(&accepted.finding)
+        };
+        let cluster = |cluster: &model::Cluster| Cluster {
+            name: cluster.name.to_string(),
+            source: cluster.formats(),
+            objects: cluster.objects().count(),
+            complete: report.is_complete(cluster),
+            identity: cluster.identity(),
+            version: cluster.version(),
+        };
+        let check = |check: &audit::Check| Check {
+            rule: check.rule.id.into(),
+            status: check.status(),
+            subjects: check.cells.iter().map(|cell| cell.subjects).sum(),
+            reason: reason(report, check),
+        };
+        let problem = |problem: &model::Problem| Problem {
+            message: if problem.file.is_some() {
+                problem.message.clone()
+            } else {
+                super::summary::problem_line(problem)
+            },
+            cluster: problem.cluster.clone(),
+            file: problem.file.clone(),
+            line: problem.line,
+        };
+        let shoot = |shoot: &audit::ShootVerdict| Shoot {
+            namespace: shoot.namespace.clone(),
+            name: shoot.name.clone(),
+            verdict: shoot.verdict,
+            errors: shoot.errors.clone(),
+            warnings: shoot.warnings.clone(),
+            skipped: shoot.skipped.clone(),
+        };
+        Document {
+            schema_version: SCHEMA_VERSION,
+            findings: audit.findings.iter().map(finding).collect(),
+            accepted: audit.accepted.iter().map(accepted).collect(),
+            clusters: world.clusters.iter().map(cluster).collect(),
+            checks: audit.checks.iter().map(check).collect(),
+            problems: audit.problems.iter().map(problem).collect(),
+            shoots: audit.shoots.as_ref().map(|_| report.listed_shoots().map(shoot).collect()),
+            not_covered: audit.shoots.as_ref().map(|_| crate::rules::cpm::NOT_COVERED.map(str::to_owned).into()),
+        }
+    }
+}
+
+fn reason(report: &Report, check: &audit::Check) -> Option<String> {
+    let named = |(gap, scopes): (&str, Vec<&str>)| {
+        if report.has_many_scopes() { format!("{}: {gap}", some_of(scopes, usize::MAX)) } else { gap.to_owned() }
+    };
+    Some(check.gaps().into_iter().map(named).collect::<Vec<_>>().join("; ")).filter(|reason| !reason.is_empty())
+}
+
+fn reference(object: &model::Object) -> Reference {
+    Reference {
+        cluster: Some(object.cluster.to_string()),
+        api_version: Some(object.api_version.clone()),
+        kind: object.kind.name().into(),
+        namespace: Some(object.namespace.clone()).filter(|namespace| !namespace.is_empty()),
+        name: object.name.clone(),
+        id: None,
+        file: object.origin.file.as_deref().map(str::to_owned),
+        line: object.origin.line,
+    }
+}
+
+fn finding(finding: &model::Finding) -> Finding {
+    let related = |related: &Related| match related {
+        Related::Object(object) => reference(object),
+        Related::Azure(record) => Reference {
+            kind: record.resource_type().into(),
+            name: record.name().into(),
+            id: Some(record.id.clone()),
+            file: record.file.clone(),
+            ..Reference::default()
+        },
+    };
+    let patch = |patch: &model::Patch| Patch {
+        object: reference(&patch.object),
+        subresource: patch.subresource().map(str::to_owned),
+        patch: patch.to_json(),
+    };
+    let fix = |fix: &model::Fix| Fix {
+        strategy: fix.strategy.into(),
+        description: format!("{} {}", fix.description, fix.effect),
+        disruptive: fix.disruptive,
+        mitigates: fix.mitigates,
+        opt_in: fix.opt_in,
+        assumes: fix.assumes.clone(),
+        patches: fix.patches.iter().map(patch).collect(),
+    };
+    let difference = |d: &model::Difference| Difference {
+        path: d.path.to_string(),
+        expected: d.expected.clone(),
+        actual: d.actual.clone(),
+    };
+    Finding {
+        rule: finding.rule.into(),
+        severity: finding.severity,
+        summary: finding.summary.clone(),
+        consequence: finding.consequence.clone(),
+        remedy: finding.remedy.clone(),
+        object: reference(&finding.object),
+        related: finding.related.iter().map(related).collect(),
+        differences: finding.differences.iter().map(difference).collect(),
+        fixes: finding.fixes.iter().map(fix).collect(),
+        shoot: finding.shoot.clone(),
+        accepted_by: None,
+        reason: None,
+    }
+}
+
+pub fn schema() -> schemars::Schema {
+    schemars::generate::SchemaSettings::draft2020_12()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<Document>()
+}
+
+/// An earlier report's findings, and those that it had from its own baseline.
+pub fn baseline(text: &str) -> Result<Baseline, String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Earlier {
+        schema_version: u64,
+        findings: Vec<Finding>,
+        #[serde(default)]
+        accepted: Vec<Finding>,
+    }
+    let earlier: Earlier = serde_json::from_str(text)
+        .map_err(|error| format!("it is not a JSON report of kubectl drift (line {})", error.line()))?;
+    if earlier.schema_version > SCHEMA_VERSION {
+        return Err(format!("it has schemaVersion {}, which needs a newer kubectl-drift", earlier.schema_version));
+    }
+    let carried = earlier.accepted.into_iter().filter(|finding| finding.reason.is_none());
+    let entry = |Finding { rule, severity, object, differences, .. }: Finding| {
+        let group =
+            object.api_version.as_deref().and_then(|api| api.rsplit_once('/')).map(|(group, _)| group.to_owned());
+        let object = [object.cluster, group, Some(object.kind), object.namespace, Some(object.name)]
+            .map(Option::unwrap_or_default);
+        (
+            Fingerprint { rule, object, paths: differences.into_iter().map(|difference| difference.path).collect() },
+            severity,
+        )
+    };
+    Ok(earlier.findings.into_iter().chain(carried).map(entry).collect())
+}

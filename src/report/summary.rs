@@ -1,0 +1,202 @@
+//! The sentences and commands that several formats share.
+
+use super::Report;
+use super::groups::Group;
+use crate::audit::{Status, Verdict};
+use crate::model::printable::{count, shell_word};
+use crate::model::{Cluster, Fix, Problem, Severity};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The command line, as far as a `fix` with the same inputs needs it. It holds no credential.
+#[derive(Clone, Default)]
+pub struct Invocation {
+    /// Paths, a move's three clusters, and connection flags.
+    pub inputs: Vec<String>,
+    /// The contexts that `--context` or the kubeconfig chose.
+    pub contexts: Vec<String>,
+    pub shoots: Vec<String>,
+    /// The working directory, which paths in SARIF are relative to.
+    pub directory: std::path::PathBuf,
+}
+
+/// Evidence that was missing: the rules that needed it, and the clusters or shoots that lack it.
+pub struct Gap<'r> {
+    pub reason: &'r str,
+    pub rules: Vec<&'static str>,
+    pub scopes: BTreeSet<&'r str>,
+}
+
+pub fn problem_line(problem: &Problem) -> String {
+    match (&problem.file, problem.line, &problem.cluster) {
+        (Some(file), Some(line), _) => format!("{file}:{line}: {}", problem.message),
+        (Some(place), ..) | (None, _, Some(place)) => format!("{place}: {}", problem.message),
+        _ => problem.message.clone(),
+    }
+}
+
+pub fn tags(fix: &Fix) -> String {
+    let tags = [(fix.disruptive, "disruptive"), (fix.mitigates, "only mitigates")];
+    let tags: Vec<&str> = tags.iter().filter(|tag| tag.0).map(|tag| tag.1).collect();
+    if tags.is_empty() { String::new() } else { format!(" ({})", tags.join(", ")) }
+}
+
+impl Report<'_> {
+    pub fn has_many_scopes(&self) -> bool {
+        self.audit.shoots.is_some() || self.world.clusters.len() > 1
+    }
+
+    /// The cluster or, in `preflight`, the shoot that a finding is counted under.
+    pub fn scope_of<'f>(&self, finding: &'f crate::model::Finding) -> &'f str {
+        finding.shoot.as_deref().filter(|_| self.audit.shoots.is_some()).unwrap_or(&finding.object.cluster)
+    }
+
+    pub fn is_complete(&self, cluster: &Cluster) -> bool {
+        !self.audit.problems.iter().any(|problem| problem.cluster.as_deref() == Some(&cluster.name))
+    }
+
+    pub fn problem_lines(&self) -> Vec<String> {
+        self.audit.problems.iter().map(problem_line).collect()
+    }
+
+    fn tally(&self, cluster: Option<&str>) -> String {
+        let findings =
+            || self.audit.findings.iter().filter(|finding| cluster.is_none_or(|name| *finding.object.cluster == *name));
+        let [errors, warnings, infos] = [Severity::Error, Severity::Warning, Severity::Info]
+            .map(|severity| findings().filter(|finding| finding.severity == severity).count());
+        let infos = if infos > 0 { format!(", {infos} info") } else { String::new() };
+        format!("{}, {}{infos}", count(errors, "error"), count(warnings, "warning"))
+    }
+
+    /// The answer, in one line.
+    pub fn headline(&self) -> String {
+        let mut line = match &self.audit.shoots {
+            Some(shoots) => {
+                let [go, no_go, unknown] = [Verdict::Go, Verdict::NoGo, Verdict::Unknown]
+                    .map(|verdict| shoots.iter().filter(|shoot| shoot.verdict == verdict).count());
+                let destinations: BTreeSet<&str> =
+                    shoots.iter().filter_map(|shoot| shoot.destination.as_deref()).collect();
+                let to = destinations
+                    .first()
+                    .filter(|_| destinations.len() == 1)
+                    .map(|seed| format!(" to {seed}"))
+                    .unwrap_or_default();
+                format!("{go} go, {no_go} no-go, {unknown} unknown, of {}{to}", count(shoots.len(), "shoot"))
+            }
+            None => self.tally(None),
+        };
+        if !self.audit.accepted.is_empty() {
+            line.push_str(&format!(", {} accepted", self.audit.accepted.len()));
+        }
+        line + if self.audit.problems.is_empty() { "." } else { ". The audit is incomplete: see the problems." }
+    }
+
+    pub fn totals(&self) -> String {
+        let [failed, passed, skipped, idle] = [Status::Failed, Status::Passed, Status::Skipped, Status::NotApplicable]
+            .map(|status| self.audit.checks.iter().filter(|check| check.status() == status).count());
+        let objects = self.world.clusters.iter().map(|cluster| cluster.objects().count()).sum();
+        format!(
+            "{} passed, {failed} found something, {skipped} skipped, {idle} had nothing to check. Read {} from {}.",
+            count(passed, "rule"),
+            count(objects, "object"),
+            count(self.world.clusters.len(), "cluster")
+        )
+    }
+
+    /// What the input was taken for, which cluster it is, and how much of it was read.
+    pub fn describe(&self, cluster: &Cluster) -> String {
+        let sources = cluster.sources.iter().map(|source| match source.place == *cluster.name {
+            true => source.format.clone(),
+            false => format!("{} {}", source.format, source.place).trim_end().to_owned(),
+        });
+        let (files, bytes) =
+            cluster.sources.iter().fold((0, 0), |(files, bytes), source| (files + source.files, bytes + source.bytes));
+        let read = match files {
+            0 => count(cluster.objects().count(), "object"),
+            _ => format!(
+                "{} in {} ({})",
+                count(cluster.objects().count(), "object"),
+                count(files, "file"),
+                indicatif::DecimalBytes(bytes)
+            ),
+        };
+        sources.chain(cluster.identity()).chain(cluster.version()).chain([read]).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn outcome_of(&self, cluster: &Cluster) -> String {
+        let cells = self.audit.checks.iter().flat_map(|check| &check.cells).filter(|cell| *cell.scope == *cluster.name);
+        let skipped = cells.filter(|cell| cell.status() == Status::Skipped).count();
+        match self.is_complete(cluster) {
+            false if cluster.objects().next().is_none() => "NOT READ".into(),
+            complete => format!(
+                "{}, {skipped} skipped{}",
+                self.tally(Some(&cluster.name)),
+                if complete { "" } else { ", INCOMPLETE" }
+            ),
+        }
+    }
+
+    /// Each cluster's name, description and result. In `preflight` the results are the shoots'.
+    pub fn cluster_rows(&self) -> Vec<[String; 3]> {
+        let result = |cluster| match (&self.audit.shoots, self.is_complete(cluster)) {
+            (Some(_), complete) => if complete { "read" } else { "INCOMPLETE" }.to_owned(),
+            (None, _) => self.outcome_of(cluster),
+        };
+        self.world
+            .clusters
+            .iter()
+            .map(|cluster| [cluster.name.to_string(), self.describe(cluster), result(cluster)])
+            .collect()
+    }
+
+    pub fn gaps(&self) -> Vec<Gap<'_>> {
+        let mut gaps: BTreeMap<&str, Gap> = BTreeMap::new();
+        for check in &self.audit.checks {
+            for (reason, scopes) in check.gaps() {
+                let gap =
+                    gaps.entry(reason).or_insert_with(|| Gap { reason, rules: Vec::new(), scopes: BTreeSet::new() });
+                gap.rules.push(check.rule.id);
+                gap.scopes.extend(scopes);
+            }
+        }
+        gaps.into_values().collect()
+    }
+
+    /// The rules that `--rule` or `--skip` left out of a preflight.
+    pub fn deselected(&self) -> Vec<&'static str> {
+        let skipped = self.audit.shoots.iter().flatten().take(1).flat_map(|shoot| &shoot.skipped);
+        skipped.filter(|id| self.audit.checks.iter().all(|check| check.rule.id != **id)).copied().collect()
+    }
+
+    /// The `fix` command for a group, with the same inputs as this run.
+    pub fn fix_command(&self, group: &Group, fix: &Fix) -> String {
+        let Invocation { inputs, contexts, shoots, .. } = self.invocation;
+        let mut words = inputs.clone();
+        let mut add = |flag: &str, value: &str| words.extend([flag.to_owned(), value.to_owned()]);
+        // Gardener's objects join across clusters, so its fixes need them all.
+        let joins = group.first().shoot.is_some();
+        let involved = contexts
+            .iter()
+            .filter(|context| joins || group.findings.iter().any(|finding| *finding.object.cluster == ***context));
+        involved.for_each(|context| add("--context", context));
+        let own: BTreeSet<&String> = group.findings.iter().filter_map(|finding| finding.shoot.as_ref()).collect();
+        if self.audit.shoots.is_some() {
+            let named: Vec<&String> = if own.len() <= 3 { own.into_iter().collect() } else { shoots.iter().collect() };
+            named.into_iter().for_each(|shoot| add("--shoot", shoot));
+        }
+        add("--rule", group.first().rule);
+        add("--strategy", fix.strategy);
+        if group.first().severity == Severity::Info {
+            add("--fail-on", "info");
+        }
+        let origins = || fix.patches.iter().map(|patch| &patch.object);
+        if origins().all(|object| object.origin.editable.is_some() && object.uid.is_none()) {
+            words.push("--in-place".into());
+        } else if !origins()
+            .all(|object| object.origin.live && self.world.cluster(&object.cluster).is_some_and(Cluster::is_live))
+        {
+            // Editing an export would change nothing in the cluster that it came from.
+            add("--emit", "drift-fix");
+        }
+        format!("kubectl drift fix {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
+    }
+}
