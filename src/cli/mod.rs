@@ -32,6 +32,7 @@ Exit status:
 /// Finds the differences that make Kubernetes controllers replace or destroy things, and offers the safe patch
 #[derive(Parser)]
 #[command(name = "kubectl-drift", bin_name = "kubectl drift", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -69,7 +69,7 @@ pub struct Row<C: 'static> {
     left: End<C>,
     right: End<C>,
     same: fn(&Value, &Value) -> bool,
-    required: bool,
+    pub required: bool,
     /// Differs from one instance to the next by design.
     pub varies: bool,
 }

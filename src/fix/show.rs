@@ -14,11 +14,7 @@ pub fn finding(page: &mut Page, findings: &[Finding]) {
     let Some(first) = findings.first() else { return };
     page.heading(first.severity.name(), style_of(first.severity), &format!("{}  {}", first.rule, first.object.cluster));
     page.paragraph(2, &first.summary, PLAIN);
-    page.paragraph(
-        2,
-        &crate::model::printable::some_of(findings.iter().map(|finding| finding.object.title()), 6),
-        PLAIN,
-    );
+    findings.iter().for_each(|finding| page.paragraph(4, &finding.object.title(), PLAIN));
     page.gap();
 }
 
@@ -34,7 +30,7 @@ pub fn offer(page: &mut Page, offer: &Offer, destination: impl Fn(&Object) -> St
     };
     each("fix", |fix| Some(format!("{}{}: {}", fix.strategy, tags(fix), fix.description)));
     each("then", |fix| Some(fix.effect.clone()));
-    each("assumes", |fix| fix.assumes.clone().map(|assumption| format!("It assumes that {assumption}.")));
+    each("assumes", |fix| fix.assumes.clone().map(|assumption| format!("that {assumption}.")));
     for finding in revealed {
         page.labelled(
             "beware",
@@ -49,7 +45,7 @@ pub fn offer(page: &mut Page, offer: &Offer, destination: impl Fn(&Object) -> St
         let value = |value: &Option<Value>| shown(value.as_ref().unwrap_or(&Value::Null));
         let rows: Vec<[String; 3]> =
             patch.ops.iter().map(|op| [field(&op.path), value(&op.old), value(&op.new)]).collect();
-        page.table(4, ["field", "before", "after"], &rows);
+        page.values(["before", "after"], &rows);
     }
     page.gap();
 }

@@ -1,5 +1,6 @@
 //! Other people's text, made safe for a terminal and for a shell.
 
+use serde_json::{Value, json};
 use std::borrow::Cow;
 
 /// Spells out whatever would move the cursor, start an escape sequence or reorder the line.
@@ -50,4 +51,19 @@ pub fn inert_json(json: &str) -> String {
         }
     }
     inert
+}
+
+/// JSON on one line, with a space after each colon and comma.
+pub fn one_line(value: &Value) -> String {
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(one_line).collect::<Vec<_>>().join(", ")),
+        Value::Object(map) => format!(
+            "{{{}}}",
+            map.iter()
+                .map(|(key, value)| format!("{}: {}", json!(key), one_line(value)))
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+        scalar => scalar.to_string(),
+    }
 }

@@ -1,8 +1,9 @@
 //! The dump that `collect` writes. The objects passed the door when they were read, so they hold no secrets.
 
-use super::{pretty, yaml};
+use super::pretty;
 use crate::model::{Cluster, Kind, Obj, Path, Problem, World};
 use crate::source::layout::collected::{ClusterEntry, FORMAT_VERSION, MANIFEST, Manifest, ObjectEntry, ProblemEntry};
+use crate::source::text::yaml::write as yaml;
 use serde_json::Value;
 use std::io::Write;
 

@@ -1,6 +1,7 @@
 //! Findings that say the same thing, merged, for the formats that people read.
 
-use crate::model::{Difference, Finding, Json, Object, Path};
+use crate::model::printable::one_line;
+use crate::model::{Difference, Finding, Object, Path};
 use crate::rules::{self, Rule};
 use serde_json::Value;
 use std::collections::HashMap;
@@ -75,7 +76,8 @@ pub fn shown(value: &Value) -> String {
     match value {
         Value::Null => "(absent)".into(),
         Value::String(text) if text.is_empty() || text.trim() != text => value.to_string(),
-        other => other.spelt(""),
+        Value::String(text) => text.clone(),
+        other => one_line(other),
     }
 }
 

@@ -11,13 +11,13 @@ pub mod rbac;
 mod sarif;
 mod summary;
 pub mod text;
-pub mod yaml;
 
 pub use summary::{Invocation, problem_line, tags};
 
 use crate::audit::{Audit, Verdict};
 use crate::model::World;
 use crate::model::printable::{inert_json, printable};
+use crate::source::text::yaml::write as yaml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -1,7 +1,7 @@
 //! The least that a scheduled audit must be allowed, from the table of kinds.
 
-use super::yaml;
 use crate::model::{Kind, Kinds, Reach};
+use crate::source::text::yaml::write as yaml;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 

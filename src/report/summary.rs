@@ -4,7 +4,7 @@ use super::Report;
 use super::groups::Group;
 use crate::audit::{Status, Verdict};
 use crate::model::printable::{count, shell_word};
-use crate::model::{Cluster, Fix, Problem, Severity};
+use crate::model::{Cluster, Fix, Obj, Problem, Severity};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The command line, as far as a `fix` with the same inputs needs it. It holds no credential.
@@ -87,7 +87,11 @@ impl Report<'_> {
         if !self.audit.accepted.is_empty() {
             line.push_str(&format!(", {} accepted", self.audit.accepted.len()));
         }
-        line + if self.audit.problems.is_empty() { "." } else { ". The audit is incomplete: see the problems." }
+        line + match (self.audit.problems.is_empty(), self.audit.shoots.is_some() || self.gaps().is_empty()) {
+            (false, _) => ". The audit is incomplete: see the problems.",
+            (_, false) => ". Some rules lacked evidence, and were skipped.",
+            _ => ".",
+        }
     }
 
     pub fn totals(&self) -> String {
@@ -106,6 +110,7 @@ impl Report<'_> {
     pub fn describe(&self, cluster: &Cluster) -> String {
         let sources = cluster.sources.iter().map(|source| match source.place == *cluster.name {
             true => source.format.clone(),
+            false if source.format == *cluster.name => source.place.clone(),
             false => format!("{} {}", source.format, source.place).trim_end().to_owned(),
         });
         let (files, bytes) =
@@ -189,12 +194,13 @@ impl Report<'_> {
             add("--fail-on", "info");
         }
         let origins = || fix.patches.iter().map(|patch| &patch.object);
+        let is_live = |object: &Obj| {
+            object.origin.file.is_none() && self.world.cluster(&object.cluster).is_some_and(Cluster::is_live)
+        };
+        // A plain export gets neither flag. Its dry run says what each would do.
         if origins().all(|object| object.origin.editable.is_some() && object.uid.is_none()) {
             words.push("--in-place".into());
-        } else if !origins()
-            .all(|object| object.origin.live && self.world.cluster(&object.cluster).is_some_and(Cluster::is_live))
-        {
-            // Editing an export would change nothing in the cluster that it came from.
+        } else if origins().any(|object| object.origin.editable.is_none() && !is_live(object)) {
             add("--emit", "drift-fix");
         }
         format!("kubectl drift fix {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))

@@ -1,9 +1,9 @@
 //! One operation of a patch as the least change to a YAML or JSON text. The caller checks the result.
 
-use crate::model::printable::inert_json;
+use crate::model::printable::{inert_json, one_line};
 use crate::model::{Op, Path, Step};
-use crate::report::yaml::{block, inline};
 use crate::source::text::yaml::spans::{self, Child, Form, Node};
+use crate::source::text::yaml::write::{block, inline};
 use serde_json::{Value, json};
 use std::ops::Range;
 
@@ -120,7 +120,7 @@ impl<'t> Editor<'t> {
             .filter(|step| !step.is_empty() && parent.flow);
         let Some(step) = step else {
             let tight = self.is_json && !self.text[parent.range.clone()].contains("\": ");
-            return Some(inert_json(&if tight { value.to_string() } else { spaced(value) }));
+            return Some(inert_json(&if tight { value.to_string() } else { one_line(value) }));
         };
         let mut bytes = Vec::new();
         serde::Serialize::serialize(
@@ -225,17 +225,5 @@ impl<'t> Editor<'t> {
             },
         };
         Some((range, String::new()))
-    }
-}
-
-/// JSON on one line, with a space after each colon and comma.
-fn spaced(value: &Value) -> String {
-    match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(spaced).collect::<Vec<_>>().join(", ")),
-        Value::Object(map) => format!(
-            "{{{}}}",
-            map.iter().map(|(key, value)| format!("{}: {}", json!(key), spaced(value))).collect::<Vec<_>>().join(", ")
-        ),
-        scalar => scalar.to_string(),
     }
 }

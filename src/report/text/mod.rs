@@ -19,7 +19,11 @@ pub fn render(report: &Report, width: usize) -> String {
     let mut page = Page::new(width);
     let is_preflight = report.audit.shoots.is_some();
     let is_fleet = !is_preflight && report.world.clusters.len() > 1;
-    let verdict_style = [GREEN, RED, YELLOW][usize::from(report.status.min(2))];
+    let verdict_style = match report.status {
+        0 if report.gaps().is_empty() && report.audit.findings.is_empty() => GREEN,
+        1 => RED,
+        _ => YELLOW,
+    };
     if is_preflight {
         page.paragraph(0, &report.headline(), verdict_style);
         page.gap();
@@ -49,10 +53,10 @@ pub fn render(report: &Report, width: usize) -> String {
     page.paragraph(0, &report.totals(), PLAIN);
     if is_fleet {
         page.gap();
-        let row = |cluster: &crate::model::Cluster| {
-            [cluster.name.to_string(), cluster.version().unwrap_or_default(), report.outcome_of(cluster)]
-        };
-        page.table(0, ["cluster", "version", "result"], &report.world.clusters.iter().map(row).collect::<Vec<_>>());
+        let column = report.world.clusters.iter().map(|cluster| cluster.name.chars().count()).max().unwrap_or(0);
+        for cluster in &report.world.clusters {
+            page.line(&format!("{:column$}  {}", cluster.name, report.outcome_of(cluster)));
+        }
     }
     page.finish()
 }
@@ -135,8 +139,7 @@ fn objects_and_differences(page: &mut Page, report: &Report, part: &Group) {
     }
     if !part.first().differences.is_empty() {
         page.gap();
-        let [expected, actual] = part.sides();
-        page.table(4, ["field", expected, actual], &part.rows());
+        page.values(part.sides(), &part.rows());
         page.gap();
     }
 }

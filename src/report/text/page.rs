@@ -73,12 +73,33 @@ impl Page {
         self.hanging((&format!("  {label}"), BOLD), LABELS, text, PLAIN);
     }
 
+    pub fn line(&mut self, text: &str) {
+        self.text.push_str(&format!("{}\n", printable(text)));
+    }
+
     /// On one line, however long, so that it can be copied.
     pub fn command(&mut self, command: &str) {
         self.text.push_str(&format!("{:LABELS$}{CYAN}{}{CYAN:#}\n", "", printable(command)));
     }
 
-    pub fn table<const N: usize>(&mut self, indent: usize, header: [&str; N], rows: &[[String; N]]) {
+    /// Fields with two values each: as a table if they fit, and else one below the other.
+    pub fn values(&mut self, sides: [&str; 2], rows: &[[String; 3]]) {
+        let header = ["field", sides[0], sides[1]];
+        let widest =
+            |column: usize| rows.iter().map(|row| row[column].chars().count()).chain([header[column].len()]).max();
+        if 4 + (0..3).filter_map(widest).map(|width| width + 2).sum::<usize>() <= self.width {
+            return self.table(4, header, rows);
+        }
+        let indent = 8 + sides.iter().map(|side| side.len()).max().unwrap_or(0);
+        for [field, values @ ..] in rows {
+            self.paragraph(4, field, PLAIN);
+            for (side, value) in sides.iter().zip(values) {
+                self.hanging((&format!("      {side}"), DIM), indent, value, PLAIN);
+            }
+        }
+    }
+
+    fn table<const N: usize>(&mut self, indent: usize, header: [&str; N], rows: &[[String; N]]) {
         let mut table = Table::new();
         table.load_style(presets::NOTHING).force_no_tty().set_content_arrangement(ContentArrangement::Dynamic);
         table.set_width(self.width.saturating_sub(indent).try_into().unwrap_or(u16::MAX)).set_header(header);

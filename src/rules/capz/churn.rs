@@ -31,14 +31,14 @@ pub fn fixes(pool: &Pool, severity: Severity) -> Vec<Fix> {
     let stop = Fix::new(
         "stop-churn",
         format!(
-            "Let no machine be deleted merely for being out of date. This only mitigates: the image still never compares equal. {GITOPS}"
+            "Let no machine be deleted merely for being out of date. The image still never compares equal. {GITOPS}"
         ),
         format!("CAPZ stops replacing healthy nodes. Scaling still works.{stall}"),
         [patch::edit(pool.object, stop_churn)],
     );
     let pause = Fix::new(
         "pause",
-        format!("Pause the pool. This only mitigates. {GITOPS}"),
+        format!("Pause the pool. {GITOPS}"),
         "CAPZ leaves the pool alone: it neither replaces nor scales it.",
         [patch::set(pool.object, Path::from("metadata.annotations").key(PAUSED), "true")],
     );

@@ -1,5 +1,5 @@
 use super::analysis::ControlPlane;
-use crate::model::{Json, Kind, Obj, Severity};
+use crate::model::{Json, Kind, Obj, Path, Severity};
 use crate::rules::openshift::at_home;
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use std::sync::Arc;
@@ -24,9 +24,9 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
         machine.is_master() && !plane.masters.iter().any(|master| Arc::ptr_eq(&master.object, machine))
     };
     let strays: Vec<&Obj> = at_home(plane.cluster, Kind::Machine).filter(is_stray).collect();
-    if plane.set.is_unknown("spec.selector")
-        || strays.iter().any(|stray| stray.is_unknown("metadata.labels") && plane.masters.is_empty())
-    {
+    let selecting = plane.set.at("spec.selector.matchLabels").as_object().into_iter().flatten();
+    let is_masked = |key: &str| strays.iter().any(|stray| stray.is_unknown(Path::from("metadata.labels").key(key)));
+    if plane.set.is_unknown("spec.selector") || selecting.into_iter().any(|(key, _)| is_masked(key)) {
         return Err("the selector or the masters' labels are masked".into());
     }
     for stray in &strays {

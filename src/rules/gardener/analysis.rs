@@ -211,11 +211,11 @@ impl<'w> Shoot<'w> {
     /// How to get a kind from the seed, for the reason of a skip. It names no shoot, so that equal reasons group.
     pub fn lacks_on_seed(&self, what: &str, resources: &str) -> Missing {
         let add = if self.preflight {
-            "give --source-seed, with"
+            "give --source-seed, as a context or with"
         } else {
-            "add the seed's context, or from it: kubectl get -A -o yaml"
+            "add the seed's context, or from it"
         };
-        format!("{what} ({add} {resources})").into()
+        format!("{what} ({add}: kubectl get {resources} -A -o yaml)").into()
     }
 }
 

@@ -1,1 +1,83 @@
+use super::yaml::{self, scalar};
+use super::{Filter, Request, read};
+use crate::model::{Kind, Origin};
+use crate::source::content::Content;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
 
+const SAMPLES: [&[u8]; 6] = [
+    include_bytes!("../../../tests/cases/inputs/shell-transcript/input/terminal.txt"),
+    include_bytes!("../../../tests/cases/inputs/markdown-ticket/input/ticket.md"),
+    include_bytes!("../../../tests/cases/inputs/utf16-powershell/input/all.yaml"),
+    include_bytes!("../../../tests/cases/inputs/yaml-anchors-and-merge/input/machines.yaml"),
+    include_bytes!("../../../tests/cases/inputs/kubectl-kyaml/input/all.yaml"),
+    JSON_LIST,
+];
+const JSON_LIST: &[u8] = include_bytes!("../../../tests/cases/inputs/raw-api-lists/input/machines.json");
+const YAML_LIST: &[u8] = include_bytes!("../../../tests/cases/inputs/kubectl-yaml-list/input/all.yaml");
+
+fn content(mut bytes: &[u8]) -> Content {
+    let filter = Filter::new(&Kind::ALL.iter().copied().collect());
+    read(&mut bytes, &Request { filter: &filter, origin: Origin::default(), implied: None, explicit: false }).0
+}
+
+#[test]
+fn scalars_are_typed_as_kubectl_types_them() {
+    for text in ["120", "0170", "0o170", "0x78", "0b1111000", "1_20", "+120", "120.0", "1.2e2"] {
+        assert_eq!(scalar::resolve(text), json!(120), "{text}");
+    }
+    for (text, value) in [
+        ("089", json!(89)),
+        ("1.10", json!(1.1)),
+        ("-0x10", json!(-16)),
+        ("On", json!(true)),
+        ("n", json!(false)),
+        ("~", Value::Null),
+    ] {
+        assert_eq!(scalar::resolve(text), value, "{text}");
+    }
+    for text in ["yEs", "tRue", "1:30", "2026-01-01", "1234e567", "=", "1.2.3", "-", ".", "0x", "+inf", "1e"] {
+        assert_eq!(scalar::resolve(text), json!(text));
+    }
+}
+
+#[test]
+fn merges_and_repeated_keys_go_by_position() {
+    let parsed = yaml::parse(
+        "a: &a {x: 1, z: 1}\nb: &b {x: 2, w: 2}\nc: {z: 0, <<: [*a, *b], w: 3}\non: !!str 5\nd: {e: 1}\nd: {f: 2}\n",
+    )
+    .unwrap()
+    .value;
+    assert_eq!(
+        [&parsed["c"], &parsed["true"], &parsed["d"]],
+        [&json!({"x": 1, "z": 1, "w": 3}), &json!("5"), &json!({"f": 2})]
+    );
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn corrupt_text_gives_no_more_objects_than_it_had(sample in 0..SAMPLES.len(), cut: prop::sample::Index, changes: Vec<(prop::sample::Index, u8)>) {
+        let mut bytes = SAMPLES[sample][..=cut.index(SAMPLES[sample].len())].to_vec();
+        for (at, byte) in changes.iter().take(6) {
+            *at.get_mut(&mut bytes) = if *byte < 128 { b"\n\r\t \"'\\{}[]:-#&*!|\x1b\0"[usize::from(*byte) % 20] } else { *byte };
+        }
+        prop_assert!(content(&bytes).objects.len() <= content(SAMPLES[sample]).objects.len());
+    }
+
+    #[test]
+    fn a_cut_list_is_a_problem_and_gives_only_whole_objects(is_json: bool, cut: prop::sample::Index) {
+        let sample = if is_json { JSON_LIST } else { YAML_LIST };
+        let (whole, cut) = (content(sample), content(&sample[..200 + cut.index(sample.len() - 260)]));
+        prop_assert!(!cut.problems.is_empty());
+        prop_assert!(cut.objects.iter().all(|object| whole.objects.iter().any(|own| own.json() == object.json())));
+    }
+
+    #[test]
+    fn any_text_that_is_written_reads_back_as_itself(text in "[-+_.:0-9a-fnoxyYN~#'\" \n\u{e9}\u{85}\u{feff}]{0,7}") {
+        let value = json!({ text.clone(): [text] });
+        prop_assert_eq!(yaml::parse(&yaml::write::to_string(&value).unwrap()).unwrap().value, value);
+    }
+}

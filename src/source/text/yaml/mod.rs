@@ -2,6 +2,7 @@
 
 pub mod scalar;
 pub mod spans;
+pub mod write;
 
 use super::piece::{ParseError, Parsed};
 use crate::model::limits;

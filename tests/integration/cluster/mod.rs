@@ -1,0 +1,8 @@
+//! Tests against a real etcd and kube-apiserver on loopback, through real `kubectl drift`. They take `etcd`, `etcdctl`,
+//! `kube-apiserver` and `kubectl` from `KUBEBUILDER_ASSETS` or `PATH`, and fail if those are missing.
+
+mod audit;
+mod fix;
+mod migration;
+mod plugin;
+mod server;

@@ -1,0 +1,23 @@
+//! Tests that run the binary. Those that need other programs are ignored by default; `.ci/run` installs them.
+#![allow(clippy::unwrap_used)]
+
+mod support;
+
+mod api_faults;
+#[cfg(unix)]
+mod azure_cli;
+mod cases;
+#[cfg(unix)]
+mod cluster;
+mod collect;
+mod command_line;
+mod damage;
+mod fix_files;
+mod fixes;
+mod generated;
+mod inputs;
+mod openshift;
+mod preflight;
+#[cfg(unix)]
+mod prompts;
+mod reports;

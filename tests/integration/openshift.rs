@@ -1,0 +1,66 @@
+//! What the cases' format cannot say of the OpenShift rules.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+fn flags(finding: &Value) -> Vec<Value> {
+    list(&finding["fixes"])
+        .iter()
+        .map(|fix| json!([fix["strategy"], fix["optIn"], fix["disruptive"], fix["assumes"].is_string()]))
+        .collect()
+}
+
+#[test]
+fn a_deleted_master_names_the_health_check_that_selects_it() {
+    let scratch = Scratch::of("cpms/master-deleted-by-health-check");
+    let done = scratch.drift("audit input").expect(0).says("MachineHealthCheck control-plane-health");
+    assert!(!done.out.contains("termination-handler"));
+    scratch.edit("input/healthchecks.yaml", "machine-role: master", "machine-role: worker");
+    scratch.drift("audit input").says("no MachineHealthCheck selects it");
+    std::fs::remove_file(scratch.path("input/healthchecks.yaml")).unwrap();
+    scratch.drift("audit input").says("oc get machinehealthchecks");
+}
+
+#[test]
+fn a_rollout_is_held_only_when_that_is_asked_for() {
+    let scratch = Scratch::of("cpms/one-master-resized-by-hand");
+    assert_eq!(
+        flags(finding(&scratch.report("audit input"), "cpms/template-drift")),
+        [json!(["hold-rollout", true, false, false])]
+    );
+    scratch.drift("fix input --in-place --yes").says("Nothing to do");
+    scratch.drift("fix input --in-place --yes --strategy hold-rollout").expect(1).says("OnDelete");
+    let held = scratch.report("audit input");
+    assert_eq!(finding(&held, "cpms/template-drift")["severity"], "warning");
+    assert!(flags(finding(&held, "cpms/template-drift")).is_empty());
+}
+
+#[test]
+fn adopting_the_template_is_the_default_only_if_the_state_file_shows_no_other_edit() {
+    let scratch = Scratch::of("cpms/only-the-template-edited");
+    let offered = || flags(finding(&scratch.report("audit input"), "cpms/template-drift"));
+    assert_eq!(
+        offered()[..2],
+        [json!(["adopt-template", false, false, false]), json!(["adopt-machines", false, true, true])]
+    );
+    let doubtful = [json!(["adopt-machines", false, false, true]), json!(["adopt-template", true, true, true])];
+    scratch.edit("input/cluster-api/machines/10_inframachine_demo-7kq2x-master-1.yaml", "type: gp3", "type: gp2");
+    assert_eq!(offered()[..2], doubtful);
+    std::fs::remove_file(scratch.path("input/.openshift_install_state.json")).unwrap();
+    assert_eq!(offered()[..2], doubtful);
+}
+
+#[test]
+fn a_master_that_exists_is_never_made_to_follow_the_template() {
+    let scratch = Scratch::with(
+        "a.yaml",
+        example("openshift.yaml").replace("  name: demo-master-1\n", "  name: demo-master-1\n  uid: u1\n"),
+    );
+    assert!(!scratch.drift("audit a.yaml -o json").expect(1).out.contains("adopt-template"));
+}
+
+#[test]
+fn a_masked_value_is_neither_a_difference_nor_a_pass() {
+    let scratch = Scratch::with("a.yaml", example("openshift.yaml").replace("m6i.4xlarge", "'***HIDDEN***'"));
+    assert_eq!(check(&scratch.report("audit a.yaml"), "cpms/template-drift")["status"], "skipped");
+}
