@@ -18,6 +18,13 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
+    /// A lone dump is named by its path, which is another one next time.
+    pub fn in_any_cluster(&self) -> Fingerprint {
+        let mut copy = self.clone();
+        copy.object[0].clear();
+        copy
+    }
+
     pub fn of(finding: &Finding) -> Fingerprint {
         let object = &finding.object;
         Fingerprint {
@@ -36,6 +43,7 @@ pub fn accept(
     finding: Finding,
     rule: &Rule,
     baseline: &Baseline,
+    is_nameless: bool,
     notes: &mut Vec<String>,
 ) -> Result<Accepted, Box<Finding>> {
     if let Some(annotation) = finding.object.annotation(IGNORE) {
@@ -49,7 +57,9 @@ pub fn accept(
             (false, _) => {}
         }
     }
-    match baseline.get(&Fingerprint::of(&finding)).is_some_and(|known| *known >= finding.severity) {
+    let own = Fingerprint::of(&finding);
+    let known = baseline.get(&own).or_else(|| baseline.get(&own.in_any_cluster()).filter(|_| is_nameless));
+    match known.is_some_and(|known| *known >= finding.severity) {
         true => Ok(Accepted { finding, reason: None }),
         false => Err(Box::new(finding)),
     }

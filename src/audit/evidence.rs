@@ -2,7 +2,7 @@
 
 use super::{Audit, Cell, Check, Options};
 use crate::model::printable::some_of;
-use crate::model::{Cluster, Coverage, Kind, Problem, World};
+use crate::model::{Cluster, Coverage, Kind, Problem, Role, World};
 use crate::rules::Rule;
 use crate::rules::gardener::{self, Shoot};
 use std::collections::BTreeSet;
@@ -30,7 +30,10 @@ pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
         audit.checks.iter_mut().for_each(|check| skip_where_subjects_are_hidden(world, check));
     }
     for problem in &world.problems {
-        let is_read = |kind: &Kind| audit.checks.iter().any(|check| needs(check, *kind));
+        let is_fallback = |kind: &Kind| options.batch.is_some() && problem.file.is_none() && FALLBACKS.contains(kind);
+        let misses = |check: &Check| check.cells.iter().any(|cell| !cell.gaps.is_empty());
+        let is_read =
+            |kind: &Kind| audit.checks.iter().any(|check| needs(check, *kind) && (!is_fallback(kind) || misses(check)));
         if problem.kinds.is_empty() || problem.kinds.iter().any(is_read) {
             audit.problems.push(problem.clone());
         } else if let Some(place) = problem.file.as_ref().or(problem.cluster.as_ref()) {
@@ -38,7 +41,7 @@ pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
         }
     }
     if audit.shoots.as_ref().is_some_and(Vec::is_empty) && world.clusters.iter().any(Cluster::has_subjects) {
-        audit.notes.push("no shoot is left to move".into());
+        explain_empty_batch(world, options, audit);
     }
     if world.clusters.iter().any(Cluster::has_subjects) {
         return;
@@ -67,9 +70,29 @@ pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
     }
 }
 
+/// An emptied seed is a result. A source that shows no Clusters at all is the wrong input.
+fn explain_empty_batch(world: &World, options: &Options, audit: &mut Audit) {
+    let sources: Vec<&Cluster> =
+        world.clusters.iter().filter(|cluster| cluster.role == Some(Role::SourceSeed)).collect();
+    let is_known = match &sources[..] {
+        [] => world.all(Kind::Shoot).chain(world.all(Kind::GardenerCluster)).next().is_some(),
+        _ => sources.iter().any(|source| source.is_complete(Kind::GardenerCluster, None)),
+    };
+    if is_known || options.allow_empty {
+        audit.notes.push("no shoot is left to move".into());
+    } else if audit.problems.is_empty() {
+        audit.problems.push(Problem::new(
+            "no shoot to judge: it takes the source seed's Clusters, the garden's Shoots alone, or --shoot",
+        ));
+    }
+}
+
+/// A viewer of a garden is often refused these. Before a move they matter only if a rule misses them.
+const FALLBACKS: [Kind; 3] = [Kind::ShootState, Kind::ControllerDeployment, Kind::NamespacedCloudProfile];
+
 /// A rule needs its subjects always, and its other evidence only if it has subjects.
 fn needs(check: &Check, kind: Kind) -> bool {
-    let has_subjects = check.cells.iter().any(|cell| cell.subjects > 0 || !cell.gaps.is_empty());
+    let has_subjects = check.cells.iter().any(|cell| cell.subjects > 0);
     check.rule.subjects.contains(&kind) || (has_subjects && check.rule.evidence.contains(&kind))
 }
 

@@ -20,6 +20,8 @@ pub struct Options {
     /// Set for `preflight`.
     pub batch: Option<Batch>,
     pub baseline: Baseline,
+    /// `namespace/name`. Of all shoots, judge only this one.
+    pub focus: Option<String>,
     /// With none, no finding fails the run.
     pub fail_on: Option<Severity>,
     pub strict: bool,
@@ -102,6 +104,10 @@ impl Audit {
 }
 
 impl Options {
+    pub fn judges(&self, shoot: &crate::rules::gardener::Shoot) -> bool {
+        shoot.in_scope() && self.focus.as_ref().is_none_or(|focus| *focus == shoot.title())
+    }
+
     pub fn fails_on(&self, severity: Severity) -> bool {
         self.fail_on.is_some_and(|least| severity >= least)
     }

@@ -14,6 +14,8 @@ struct Run<'o> {
     audit: Audit,
     cells: HashMap<(usize, String), usize>,
     reported: HashSet<(usize, Key)>,
+    /// There is one cluster, and neither a label nor a context names it.
+    is_nameless: bool,
 }
 
 pub fn run(world: &World, options: &Options) -> Audit {
@@ -26,7 +28,8 @@ pub fn run(world: &World, options: &Options) -> Audit {
         problems: Vec::new(),
         notes: world.notes.clone(),
     };
-    let mut run = Run { options, audit, cells: HashMap::new(), reported: HashSet::new() };
+    let is_nameless = matches!(&world.clusters[..], [only] if &*only.name == "files" || only.sources.iter().any(|source| source.place == *only.name));
+    let mut run = Run { options, audit, cells: HashMap::new(), reported: HashSet::new(), is_nameless };
     match &options.batch {
         Some(batch) => run.preflight(world, batch),
         None => run.everything(world),
@@ -40,7 +43,8 @@ impl Run<'_> {
         let planes = LazyCell::new(|| cpms::analyse(world));
         let pools = LazyCell::new(|| capz::analyse(world));
         let shoots = LazyCell::new(|| gardener::analyse(world));
-        for (position, rule) in self.options.selection.rules.iter().enumerate() {
+        let options = self.options;
+        for (position, rule) in options.selection.rules.iter().enumerate() {
             let mut record =
                 |cluster: &str, shoot: Option<&Shoot>, outcome| self.record(position, cluster, shoot, outcome);
             match rule.check {
@@ -59,7 +63,7 @@ impl Run<'_> {
                 rules::Check::Shoot(check) => {
                     shoots
                         .iter()
-                        .filter(|unit| unit.in_scope())
+                        .filter(|unit| options.judges(unit))
                         .for_each(|unit| record(unit.home(), Some(unit), Outcome::of(check, unit)));
                 }
                 rules::Check::Move(_) => {}
@@ -73,7 +77,7 @@ impl Run<'_> {
         for wanted in batch.shoots.iter().filter(|wanted| !shoots.iter().any(|shoot| Batch::names(wanted, shoot))) {
             self.audit.problems.push(Problem::new(format!("the shoot {wanted} is not in the input")));
         }
-        shoots.retain(Shoot::in_scope);
+        shoots.retain(|shoot| self.options.judges(shoot));
         let mut verdicts = Vec::new();
         for shoot in &shoots {
             let mut verdict = ShootVerdict {
@@ -142,7 +146,7 @@ impl Run<'_> {
             let accepted = if preflight {
                 Err(Box::new(finding))
             } else {
-                accept(finding, rule, &self.options.baseline, &mut self.audit.notes)
+                accept(finding, rule, &self.options.baseline, self.is_nameless, &mut self.audit.notes)
             };
             match accepted {
                 Ok(accepted) => self.audit.accepted.push(accepted),

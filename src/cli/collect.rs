@@ -37,7 +37,6 @@ pub struct Args {
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
         let sources = inputs::resolve(&self.paths, &self.migration, &self.connection)?;
-        sources.protect(&self.archive)?;
         let batch = self.migration.is_given().then(|| self.migration.batch());
         let options = Options {
             selection: Selection::new(batch.is_some(), &[], &[]).map_err(|why| anyhow!(why))?,
@@ -48,6 +47,7 @@ impl Args {
         // Whoever gets the dump may run any rule on it.
         let kinds = crate::rules::all().flat_map(|rule| rule.reads()).collect();
         let (world, _) = load::load(&sources, &self.connection, &self.azure, &kinds, &kinds).await;
+        sources.protect(&world, &self.archive)?;
         if let Some(install) = world.clusters.iter().find(|cluster| cluster.install.is_some()) {
             bail!(
                 "{} is an install directory, which cannot be collected: its audit needs the installer's state file, and that holds private keys",

@@ -1,14 +1,15 @@
 //! The flags that say what to read, resolved into paths and clusters.
 
 use super::{completion, connection};
-use crate::model::Role;
+use crate::model::{Role, World};
 use crate::report::Invocation;
 use crate::rules::cpm::Batch;
 use crate::source::Input;
+use crate::source::layout::install;
 use crate::source::live::{Kubeconfigs, Target};
 use anyhow::{anyhow, bail};
 use clap_complete::ArgValueCompleter;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -175,10 +176,14 @@ pub fn resolve(paths: &Paths, migration: &Move, flags: &connection::Flags) -> an
 }
 
 impl Sources {
-    /// Only `fix` ever writes to an input.
-    pub fn protect(&self, output: &Path) -> anyhow::Result<()> {
-        let target = output.canonicalize().ok().filter(|path| path.is_file());
-        if target.is_some() && self.paths.iter().any(|input| input.path.canonicalize().ok() == target) {
+    /// Only `fix` ever writes to an input: an argument, or a file below one that gave objects.
+    pub fn protect(&self, world: &World, output: &Path) -> anyhow::Result<()> {
+        let Some(target) = output.canonicalize().ok().filter(|path| path.is_file()) else { return Ok(()) };
+        let objects = world.clusters.iter().flat_map(|cluster| cluster.objects());
+        let origins = objects.flat_map(|object| object.twins.iter().chain([&object.origin]));
+        let files: BTreeSet<&str> = origins.filter_map(|origin| origin.file.as_deref()?.split('!').next()).collect();
+        let mut read = self.paths.iter().map(|input| input.path.as_path()).chain(files.into_iter().map(Path::new));
+        if target.ends_with(install::STATE) || read.any(|path| path.canonicalize().is_ok_and(|path| path == target)) {
             bail!("{} is an input, so it is not overwritten", output.display());
         }
         Ok(())

@@ -109,8 +109,8 @@ impl Output {
         {
             bail!("the format `name` lists shoots, so only `preflight` has it");
         }
-        self.report.iter().try_for_each(|(_, path)| sources.protect(path))?;
         let (world, _) = load::load(sources, flags, azure, &options.kinds(), &options.kinds_in_files()).await;
+        self.report.iter().try_for_each(|(_, path)| sources.protect(&world, path))?;
         let audit = audit(&world, options);
         let mut status = audit.exit_status(options);
         let report =

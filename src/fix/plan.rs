@@ -10,6 +10,7 @@ pub struct Step {
     pub rule: &'static str,
     objects: Vec<Key>,
     pub of_masters: bool,
+    pub shoot: Option<String>,
 }
 
 /// In the order of the rules, which puts `mapi/` before `cpms/`.
@@ -26,7 +27,12 @@ pub fn steps(audit: &Audit, options: &Options) -> Vec<Step> {
             };
             match steps.iter_mut().filter(|_| of_masters).find(is_same) {
                 Some(step) => step.objects.push(finding.object.key()),
-                None => steps.push(Step { rule: rule.id, objects: vec![finding.object.key()], of_masters }),
+                None => steps.push(Step {
+                    rule: rule.id,
+                    objects: vec![finding.object.key()],
+                    of_masters,
+                    shoot: finding.shoot.clone(),
+                }),
             }
         }
     }

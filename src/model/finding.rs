@@ -121,6 +121,8 @@ pub struct Fix {
     pub mitigates: bool,
     pub opt_in: bool,
     pub assumes: Option<String>,
+    /// Rules that must be quiet about the fields that it adopts, or else it adopts values that are false.
+    pub trusts: &'static [&'static str],
     /// What reversing the patch would not undo.
     pub lasting: Option<&'static str>,
     pub patches: Vec<Patch>,

@@ -301,6 +301,8 @@ pub fn baseline(text: &str) -> Result<Baseline, String> {
         findings: Vec<Finding>,
         #[serde(default)]
         accepted: Vec<Finding>,
+        #[serde(default)]
+        clusters: Vec<Value>,
     }
     let earlier: Earlier = serde_json::from_str(text)
         .map_err(|error| format!("it is not a JSON report of kubectl drift (line {})", error.line()))?;
@@ -318,5 +320,9 @@ pub fn baseline(text: &str) -> Result<Baseline, String> {
             severity,
         )
     };
-    Ok(earlier.findings.into_iter().chain(carried).map(entry).collect())
+    let mut baseline: Baseline = earlier.findings.into_iter().chain(carried).map(entry).collect();
+    if matches!(&earlier.clusters[..], [only] if only["source"] != "live") {
+        baseline.extend(baseline.clone().iter().map(|(known, severity)| (known.in_any_cluster(), *severity)));
+    }
+    Ok(baseline)
 }

@@ -24,8 +24,8 @@ fn identity(object: &Object) -> (crate::model::Kind, &str, &str) {
 
 fn choose(kept: &mut Object, other: &mut Object, content: &mut Content) {
     if kept.json() == other.json() {
-        // The cluster's own copy is the one to patch.
-        if other.origin.live {
+        // The one to patch is the cluster's own copy, or else one in a plain file.
+        if (other.origin.live, other.origin.editable.is_some()) > (kept.origin.live, kept.origin.editable.is_some()) {
             std::mem::swap(kept, other);
         }
         kept.twins.push(other.origin.clone());

@@ -63,7 +63,8 @@ fn a_busy_server_is_retried_but_not_for_ever() {
 
 #[test]
 fn no_fault_of_a_list_is_a_pass() {
-    let faults: [(fn() -> Reply, &str); 6] = [
+    type Fault = fn() -> Reply;
+    let faults: [(Fault, &str); 6] = [
         (|| Reply::Json(403, json!({"message": "azuremachinepools is forbidden"})), "is forbidden"),
         (|| Reply::Text(410, ""), "410"),
         (|| Reply::Text(200, "<html>log in</html>"), "not what a Kubernetes API server sends"),

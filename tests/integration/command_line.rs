@@ -98,3 +98,20 @@ fn a_closed_pipe_keeps_the_audits_status() {
     let output = scratch.command("audit a.yaml").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
 }
+
+#[test]
+fn a_baseline_fits_the_same_dump_at_another_path() {
+    let scratch = Scratch::of("inputs/inspect-directory");
+    scratch.drift("audit input --report json=known.json").expect(1);
+    std::fs::rename(scratch.path("input"), scratch.path("next")).unwrap();
+    scratch.drift("audit next --baseline known.json").expect(0);
+    scratch.drift("audit -f other=next --baseline known.json").expect(1);
+}
+
+#[test]
+fn an_input_below_a_directory_is_not_overwritten() {
+    let scratch = with_pool();
+    scratch.drift("collect . --archive a.yaml").expect(2).says("is an input");
+    scratch.drift("audit . --report json=a.yaml").expect(2).says("is an input");
+    assert_eq!(scratch.read("a.yaml"), example("azure.yaml"));
+}

@@ -89,9 +89,23 @@ fn a_tar_that_ends_between_members_is_cut() {
 #[test]
 fn a_warning_in_the_middle_of_an_object_does_not_cut_it_short() {
     let noisy = example("openshift.yaml")
-        .replace("      instanceType: m6i.4x", "W1225 03:55:44.95 1 warn.go:7] slow\n      instanceType: m6i.4x");
+        .replace("      instanceType: m6i.4x", "W1225 03:55:44.95 1 warn.go:7] slow\n\n      instanceType: m6i.4x");
     assert_eq!(
         verdicts(&Scratch::with("a", noisy).report("audit a")),
         verdicts(&Scratch::with("a", example("openshift.yaml")).report("audit a"))
+    );
+}
+
+#[test]
+fn an_object_with_a_damaged_start_or_a_hole_is_never_passed_over() {
+    let master = example("openshift.yaml").split("---\n").nth(2).unwrap().to_owned();
+    refused(&master.as_bytes()[1..], "no apiVersion");
+    refused(format!(" {master}").as_bytes(), "no kind");
+    refused(&master.as_bytes()[..master.find("Machine").unwrap() + 4], "no kind");
+    refused(master.replace("      instanceType", "...\n      instanceType").as_bytes(), "cut");
+    refused(master.replace("      instanceType", "--More--\n\n      instanceType").as_bytes(), "not valid YAML");
+    refused(
+        master.lines().map(|line| format!("03:55:44 {line}\n")).collect::<String>().as_bytes(),
+        "what stands before them",
     );
 }

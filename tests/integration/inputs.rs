@@ -15,7 +15,8 @@ fn every_layer_is_peeled_by_its_bytes_from_a_file_or_a_pipe() {
     let plain = example("openshift.yaml");
     let expected = verdicts(&Scratch::with("a", &plain).report("audit a"));
     let (front, back) = plain.as_bytes().split_at(700);
-    let packers: [fn(&[u8]) -> Vec<u8>; 3] = [
+    type Packer = fn(&[u8]) -> Vec<u8>;
+    let packers: [Packer; 3] = [
         gzip,
         |bytes| ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest),
         |bytes| {
@@ -119,4 +120,29 @@ fn link_loops_and_pipes_do_not_hang_a_walk() {
         .run()
         .expect(0);
     scratch.drift("audit tree").expect(1);
+}
+
+#[test]
+fn nothing_in_a_repository_is_skipped_for_the_name_of_its_folder() {
+    let paths = [
+        "infra/nodes/a.yaml",
+        "static-pods/a.yaml",
+        "namespaces/ns/machine.openshift.io/masters.yaml",
+        "resources/prod/cluster/a.json",
+    ];
+    for path in paths {
+        let scratch = Scratch::with(path, example("openshift.yaml"));
+        scratch.write("namespaces/foo/core/configmaps.yaml", "");
+        scratch.write("namespaces/foo/cert-manager.io/issuer.yaml", "");
+        scratch.write("backup.gz", gzip(example("openshift.yaml").as_bytes()));
+        scratch.drift("fix . --in-place --yes").expect(0).says("Applied 1");
+    }
+}
+
+#[test]
+fn an_install_directory_names_the_manifests_that_the_installer_ignores() {
+    Scratch::of("mapi/files-the-installer-does-not-read")
+        .drift("audit input")
+        .expect(0)
+        .says("does not read them back");
 }

@@ -14,6 +14,7 @@ mod command_line;
 mod damage;
 mod fix_files;
 mod fixes;
+mod gardener;
 mod generated;
 mod inputs;
 mod openshift;

@@ -64,3 +64,42 @@ fn a_masked_value_is_neither_a_difference_nor_a_pass() {
     let scratch = Scratch::with("a.yaml", example("openshift.yaml").replace("m6i.4xlarge", "'***HIDDEN***'"));
     assert_eq!(check(&scratch.report("audit a.yaml"), "cpms/template-drift")["status"], "skipped");
 }
+
+fn edit_each(scratch: &Scratch, stem: &str, old: &str, new: &str) {
+    let files = files_under(&scratch.path("input")).into_iter().map(|file| file.to_str().unwrap().to_owned());
+    files
+        .filter(|file| file.contains(stem) && !file.contains("bootstrap"))
+        .for_each(|file| scratch.edit(&file, old, new));
+}
+
+#[test]
+fn values_that_the_instances_will_not_get_are_not_adopted_unasked() {
+    let scratch = Scratch::of("mapi/master-edit-ignored");
+    scratch.drift("fix input --rule cpms --in-place --yes").expect(1).says("Mend that first").says("Applied 0");
+}
+
+#[test]
+fn a_new_data_disk_reaches_the_template_as_the_masters_spell_it() {
+    let scratch = Scratch::of("mapi/azure-clean");
+    edit_each(&scratch, "10_inframachine", "\nspec:\n", "\nspec:\n  dataDisks: [{nameSuffix: etcd, diskSizeGB: 64}]\n");
+    scratch.drift("fix input --in-place --yes --allow-disruptive --strategy sync-to-mapi").expect(0).says("Applied 1");
+}
+
+#[test]
+fn what_cluster_api_cannot_express_is_left_out_and_stays_a_finding() {
+    for (old, new) in [
+        ("      blockDevices:\n", "      blockDevices:\n      - {deviceName: /dev/xvdb, noDevice: ''}\n"),
+        ("arn: \"\"", "filters: [{name: k}]"),
+    ] {
+        let scratch = Scratch::of("mapi/clean");
+        edit_each(&scratch, "master-machines", old, new);
+        scratch.drift("fix input --rule mapi/capi-manifest-drift --in-place --yes").expect(1).says("Nothing to do");
+    }
+}
+
+#[test]
+fn an_image_id_for_one_master_alone_is_not_carried_unasked() {
+    let scratch = Scratch::of("mapi/clean-copied-ami-public-subnets");
+    edit_each(&scratch, "master-machines-0", "      ami:\n", "      ami:\n        id: ami-1\n");
+    scratch.drift("fix input --rule mapi --in-place --yes").expect(1).says("give every master one").says("Applied 0");
+}

@@ -53,6 +53,7 @@ fn one_fault_of_the_destination_is_said_once() {
 fn a_deselected_rule_or_an_absent_shoot_is_no_go_ahead() {
     let scratch = batch(1, |_| {});
     scratch.drift(MOVE).expect(0);
+    scratch.drift(&MOVE.replace("source.json", "input/destination-seed")).expect(2).says("no shoot to judge");
     scratch.drift(&format!("{MOVE} --skip cpm/network-overlap")).expect(2).says("0 go, 0 no-go, 1 unknown");
     scratch.drift(&format!("{MOVE} --shoot shop-9")).expect(2).says("shop-9 is not in the input");
 }

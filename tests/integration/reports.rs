@@ -20,7 +20,9 @@ fn names_and_values_stay_text_in_every_format() {
     for arguments in FORMATS.map(|format| format!("audit a.yaml -o {format}")).into_iter().chain(["fix a.yaml".into()])
     {
         let out = scratch.drift(&arguments).expect(1).out;
-        assert!(!out.contains(['\u{1b}', '\u{9b}', '\u{202e}']) && !out.contains("\n# ]]"), "{arguments}");
+        assert!(!out.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{arguments}");
+        // In HTML a line end is only a space.
+        assert!(arguments.ends_with("html") || !out.contains("\n# ]]"), "{arguments}");
         assert!(
             !["markdown", "html", "junit"].iter().any(|format| arguments.ends_with(format)) || !out.contains("<img"),
             "{arguments}"

@@ -18,7 +18,7 @@ pub fn edited(bytes: &[u8], patches: &[Patch]) -> Result<Vec<u8>, &'static str> 
     let mut targets = [true, false]
         .into_iter()
         .find_map(|split| locate(&saved.text, patches, split))
-        .ok_or("the object is not in plain YAML or JSON text")?;
+        .ok_or("its text had to be mended to be read (colour escapes, stray byte order marks, no-break spaces, messages inside an object). Use --emit")?;
     while let Some((piece, ops)) = targets.pop() {
         let meant = patch::applied(&value_of(&piece).ok_or(ODD_LAYOUT)?, &ops).ok_or(ODD_LAYOUT)?;
         let mut editor = Editor::new(&mut saved.text, piece.offset..piece.offset + piece.text.len(), piece.is_json);

@@ -1,7 +1,7 @@
 //! Showing a step, and finding out whether it may be taken.
 
 use super::Run;
-use crate::audit::audit;
+use crate::audit::{Options, Selection, audit};
 use crate::fix::ask::{self, Answer};
 use crate::fix::plan::{self, Offer};
 use crate::fix::show;
@@ -15,7 +15,7 @@ impl Run<'_> {
         let chosen = |strategy| offer.is_some_and(|offer| offer.fixes.iter().all(|fix| fix.strategy == strategy));
         let others: Vec<_> = plan::alternatives(findings).into_iter().filter(|fix| !chosen(fix.strategy)).collect();
         let after = offer.map(|offer| plan::patched(&self.world, &offer.patches));
-        let trial = after.as_ref().map(|world| audit(world, self.options));
+        let trial = after.as_ref().map(|world| audit(world, &self.options));
         let is_known = |new: &Finding| {
             self.audit
                 .findings
@@ -41,6 +41,8 @@ impl Run<'_> {
                 )
             });
         });
+        let doubt = offer.and_then(|offer| self.false_premise(offer));
+        doubt.iter().for_each(|doubt| _ = self.say("beware", doubt));
         let (Some(offer), Some(after)) = (offer, after) else {
             return if is_asking && named.is_empty() && !others.is_empty() {
                 ask::ask(None, None, &others)
@@ -75,6 +77,9 @@ impl Run<'_> {
         }
         self.unasked |= !self.settings.yes;
         match self.held_back(offer) {
+            None if self.settings.yes && doubt.is_some() && !self.settings.allow_disruptive => {
+                _ = self.say("left", "While that finding stands, --yes takes this fix only with --allow-disruptive.");
+            }
             None if self.settings.yes => return Answer::Take,
             Some(flags) if self.settings.yes => {
                 _ = self.say("left", &format!("--yes takes this fix only with {flags}."))
@@ -82,6 +87,27 @@ impl Run<'_> {
             _ => {}
         }
         Answer::Pass
+    }
+
+    /// A finding that says that the very values which this fix takes from its objects are not what runs.
+    fn false_premise(&self, offer: &Offer) -> Option<String> {
+        let premises = offer.fixes.iter().flat_map(|fix| fix.trusts).map(|id| (*id).to_owned()).collect::<Vec<_>>();
+        let selection = Selection::new(false, &premises, &[]).ok().filter(|_| !premises.is_empty())?;
+        let is_adopted = |other: &Finding| {
+            let own = offer
+                .findings
+                .iter()
+                .filter(|own| own.object.key() == other.object.key())
+                .flat_map(|own| &own.differences);
+            own.into_iter().any(|own| other.differences.iter().any(|other| other.path.overlaps(&own.path)))
+        };
+        let found =
+            audit(&self.world, &Options { selection, ..self.options.clone() }).findings.into_iter().find(is_adopted)?;
+        Some(format!(
+            "{} has the finding {} in a field that this fix adopts. Mend that first, or this hides it.",
+            found.object.title(),
+            found.rule
+        ))
     }
 
     /// Why the patches cannot be written at all.

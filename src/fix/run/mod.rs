@@ -20,7 +20,8 @@ const ATTEMPTS: usize = 8;
 
 struct Run<'r> {
     settings: &'r Settings,
-    options: &'r Options,
+    /// Narrowed to the shoot at hand, so that each of 200 steps does not judge all 200 shoots.
+    options: Options,
     sessions: &'r Sessions,
     out: &'r mut dyn Write,
     /// As it was read. With `--emit` and in a dry run, it is still what the cluster or the files hold.
@@ -63,7 +64,7 @@ pub async fn run(
         script: Script::default(),
         original: world,
         settings,
-        options,
+        options: options.clone(),
         sessions,
         out,
         taken: 0,
@@ -72,10 +73,12 @@ pub async fn run(
         unasked: false,
     };
     for step in plan::steps(&first, options) {
+        run.focus_on(step.shoot.clone());
         if run.step(&step).await == Flow::Stop || interrupt::was_asked() {
             break;
         }
     }
+    run.focus_on(None);
     run.finish(&first)
 }
 
@@ -101,8 +104,15 @@ impl Run<'_> {
         Flow::Next
     }
 
+    fn focus_on(&mut self, shoot: Option<String>) {
+        if self.options.focus != shoot {
+            self.options.focus = shoot;
+            self.audit = audit(&self.world, &self.options);
+        }
+    }
+
     fn set_world(&mut self, world: World) {
-        self.audit = audit(&world, self.options);
+        self.audit = audit(&world, &self.options);
         self.world = world;
     }
 
@@ -179,7 +189,7 @@ impl Run<'_> {
         let emitted = self.settings.emit.as_ref().filter(|_| !self.script.is_empty());
         emitted.iter().try_for_each(|folder| self.script.write(folder, self.original, &self.world))?;
         let is_unchanged = self.is_dry || self.settings.emit.is_some();
-        let status = if is_unchanged { first } else { &self.audit }.exit_status(self.options);
+        let status = if is_unchanged { first } else { &self.audit }.exit_status(&self.options);
         self.print(|page, run| {
             let held = if is_unchanged { first } else { &run.audit };
             let is_new = |new: &&Finding| {

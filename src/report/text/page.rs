@@ -92,7 +92,10 @@ impl Page {
         }
         let indent = 8 + sides.iter().map(|side| side.len()).max().unwrap_or(0);
         for [field, values @ ..] in rows {
-            self.paragraph(4, field, PLAIN);
+            match field.split_once("[\"").filter(|_| 4 + field.chars().count() > self.width) {
+                Some((map, key)) => [map, &format!("[\"{key}")].iter().for_each(|part| self.paragraph(4, part, PLAIN)),
+                None => self.paragraph(4, field, PLAIN),
+            }
             for (side, value) in sides.iter().zip(values) {
                 self.hanging((&format!("      {side}"), DIM), indent, value, PLAIN);
             }

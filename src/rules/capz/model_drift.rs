@@ -28,10 +28,10 @@ const OWN_TAGS: [&str; 2] = ["sigs.k8s.io_cluster-api-provider-azure_", "kuberne
 type Drift = (Difference, bool);
 
 fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
+    let scale_set = pool.azure()?;
     if pool.is_in_flight() {
         return Ok(());
     }
-    let scale_set = pool.azure()?;
     let drifts = image(pool, scale_set).into_iter().chain(size(pool, scale_set)).chain(tags(pool, scale_set));
     report(
         Finding::new(Severity::Warning, pool.object, "The scale set differs from the pool's spec"),

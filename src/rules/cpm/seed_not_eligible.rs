@@ -130,7 +130,7 @@ fn cloud_profile<'w>(plan: &Move<'_, 'w>, shoot: Embedded) -> Result<&'w Value, 
     };
     let copy =
         || plan.shoot.clusters().map(|(_, object)| object.at("spec.cloudProfile.spec")).find(|spec| !spec.is_null());
-    own.or_else(copy).ok_or_else(|| {
+    own.filter(|spec| !spec.is_null()).or_else(copy).ok_or_else(|| {
         format!("the CloudProfile {name} is not in the input (give --garden, with its CloudProfiles)").into()
     })
 }

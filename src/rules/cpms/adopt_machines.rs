@@ -33,6 +33,7 @@ pub fn adopt_machines(plane: &ControlPlane, template: &Template) -> Option<Fix> 
         }
         settles(plane, std::slice::from_ref(&patch)).then(|| Fix {
             assumes: Some("the Machines, not the template, are what was meant".into()),
+            trusts: &["mapi/capi-manifest-drift", "mapi/instance-mismatch"],
             ..Fix::new("adopt-machines", description, NOTHING_REPLACED, [patch])
         })
     })

@@ -3,7 +3,7 @@
 use super::analysis::Shoot;
 use crate::compare::selector;
 use crate::compare::version::Version;
-use crate::model::{Json, Kind, Obj, Role};
+use crate::model::{Cluster, Json, Kind, Obj, Role};
 use serde_json::Value;
 
 pub fn offers(registration: &Obj, kind: &str, of_type: &str) -> bool {
@@ -17,12 +17,22 @@ pub fn admits(registration: &Obj, seed: &Value) -> bool {
     selector::matches_map(registration.at("spec.deployment.seedSelector"), seed.at("metadata.labels"))
 }
 
+/// `--to` and `--destination-seed` may disagree.
+fn is_another_seed(cluster: &Cluster, seed: &str) -> bool {
+    let mut names = cluster
+        .all(Kind::GardenerCluster)
+        .iter()
+        .filter_map(|object| object.word("spec.seed.metadata.name"))
+        .peekable();
+    names.peek().is_some() && !names.any(|name| name == seed)
+}
+
 /// The provider extension's version on the seed that will restore, from the first object that speaks of it.
 pub fn version(shoot: &Shoot, provider: &str) -> Option<Version> {
     let seed = shoot.destination.as_deref()?;
     let name = format!("gardener-extension-provider-{provider}");
     let seeds: Vec<_> = match shoot.preflight {
-        true => shoot.with_role(Role::DestinationSeed).collect(),
+        true => shoot.with_role(Role::DestinationSeed).filter(|cluster| !is_another_seed(cluster, seed)).collect(),
         false => shoot
             .clusters()
             .filter(|(_, object)| object.text("spec.seed.metadata.name") == seed)

@@ -63,6 +63,8 @@ fn reconcile(shoot: &Shoot, source: &RestoreSource) -> Option<Fix> {
     // With a faulty annotation, a reconcile would do the very damage that is to be avoided.
     let is_safe = object.kind == Kind::Infrastructure
         && is_settled(object)
+        && object.annotation(OPERATION).as_deref() != Some("migrate")
+        && object.text("status.lastOperation.type") != "Migrate"
         && matches!(shoot.annotation_fault(object), Ok(None))
         && shoot.phase() != Some(Phase::Migrating);
     let patch = patch::set(object, Path::from("metadata.annotations").key(OPERATION), "reconcile");

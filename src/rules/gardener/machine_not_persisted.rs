@@ -39,7 +39,8 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
         let machines: Vec<&Obj> =
             present(Kind::McmMachine).filter(|machine| machine.word("spec.providerID").is_some()).collect();
         let is_shown = |kind| !seed.within(kind, namespace).is_empty() && seed.is_complete(kind, Some(namespace));
-        if !machines.is_empty() && !(is_shown(Kind::McmMachineSet) && is_shown(Kind::McmMachineDeployment)) {
+        let has_parents = is_shown(Kind::McmMachineSet) && is_shown(Kind::McmMachineDeployment);
+        if !machines.is_empty() && !has_parents {
             outcome.skip(
                 shoot.lacks_on_seed(
                     "Machines are in the input without their MachineSets or MachineDeployments",

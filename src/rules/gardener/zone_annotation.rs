@@ -16,8 +16,10 @@ impl Shoot<'_> {
         if !layout.has_record && !matches!(object.text("status.lastOperation.type"), "" | "Create") {
             return Err(no_record());
         }
+        // The ShootState is not copied again once the object has a state.
+        let state = if object.has("status.state") { object.at("status.state") } else { self.saved_state() };
         let webhook_will_act = object.annotation(OPERATION).as_deref() == Some("wait-for-state")
-            && carried_zone(object.at("status.state")).or_else(|| carried_zone(self.saved_state())).is_some();
+            && carried_zone(state).is_some_and(|zone| !layout.is_bad(&zone));
         Ok(match object.annotation(ZONE_ANNOTATION) {
             None if layout.has_old_subnet && !webhook_will_act => Some((Fault::Missing, layout)),
             Some(zone) if layout.is_bad(&zone) => Some((Fault::Wrong, layout)),

@@ -4,7 +4,7 @@ use super::analysis::{Manifests, Pair};
 use super::conversions::Context;
 use super::tables::MACHINE;
 use crate::compare::mapping::{Field, Side, Side::Left, Side::Right};
-use crate::compare::patch;
+use crate::compare::{patch, unset};
 use crate::model::{Fix, Json, Kind, Patch, Path};
 use crate::rules::openshift::{DOMAINS, SPEC, TEMPLATE_SPEC};
 use serde_json::Value;
@@ -53,9 +53,27 @@ pub fn fixes(manifests: &Manifests) -> Vec<Vec<Fix>> {
     let fixes_of = |(index, default): (usize, &Option<Strategy>)| {
         let first = default.filter(|_| defaults_fit).unwrap_or(Strategy::KeepEdits);
         let others = [Strategy::ToCapi, Strategy::ToMapi].into_iter().filter(|strategy| *strategy != first);
-        [first].into_iter().chain(others).map(|strategy| of(strategy, index).clone()).collect()
+        // If the default can write nothing, the other direction would undo the edit. That must be asked for.
+        let opt_in = of(first, index).patches.is_empty();
+        [first].into_iter().chain(others).map(|strategy| Fix { opt_in, ..of(strategy, index).clone() }).collect()
     };
     defaults.iter().enumerate().map(fixes_of).collect()
+}
+
+/// The rows copy a list entry field by field. The operator also minds its fields that have no row, and the list's order.
+fn spell_lists_alike(old: &Value, master: &Value, new: &mut Value) {
+    for (key, list) in master.as_object().into_iter().flatten().filter(|(_, list)| list.is_array()) {
+        let known = old[key].items("").len();
+        let added = new.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten().skip(known);
+        for entry in added {
+            let leaves = unset::leaves(entry);
+            let whole = list.items("").iter().find(|own| leaves.iter().all(|(path, value)| path.read(own) == value));
+            whole.into_iter().for_each(|whole| *entry = whole.clone());
+        }
+        if new[key] != old[key] && unset::same(&new[key], list) {
+            new[key] = list.clone();
+        }
+    }
 }
 
 impl Manifests<'_> {
@@ -106,10 +124,10 @@ impl Manifests<'_> {
             self.set.map(|set| set.at(TEMPLATE_SPEC)).into_iter().chain(self.pairs.iter().map(|other| &other.mapi));
         let mut models =
             models.filter(|_| !field.row.varies && !field.place(Left).path(mapi).read(&converted).is_array());
-        if let Some(model) = models.find(|model| field.agree((Left, model), (Right, &pair.capi), &self.context)) {
-            if field.dropped(Left, model, &self.context) == field.dropped(Left, mapi, &self.context) {
-                field.copy(Left, model, &mut converted);
-            }
+        if let Some(model) = models.find(|model| field.agree((Left, model), (Right, &pair.capi), &self.context))
+            && field.dropped(Left, model, &self.context) == field.dropped(Left, mapi, &self.context)
+        {
+            field.copy(Left, model, &mut converted);
         }
         *mapi = converted;
         true
@@ -139,12 +157,7 @@ impl Manifests<'_> {
                     saved.is_some_and(|saved| field.changed(Left, saved.at(TEMPLATE_SPEC), old, &self.context));
             }
         }
-        // The operator also minds the order of a list that is compared here entry by entry.
-        for (key, value) in first.as_object().into_iter().flatten() {
-            if value.is_array() && new[key] != old[key] && crate::compare::unset::same(&new[key], value) {
-                new[key] = value.clone();
-            }
-        }
+        spell_lists_alike(old, first, &mut new);
         Some((patch::set(set, TEMPLATE_SPEC, new), overwrites_edit))
     }
 
@@ -180,6 +193,13 @@ impl Manifests<'_> {
             fix.description.push_str(" The ControlPlaneMachineSet's template follows.");
             fix.disruptive |= overwrites_edit;
             fix.patches.push(patch);
+        }
+        let has_no_image = |other: &Pair| {
+            other.infra.kind == Kind::AwsMachine && other.mapi.word("ami.id").or(other.capi.word("ami.id")).is_none()
+        };
+        if synced.capi.at("ami") != pair.capi.at("ami") && self.pairs.iter().any(has_no_image) {
+            fix.description.push_str(" One image id stops the installer from copying the image in, so give every master one: another has none.");
+            fix.disruptive = true;
         }
         if !synced.left_out.is_empty() {
             fix.description

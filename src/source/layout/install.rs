@@ -1,8 +1,10 @@
 //! An `openshift-install` directory. Only the files that the installer reads back are objects of the cluster.
 
 use super::{Dump, Handling, Layout, Marker, Steps};
+use crate::model::printable::some_of;
 use crate::model::{InstallDirectory, Json, Kind, Obj, Object, Origin, Problem};
 use crate::source::Draft;
+use crate::source::content::File;
 use crate::source::text::{self, Filter};
 use base64::prelude::*;
 use serde_json::Value;
@@ -15,7 +17,7 @@ pub const LAYOUT: Layout = Layout {
     read,
 };
 
-const STATE: &str = ".openshift_install_state.json";
+pub const STATE: &str = ".openshift_install_state.json";
 const USER_DATA: &str = "99_openshift-cluster-api_master-user-data-secret.yaml";
 
 /// Whether `-f` with this folder would find an install directory.
@@ -55,8 +57,16 @@ fn read(mut dump: Dump) -> Vec<Draft> {
             ));
         }
     }
+    let is_unread = |file: &&File| {
+        !is_read_back(&Dump::steps(&dump.root, file))
+            && file.content.objects.iter().any(|object| object.kind.info().subject)
+    };
+    let unread = some_of(dump.files.iter().filter(is_unread).map(|file| &file.spot.shown), 3);
     dump.retain(|steps| steps == [STATE] || is_read_back(steps));
     let mut draft = dump.into_editable_draft();
+    if !unread.is_empty() {
+        draft.content.notes.push(format!("not judged, because the installer does not read them back: {unread}"));
+    }
     let mut objects: Vec<Object> = Vec::new();
     for object in std::mem::take(&mut draft.content.objects) {
         let is_machine = object.kind.name().ends_with("Machine") && !object.name.ends_with("-bootstrap");

@@ -33,6 +33,10 @@ const LAYOUTS: &[&Layout] = &[
     &clusterctl::LAYOUT,
 ];
 
+/// Most of a dump, after its logs. No rule reads them, and no file of another kind is called so.
+const BULKY_RESOURCES: [&str; 6] =
+    ["pods", "events", "configmaps", "endpoints", "replicasets", "customresourcedefinitions"];
+
 /// The steps of a path below the argument, through directories and archives alike.
 pub type Steps<'s> = &'s [&'s str];
 

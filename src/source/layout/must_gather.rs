@@ -3,14 +3,15 @@
 use super::{Dump, Layout, Marker, PLAIN, Steps};
 use crate::model::{Kind, Kinds};
 use crate::source::content::{File, Spot};
+use std::collections::BTreeSet;
 
 pub const LAYOUT: Layout = Layout { name: "must-gather", marker: Marker::Path(image_depth), skips, read, ..PLAIN };
 
 /// No other tree has folders of these names. `insights-data` holds older, masked copies.
-const BULK: [&str; 7] =
-    ["insights-data", "audit_logs", "host_service_logs", "network_logs", "etcd_info", "node_core_dumps", "static-pods"];
+const BULK: [&str; 6] =
+    ["insights-data", "audit_logs", "host_service_logs", "network_logs", "etcd_info", "node_core_dumps"];
 /// These are bulk only at the top of an image.
-const BULK_IN_IMAGE: [&str; 3] = ["monitoring", "nodes", "pprof"];
+const BULK_IN_IMAGE: [&str; 4] = ["monitoring", "nodes", "pprof", "static-pods"];
 
 fn is_group(step: &str) -> bool {
     matches!(step, "core" | "apps" | "batch" | "policy" | "autoscaling")
@@ -33,12 +34,24 @@ fn resources<'s>(steps: Steps<'s>) -> Option<(usize, Steps<'s>)> {
     })
 }
 
-/// A repository may have `namespaces/prod/apps/` too, so it takes a dump's own kind of name to mark one.
+/// The kind that `<group>/<plural>` stands for. Other vendors' images name one folder `<plural>.<group>`.
+fn kind_at(group: &str, plural: &str) -> Option<Kind> {
+    Kind::by_resource(group).or_else(|| Kind::by_plural(if group == "core" { "" } else { group }, stem(plural)))
+}
+
+fn stem(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
+/// A repository may have `namespaces/` too, so it takes a path that only a dump has to mark one.
 fn image_depth(steps: Steps) -> Option<usize> {
     let (depth, rest) = resources(steps)?;
-    let is_marked = steps[depth] != "namespaces"
-        || matches!(rest, ["core", ..] | ["pods", _, _, _, "logs", ..])
-        || rest[0].contains('.');
+    let is_marked = match rest {
+        _ if steps[depth] != "namespaces" || (depth > 0 && is_image(steps[depth - 1])) => true,
+        ["pods", _, _, _, "logs", ..] => true,
+        [group, plural, ..] => *group != "apps" && kind_at(group, plural).is_some(),
+        _ => false,
+    };
     is_marked.then_some(depth)
 }
 
@@ -55,17 +68,11 @@ fn skips(steps: Steps, wanted: &Kinds) -> bool {
     }
     match resources(steps) {
         Some((depth, ["pods", rest @ ..])) => in_image(depth) || matches!(rest, [_, _, _, "logs", ..]),
-        Some((depth, [group, plural, ..]))
-            if is_group(group) && (in_image(depth) || group.contains('.') || *group == "core") =>
-        {
-            // Other vendors' images name the folder `<plural>.<group>`.
-            let stem = plural.trim_end_matches(".yaml").trim_end_matches(".json");
-            let kind = Kind::by_resource(group)
-                .or_else(|| Kind::by_plural(if *group == "core" { "" } else { group }, stem.split('.').next()?));
-            let is_plural =
-                stem.ends_with('s') && stem.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-            kind.map_or(is_plural, |kind| !wanted.contains(&kind))
-        }
+        Some((depth, [group, plural, ..])) if is_group(group) => match kind_at(group, plural) {
+            Some(kind) => !wanted.contains(&kind) && (in_image(depth) || *group != "apps"),
+            // Outside an image, an unknown name may be somebody's own for a file of Machines.
+            None => in_image(depth) || (*group != "apps" && super::BULKY_RESOURCES.contains(&stem(plural))),
+        },
         _ => false,
     }
 }
@@ -89,12 +96,17 @@ pub fn whole(image: &Spot, files: &[File]) -> String {
 }
 
 fn read(mut dump: Dump) -> Vec<crate::source::Draft> {
+    let image_of = |file: &File| Some(file.spot.folder(image_depth(&file.spot.steps())?).to_owned());
+    let images: BTreeSet<String> = dump.files.iter().filter_map(image_of).collect();
     // Logs quote objects that are long gone.
-    dump.retain(|steps| match resources(steps) {
-        Some((_, rest)) => rest.first() != Some(&"pods") && !steps.iter().any(|step| BULK.contains(step)),
-        None => !steps.iter().any(|step| {
-            BULK.contains(step) || BULK_IN_IMAGE.contains(step) || step.ends_with(".log") || step.ends_with(".logs")
-        }),
+    dump.files.retain(|file| {
+        let steps = file.spot.steps();
+        let is_bulk = |(depth, step): (usize, &&str)| {
+            BULK.contains(step) || (BULK_IN_IMAGE.contains(step) && images.contains(file.spot.folder(depth)))
+        };
+        let is_log = matches!(resources(&steps), Some((_, ["pods", ..])))
+            || [".log", ".logs"].iter().any(|end| file.spot.shown.ends_with(end));
+        !is_log && !steps.iter().enumerate().any(is_bulk)
     });
     let mut draft = dump.into_draft();
     // It is full of tables, and nobody meant them to be audited.

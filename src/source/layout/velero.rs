@@ -13,6 +13,11 @@ fn entry<'s>(steps: Steps<'s>) -> Option<(usize, &'s str, Option<&'s str>)> {
         .iter()
         .rposition(|step| *step == "resources")
         .filter(|_| steps.last().is_some_and(|name| name.ends_with(".json")))?;
+    // A repository may have `resources/prod/cluster/` too.
+    let is_resource = |name: &&&str| {
+        name.contains('.') || Kind::by_resource(name).is_some() || super::BULKY_RESOURCES.contains(*name)
+    };
+    steps.get(depth + 1).filter(is_resource)?;
     match steps[depth + 1..] {
         [resource, "namespaces", _, _] | [resource, "cluster", _] => Some((depth, resource, None)),
         [resource, version, "namespaces", _, _] | [resource, version, "cluster", _] => {

@@ -128,9 +128,7 @@ fn clean(mut text: &[u8]) -> Vec<u8> {
             [b'\r', b'\r', b'\n', ..] => (1, b""),
             [b'\r', ..] => (1, b"\n"),
             _ if text.starts_with(BOM) => (BOM.len(), b""),
-            _ if text.starts_with(NO_BREAK_SPACE) && clean.last().is_none_or(|before| b"\n :-".contains(before)) => {
-                (2, b" ")
-            }
+            _ if text.starts_with(NO_BREAK_SPACE) && is_syntax(&clean) => (2, b" "),
             _ => (1, &text[..1]),
         };
         clean.extend_from_slice(instead);
@@ -138,6 +136,13 @@ fn clean(mut text: &[u8]) -> Vec<u8> {
     }
     clean.extend_from_slice(text);
     clean
+}
+
+/// Whether a space after this text would be indentation, or would follow a key's colon or a dash.
+fn is_syntax(text: &[u8]) -> bool {
+    let line = &text[memchr::memrchr(b'\n', text).map_or(0, |end| end + 1)..];
+    let start = line.iter().position(|byte| !b" -".contains(byte)).unwrap_or(line.len());
+    start == line.len() || (line.ends_with(b":") && !line[start..].contains(&b' '))
 }
 
 fn escape_length(text: &[u8]) -> usize {

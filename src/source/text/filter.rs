@@ -21,6 +21,7 @@ impl Filter {
         let mut words: Vec<&str> = wanted
             .iter()
             .map(|kind| if kind.is_built_in() { kind.name() } else { kind.info().group })
+            .chain(["kind: List"])
             .chain(AZURE)
             .chain(ESCAPES)
             .collect();

@@ -4,8 +4,10 @@
 pub enum Shape {
     Blank,
     Comment,
-    /// `---` or `...`.
+    /// `---`.
     Separator,
+    /// `...`, which ends a document, or stands for lines that someone left out.
+    Ellipsis,
     /// Opens or closes a block of code in a ticket.
     Fence,
     Key(Vec<u8>),
@@ -42,7 +44,8 @@ pub fn classify(text: &[u8]) -> Line {
     let shape = match line {
         [] => Shape::Blank,
         [b'#', ..] => Shape::Comment,
-        _ if is_word(b"---") || is_word(b"...") => Shape::Separator,
+        _ if is_word(b"---") => Shape::Separator,
+        _ if is_word(b"...") => Shape::Ellipsis,
         _ if FENCES.iter().any(|fence| line.starts_with(fence)) => Shape::Fence,
         _ if is_word(b"-") => Shape::Dash,
         [b'{', ..] if matches!(next(), Some(b'"' | b'}') | None) => Shape::Json,

@@ -91,7 +91,10 @@ fn explain_emptiness(summary: &scan::Summary, request: &Request, content: &mut C
         return;
     }
     let file = request.origin.file.as_deref().unwrap_or_default();
-    match summary.unusable {
+    let is_named = !request.filter.named_in(&summary.strays.text).is_empty();
+    let prefixed = is_named.then_some((summary.strays.line, "an object is named here, but its lines are not YAML or JSON; take off what stands before them (times, line numbers, a prompt)"));
+    // In a tree, such a file is more often a log or a page of prose.
+    match summary.unusable.or(prefixed) {
         Some((line, why)) if request.explicit => content.problems.push(request.problem(line, why)),
         Some((_, why)) => content.notes.push(format!("{file}: {why}")),
         None if request.explicit && content.listed.is_empty() => {

@@ -96,6 +96,13 @@ impl Finder<'_> {
         } else if value.has("apiVersion") || of_type.is_some() {
             let object = self.object(value, line, of_type);
             self.entries.extend(object.map(Entry::Object));
+        } else if value.text("kind") == "List"
+            || (value.has("metadata.name") && self.is_wanted(|kind| kind.name() == value.text("kind")))
+        {
+            let problem = self
+                .request
+                .problem(line, format!("a {} has no apiVersion: is its start cut or damaged?", value.text("kind")));
+            self.entries.push(Entry::Damage(problem));
         } else {
             self.azure(&value, line);
         }
@@ -125,6 +132,10 @@ impl Finder<'_> {
         self.items(items, line, item_lines, &of_type);
     }
 
+    fn is_wanted(&self, fits: impl Fn(Kind) -> bool) -> bool {
+        self.request.filter.wanted().iter().any(|kind| !kind.is_built_in() && fits(*kind))
+    }
+
     fn wanted(&self, api_version: &str, kind: &str) -> Option<Kind> {
         Kind::identify(api_version, kind).filter(|kind| self.request.filter.wanted().contains(kind))
     }
@@ -138,7 +149,19 @@ impl Finder<'_> {
                 }
             }
         }
-        let kind = self.wanted(value.text("apiVersion"), value.text("kind"))?;
+        let (group, name) = (value.text("apiVersion").split('/').next().unwrap_or_default(), value.text("kind"));
+        let is_cut_name =
+            |kind: Kind| kind.info().group == group && kind.name().starts_with(name) && kind.name() != name;
+        if (name.is_empty() || !value.has("metadata"))
+            && !value.has("name")
+            && Kind::identify(value.text("apiVersion"), name).is_none()
+            && self.is_wanted(is_cut_name)
+        {
+            let problem =
+                self.request.problem(line, format!("an object of {group} has no kind: is the text cut or damaged?"));
+            self.entries.push(Entry::Damage(problem));
+        }
+        let kind = self.wanted(value.text("apiVersion"), name)?;
         if !value.has("metadata.name") {
             // A reference to an object has the two keys too, and a name beside them.
             if !value.has("name") && !value.has("metadata.generateName") && !kind.is_built_in() {

@@ -18,6 +18,8 @@ pub struct Summary {
     pub only_json: bool,
     /// The line at which the text shows itself to be something that cannot be audited, and why.
     pub unusable: Option<(usize, &'static str)>,
+    /// Of the lines that were passed over, the first few that look like the head of an object.
+    pub strays: Piece,
 }
 
 /// With `split`, the items of a YAML list come one by one. Those of a JSON list always do.
@@ -56,6 +58,15 @@ pub fn scan(stream: &mut dyn Read, split: bool, emit: &mut Emit) -> (Summary, io
                 if shape == Shape::Rendered {
                     let why = "this is a table or the output of `describe`, which loses the fields; get the objects with -o yaml";
                     summary.unusable.get_or_insert((cursor.line, why));
+                }
+                let ahead = cursor.ahead();
+                let start = &ahead[..memchr::memchr(b'\n', ahead).unwrap_or(ahead.len()).min(4096)];
+                let is_head = shape == Shape::Other
+                    && [&b"apiVersion"[..], b"kind"].iter().any(|key| memchr::memmem::find(start, key).is_some());
+                if is_head && summary.strays.text.len() < LONGEST_INTERRUPTION {
+                    summary.strays.push(start);
+                    summary.strays.push(b"\n");
+                    summary.strays.line = if summary.strays.line == 0 { cursor.line } else { summary.strays.line };
                 }
                 cursor.take_line(None);
             }
@@ -127,16 +138,21 @@ impl Document {
     }
 
     fn is_interruption(&self, line: &Line) -> bool {
-        line.indent <= self.indent && matches!(line.shape, Shape::Noise | Shape::Other)
+        line.indent <= self.indent && matches!(line.shape, Shape::Noise | Shape::Other | Shape::Ellipsis)
     }
 
     /// Looks past foreign lines. If the document goes on after them, kubectl's own messages are blanked and anything
     /// else is left for the parser to refuse, so that no object is cut short in silence.
     fn resumes(&mut self, cursor: &mut Cursor) -> bool {
-        let (mut skipped, mut is_noise) = (cursor.piece(), true);
+        let (mut skipped, mut is_noise, mut is_elided, mut is_apart) = (cursor.piece(), true, false, false);
         let mut line = lines::classify(cursor.ahead());
-        while self.is_interruption(&line) && skipped.text.len() < LONGEST_INTERRUPTION && !skipped.too_large {
-            is_noise &= line.shape == Shape::Noise;
+        while (self.is_interruption(&line) || (line.shape == Shape::Blank && !cursor.ahead().is_empty()))
+            && skipped.text.len() < LONGEST_INTERRUPTION
+            && !skipped.too_large
+        {
+            is_noise &= matches!(line.shape, Shape::Noise | Shape::Blank);
+            is_elided |= line.shape == Shape::Ellipsis;
+            is_apart |= line.shape == Shape::Blank;
             cursor.take_line(Some(&mut skipped));
             line = lines::classify(cursor.ahead());
         }
@@ -151,6 +167,8 @@ impl Document {
                         && lacks(key)
                         && (is_noise || matches!(&key[..], b"spec" | b"status" | b"metadata" | b"items")))
             }
+            // After prose and a blank line, that is more likely a bullet.
+            Shape::Dash if is_apart && !is_noise && self.keys.last().is_none_or(|key| key != b"items") => false,
             Shape::Dash => {
                 line.indent >= self.indent && cursor.ahead().get(line.indent + 2..).and_then(lines::key).is_some()
             }
@@ -161,6 +179,7 @@ impl Document {
                 skipped.text.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
             }
             self.piece.push(&skipped.text);
+            self.piece.cut |= is_elided;
         }
         goes_on
     }

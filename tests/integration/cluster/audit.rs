@@ -25,8 +25,10 @@ fn the_founding_faults_are_found_live_as_in_their_files() {
 #[test]
 #[ignore = "needs etcd, etcdctl, kube-apiserver and kubectl"]
 fn an_etcd_snapshot_and_a_collected_dump_audit_as_the_live_cluster_does() {
-    let server =
-        server_with(&["cpms/control-plane-node-without-machine", FOUNDING[0], FOUNDING[1]].map(objects_of).concat());
+    let mut objects = ["cpms/control-plane-node-without-machine", FOUNDING[0], FOUNDING[1]].map(objects_of).concat();
+    // The case has only a part of its status, which upstream's CRD refuses.
+    objects.retain(|object| object["kind"] != "ClusterVersion");
+    let server = server_with(&objects);
     let scratch = server.scratch();
     scratch.program("etcdctl").args(["--endpoints", &server.etcd, "snapshot", "save", "snapshot.db"]).run().expect(0);
     kubectl(&scratch, "drift collect --archive dump.tar.gz").run().expect(0);

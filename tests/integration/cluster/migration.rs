@@ -21,10 +21,9 @@ fn a_shoot_goes_from_no_go_through_fix_to_go_on_three_servers() {
     let [in_garden, mut on_source] = seed_of(2).map(as_new);
     on_source.iter_mut().find(|object| object["kind"] == "Infrastructure").unwrap()["status"]["state"]["data"] =
         json!({});
-    let public =
-        ["seeds", "cloudprofiles", "controllerregistrations", "controllerinstallations", "controllerdeployments"];
+    let public = ["seeds", "cloudprofiles", "controllerregistrations", "controllerinstallations"];
     let grants = [
-        grant("project", Some("garden-shop"), &["*"], &["*"], &["list"]),
+        grant("project", Some("garden-shop"), &["*"], &["shoots"], &["list"]),
         grant("public", None, &["core.gardener.cloud"], &public, &["list"]),
     ];
     let garden = server_with(&[in_garden, grants.concat()].concat());

@@ -36,7 +36,22 @@ pub struct AmiId;
 
 impl Conversion<Context> for AmiId {
     fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
-        Reading::of(&json!({"id": place.read(document)["id"]}))
+        match place.read(document) {
+            ami if ami.word("id").is_none() && !is_unset(ami) => Reading::Invalid(ami.clone()),
+            ami => Reading::of(&json!({"id": ami["id"]})),
+        }
+    }
+}
+
+/// Cluster API has only EBS volumes: no instance store, and no way to suppress a device.
+pub struct Volume;
+
+impl Conversion<Context> for Volume {
+    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+        match place.path(document).split_last().map(|(entry, _)| entry.read(document)) {
+            Some(entry) if entry.has("noDevice") || entry.has("virtualName") => Reading::Invalid(entry.clone()),
+            _ => Reading::of(place.read(document)),
+        }
     }
 }
 
@@ -45,7 +60,10 @@ pub struct KmsKey;
 impl Conversion<Context> for KmsKey {
     fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
         let key = place.read(document);
-        Reading::Known(key.word("id").or(key.word("arn")).into())
+        match key.word("id").or(key.word("arn")) {
+            None if !is_unset(key) => Reading::Invalid(key.clone()),
+            name => Reading::Known(name.into()),
+        }
     }
 
     fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {

@@ -1,6 +1,7 @@
 use super::{Context, LastSegment, put, written};
 use crate::compare::mapping::{Conversion, Reading};
 use crate::compare::place::Place;
+use crate::compare::unset::is_unset;
 use crate::model::Json;
 use serde_json::{Value, json};
 
@@ -67,9 +68,10 @@ pub struct MasterSubnet;
 
 impl Conversion<Context> for MasterSubnet {
     fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
-        Reading::Known(
-            place.read(document).word("").map_or_else(|| format!("{}-master-subnet", context.id), str::to_owned).into(),
-        )
+        match place.read(document) {
+            own if is_unset(own) => Reading::Known(format!("{}-master-subnet", context.id).into()),
+            own => Reading::of(own),
+        }
     }
 }
 

@@ -1,9 +1,22 @@
-use super::{Context, put, unless_empty, written};
+use super::{Context, LastSegment, put, unless_empty, written};
 use crate::compare::mapping::{Conversion, Reading};
 use crate::compare::place::Place;
 use crate::compare::unset::pruned;
 use crate::model::Json;
 use serde_json::{Value, json};
+
+/// vSphere: a device's network. A new device gets its address as the first does; with none it would wait for ever.
+pub struct Network;
+
+impl Conversion<Context> for Network {
+    fn write(&self, document: &mut Value, place: &Place, value: &Value, context: &Context) -> Option<()> {
+        let (device, _) = place.path(document).split_last()?;
+        if device.read(document).is_null() && document.is_true("network.devices[0].dhcp4") {
+            device.key("dhcp4").set(document, true);
+        }
+        LastSegment.write(document, place, value, context)
+    }
+}
 
 /// OpenStack: the image, or the root volume's source for a master that boots from a volume.
 pub struct BootImage;

@@ -2,7 +2,7 @@ use super::Table;
 use crate::compare::mapping::{both, row};
 use crate::model::Kind;
 use crate::rules::mapi::conversions::aws::{
-    Ami, AmiId, KmsKey, Market, SECURITY_GROUPS, Subnet, ZoneOfSubnet, same_key,
+    Ami, AmiId, KmsKey, Market, SECURITY_GROUPS, Subnet, Volume, ZoneOfSubnet, same_key,
 };
 use crate::rules::mapi::conversions::{Entries, OneOf, Pairs, UnsetAs, same_entries};
 
@@ -18,7 +18,7 @@ pub const TABLE: Table = Table {
         row("blockDevices[!deviceName].ebs.throughputMib", "rootVolume.throughput"),
         row("blockDevices[!deviceName].ebs.encrypted", "rootVolume.encrypted"),
         row("blockDevices[!deviceName].ebs.kmsKey", "rootVolume.encryptionKey").left(&KmsKey).compared(same_key),
-        row("blockDevices[deviceName=*].deviceName", "nonRootVolumes[deviceName=*].deviceName"),
+        row("blockDevices[deviceName=*].deviceName", "nonRootVolumes[deviceName=*].deviceName").left(&Volume),
         row("blockDevices[deviceName=*].ebs.volumeSize", "nonRootVolumes[deviceName=*].size"),
         row("blockDevices[deviceName=*].ebs.volumeType", "nonRootVolumes[deviceName=*].type"),
         row("blockDevices[deviceName=*].ebs.iops", "nonRootVolumes[deviceName=*].iops"),

@@ -2,10 +2,8 @@ use super::Table;
 use crate::compare::mapping::{both, row};
 use crate::compare::quantity;
 use crate::model::{Json, Kind};
-use crate::rules::mapi::conversions::others::{BootImage, Names, SecurityGroups, same_boot_type};
-use crate::rules::mapi::conversions::{
-    Entries, LastSegment, OneOf, Pairs, With, Without, same_entries, same_last_segment,
-};
+use crate::rules::mapi::conversions::others::{BootImage, Names, Network, SecurityGroups, same_boot_type};
+use crate::rules::mapi::conversions::{Entries, OneOf, Pairs, With, Without, same_entries, same_last_segment};
 
 pub const VSPHERE: Table = Table {
     provider_spec: "VSphereMachineProviderSpec",
@@ -26,7 +24,7 @@ pub const VSPHERE: Table = Table {
         row("workspace.datastore", "datastore").varies(),
         row("workspace.folder", "folder").varies(),
         row("workspace.resourcePool", "resourcePool").varies(),
-        both("network.devices[*].networkName").right(&LastSegment).compared(same_last_segment).varies(),
+        both("network.devices[*].networkName").right(&Network).compared(same_last_segment).required().varies(),
     ],
     written: [&[], &["network.devices[*].dhcp4"]],
     written_per_master: [

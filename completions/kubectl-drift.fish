@@ -1,0 +1,1 @@
+complete --keep-order --exclusive --command kubectl-drift --arguments "(KUBECTL_DRIFT_COMPLETE=fish kubectl-drift -- (commandline --current-process --tokenize --cut-at-cursor) (commandline --current-token))"

@@ -1,0 +1,101 @@
+# Generated from the table of kinds by `kubectl-drift generate role`.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kubectl-drift
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - list
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - list
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - machines
+  - machinesets
+  - clusters
+  - machinepools
+  verbs:
+  - list
+- apiGroups:
+  - clusterctl.cluster.x-k8s.io
+  resources:
+  - providers
+  verbs:
+  - list
+- apiGroups:
+  - config.openshift.io
+  resources:
+  - infrastructures
+  - clusterversions
+  verbs:
+  - list
+- apiGroups:
+  - core.gardener.cloud
+  resources:
+  - shoots
+  - shootstates
+  - seeds
+  - controllerregistrations
+  - controllerinstallations
+  - controllerdeployments
+  verbs:
+  - list
+- apiGroups:
+  - extensions.gardener.cloud
+  resources:
+  - clusters
+  - infrastructures
+  - controlplanes
+  - networks
+  - dnsrecords
+  - extensions
+  - containerruntimes
+  - operatingsystemconfigs
+  verbs:
+  - list
+- apiGroups:
+  - infrastructure.cluster.x-k8s.io
+  resources:
+  - azuremachinepools
+  - azuremachinepoolmachines
+  verbs:
+  - list
+- apiGroups:
+  - machine.openshift.io
+  resources:
+  - machines
+  - machinesets
+  - controlplanemachinesets
+  - machinehealthchecks
+  verbs:
+  - list
+- apiGroups:
+  - machine.sapcloud.io
+  resources:
+  - machines
+  - machinesets
+  - machinedeployments
+  verbs:
+  - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kubectl-drift
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: kubectl-drift
+subjects:
+- kind: ServiceAccount
+  name: kubectl-drift
+  namespace: kubectl-drift
