@@ -48,7 +48,7 @@ impl Gate {
     pub fn options(&self, batch: Option<Batch>) -> anyhow::Result<Options> {
         let read = |path: &PathBuf| {
             let saved = Saved::open(&std::fs::read(path)?).context("it is not text")?;
-            report::json::baseline(&saved.text).map_err(|why| anyhow!(why))
+            report::baseline::parse(&saved.text).map_err(|why| anyhow!(why))
         };
         let baseline = self
             .baseline
@@ -65,6 +65,7 @@ impl Gate {
                 FailOn::Info => Some(Severity::Info),
                 FailOn::Never => None,
             },
+            focus: None,
             strict: self.strict,
             allow_empty: self.allow_empty,
         })

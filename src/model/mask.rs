@@ -1,7 +1,7 @@
 //! The marks that redaction tools and templates leave in place of a value. Such a value is unknown, never different.
 
 use super::Path;
-use aho_corasick::AhoCorasick;
+use memchr::memmem::Finder;
 use serde_json::Value;
 use std::sync::LazyLock;
 
@@ -18,12 +18,13 @@ const MARKS: [&str; 9] = [
     "<CLUSTER_BASE_DOMAIN>",
 ];
 
-static SEARCH: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| AhoCorasick::new(MARKS).ok());
+/// Every object is searched. One pass for each mark is several times faster than one automaton for all.
+static SEARCHES: LazyLock<[Finder; MARKS.len()]> = LazyLock::new(|| MARKS.map(Finder::new));
 
 /// `${VAR}` counts only in a manifest: in a stored object it is somebody's shell script.
 pub fn holds_mask(text: &str, manifest: bool) -> bool {
-    let counts = |found: aho_corasick::Match| manifest || MARKS[found.pattern().as_usize()] != VARIABLE;
-    SEARCH.as_ref().is_some_and(|search| search.find_iter(text).any(counts))
+    let mut searches = SEARCHES.iter().filter(|search| manifest || search.needle() != VARIABLE.as_bytes());
+    searches.any(|search| search.find(text.as_bytes()).is_some())
 }
 
 pub fn masked_paths(value: &Value, manifest: bool) -> Vec<Path> {

@@ -1,14 +1,14 @@
 //! The JSON report, version 1. It has types of its own, so that no change elsewhere can change it by accident.
 
 use super::Report;
-use crate::audit::{self, Baseline, Fingerprint, Status, Verdict};
+use crate::audit::{self, Status, Verdict};
 use crate::model::printable::some_of;
 use crate::model::{self, Related, Severity};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
-const SCHEMA_VERSION: u64 = 1;
+pub const SCHEMA_VERSION: u64 = 1;
 
 /// The report of `kubectl drift audit` and `kubectl drift preflight`. Later releases may add fields.
 #[derive(Serialize, JsonSchema)]
@@ -34,24 +34,19 @@ pub struct Document {
     not_covered: Option<Vec<String>>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Finding {
     rule: String,
     severity: Severity,
     /// What differs.
-    #[serde(default)]
     summary: String,
     /// What the controller will do about it.
-    #[serde(default)]
     consequence: String,
-    #[serde(default)]
     remedy: String,
     object: Reference,
-    #[serde(default)]
     related: Vec<Reference>,
     differences: Vec<Difference>,
-    #[serde(default)]
     fixes: Vec<Fix>,
     /// `namespace/name` of the Gardener shoot that it concerns.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -65,7 +60,7 @@ struct Finding {
 }
 
 /// A Kubernetes object, or an Azure resource, which has an `id`.
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Reference {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,18 +80,16 @@ struct Reference {
     line: Option<usize>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 struct Difference {
     /// A path in the finding's object.
     path: String,
     /// Null means absent.
-    #[serde(default)]
     expected: Value,
-    #[serde(default)]
     actual: Value,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Fix {
     strategy: String,
@@ -112,7 +105,7 @@ struct Fix {
     patches: Vec<Patch>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 struct Patch {
     object: Reference,
     subresource: Option<String>,
@@ -290,39 +283,4 @@ pub fn schema() -> schemars::Schema {
         .for_serialize()
         .into_generator()
         .into_root_schema_for::<Document>()
-}
-
-/// An earlier report's findings, and those that it had from its own baseline.
-pub fn baseline(text: &str) -> Result<Baseline, String> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Earlier {
-        schema_version: u64,
-        findings: Vec<Finding>,
-        #[serde(default)]
-        accepted: Vec<Finding>,
-        #[serde(default)]
-        clusters: Vec<Value>,
-    }
-    let earlier: Earlier = serde_json::from_str(text)
-        .map_err(|error| format!("it is not a JSON report of kubectl drift (line {})", error.line()))?;
-    if earlier.schema_version > SCHEMA_VERSION {
-        return Err(format!("it has schemaVersion {}, which needs a newer kubectl-drift", earlier.schema_version));
-    }
-    let carried = earlier.accepted.into_iter().filter(|finding| finding.reason.is_none());
-    let entry = |Finding { rule, severity, object, differences, .. }: Finding| {
-        let group =
-            object.api_version.as_deref().and_then(|api| api.rsplit_once('/')).map(|(group, _)| group.to_owned());
-        let object = [object.cluster, group, Some(object.kind), object.namespace, Some(object.name)]
-            .map(Option::unwrap_or_default);
-        (
-            Fingerprint { rule, object, paths: differences.into_iter().map(|difference| difference.path).collect() },
-            severity,
-        )
-    };
-    let mut baseline: Baseline = earlier.findings.into_iter().chain(carried).map(entry).collect();
-    if matches!(&earlier.clusters[..], [only] if only["source"] != "live") {
-        baseline.extend(baseline.clone().iter().map(|(known, severity)| (known.in_any_cluster(), *severity)));
-    }
-    Ok(baseline)
 }

@@ -1,6 +1,7 @@
 //! One file for each output format. Nothing here judges anything.
 
 pub mod archive;
+pub mod baseline;
 pub mod explain;
 pub mod groups;
 mod html;

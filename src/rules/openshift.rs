@@ -21,6 +21,7 @@ pub fn control_plane_set(cluster: &Cluster) -> Option<&Obj> {
     at_home(cluster, Kind::ControlPlaneMachineSet).find(|set| set.name == "cluster").filter(|set| !set.deleting)
 }
 
+/// A state that is misspelt or masked is taken for the one that does harm.
 pub fn is_active(set: &Object) -> bool {
-    set.text("spec.state") == "Active"
+    set.has("spec.state") && !matches!(set.text("spec.state"), "Inactive")
 }

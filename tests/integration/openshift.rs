@@ -103,3 +103,12 @@ fn an_image_id_for_one_master_alone_is_not_carried_unasked() {
     edit_each(&scratch, "master-machines-0", "      ami:\n", "      ami:\n        id: ami-1\n");
     scratch.drift("fix input --rule mapi --in-place --yes").expect(1).says("give every master one").says("Applied 0");
 }
+
+#[test]
+fn a_misspelt_state_or_kind_is_no_all_clear() {
+    let misspelt = |old: &str, new: &str| {
+        Scratch::with("a.yaml", example("openshift.yaml").replace(old, new)).drift("audit a.yaml")
+    };
+    misspelt("state: Active", "state: ACTIVE").expect(1).says("neither Active nor Inactive").says("3 errors");
+    misspelt("kind: ControlPlaneMachineSet", "kind: ControlPlaneMachineset").expect(2).says("letter case");
+}

@@ -35,6 +35,10 @@ pub fn refusals(plane: &ControlPlane, template: &Template) -> Vec<String> {
     let checks = [
         (!matches!(plane.replicas, 3 | 5), "replicas is neither 3 nor 5"),
         (
+            plane.is_active() && set.text("spec.state") != "Active" && !set.is_unknown("spec.state"),
+            "state is neither Active nor Inactive",
+        ),
+        (
             !set.is_unknown("spec.strategy")
                 && !matches!(set.text("spec.strategy.type"), "" | "RollingUpdate" | "OnDelete"),
             "strategy.type is neither RollingUpdate nor OnDelete",

@@ -8,6 +8,7 @@ mod balance;
 mod domains;
 mod named_domains;
 mod provider_spec;
+mod queries;
 mod verdict;
 mod webhook;
 

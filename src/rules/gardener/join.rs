@@ -2,6 +2,7 @@
 
 use super::analysis::{Embedded, Shoot};
 use crate::model::{Cluster, Json, Kind, Obj, World};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// The kinds that show a shoot on a seed even if nothing else of it is known.
@@ -17,6 +18,9 @@ struct Joiner<'w> {
 
 /// Every shoot that the input knows anything of, by namespace and name.
 pub fn analyse(world: &World) -> Vec<Shoot<'_>> {
+    // Rules read the tree of nearly every one of these, and building them is most of their time.
+    let read = [Kind::Shoot, Kind::GardenerCluster, Kind::Infrastructure, Kind::McmMachine];
+    read.iter().flat_map(|kind| world.all(*kind)).collect::<Vec<_>>().par_iter().for_each(|object| _ = object.value());
     let mut joiner = Joiner { world, shoots: Vec::new(), by_id: BTreeMap::new(), by_name: BTreeMap::new() };
     for object in world.all(Kind::Shoot) {
         let index = joiner.add(&object.namespace, &object.name, object.word("status.technicalID"));

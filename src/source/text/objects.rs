@@ -161,6 +161,14 @@ impl Finder<'_> {
                 self.request.problem(line, format!("an object of {group} has no kind: is the text cut or damaged?"));
             self.entries.push(Entry::Damage(problem));
         }
+        if self.is_wanted(|kind| {
+            kind.info().group == group && kind.name() != name && kind.name().eq_ignore_ascii_case(name.trim())
+        }) {
+            self.entries.push(Entry::Damage(
+                self.request
+                    .problem(line, format!("the kind of an object of {group} is misspelt: check its letter case")),
+            ));
+        }
         let kind = self.wanted(value.text("apiVersion"), name)?;
         if !value.has("metadata.name") {
             // A reference to an object has the two keys too, and a name beside them.

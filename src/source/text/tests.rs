@@ -56,7 +56,7 @@ fn merges_and_repeated_keys_go_by_position() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 250, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn corrupt_text_gives_no_more_objects_than_it_had(sample in 0..SAMPLES.len(), cut: prop::sample::Index, changes: Vec<(prop::sample::Index, u8)>) {
@@ -73,6 +73,22 @@ proptest! {
         let (whole, cut) = (content(sample), content(&sample[..200 + cut.index(sample.len() - 260)]));
         prop_assert!(!cut.problems.is_empty());
         prop_assert!(cut.objects.iter().all(|object| whole.objects.iter().any(|own| own.json() == object.json())));
+    }
+
+    #[test]
+    fn the_short_cut_reads_yaml_as_the_full_parser_does_or_gives_up(start: prop::sample::Index, changes in prop::collection::vec((any::<prop::sample::Index>(), 0..20_usize), 0..3)) {
+        const INSERTED: [&str; 20] = [" ", "  ", "\n", "\n  ", "- ", ": ", ":", " #", "'", "\"", "\\", "&a ", "{", "|", "on", "\n- ", "\nitems:\n", "? ", ",", "0"];
+        let whole = std::str::from_utf8(YAML_LIST).unwrap();
+        let items: Vec<&str> = whole.split("\n- ").skip(1).filter(|item| !item.contains('|') && !item.contains("kind: List")).collect();
+        let mut text = format!("items:\n- {}\n", start.get(&items));
+        prop_assume!(yaml::plain::parse(&text).is_some());
+        for (at, inserted) in changes {
+            text.insert_str(at.index(text.len()), INSERTED[inserted]);
+        }
+        if let Some(quick) = yaml::plain::parse(&text) {
+            let full = yaml::parse_fully(&text).unwrap();
+            prop_assert_eq!((quick.value, quick.item_lines), (full.value, full.item_lines), "{}", text);
+        }
     }
 
     #[test]

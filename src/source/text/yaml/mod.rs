@@ -1,5 +1,6 @@
 //! YAML as Kubernetes reads it. The parser's API changes between its versions, so only this folder uses it.
 
+pub(super) mod plain;
 pub mod scalar;
 pub mod spans;
 pub mod write;
@@ -43,6 +44,10 @@ enum Open {
 
 /// One document.
 pub fn parse(text: &str) -> Result<Parsed, ParseError> {
+    plain::parse(text).map_or_else(|| parse_fully(text), Ok)
+}
+
+pub(super) fn parse_fully(text: &str) -> Result<Parsed, ParseError> {
     if super::lines::may_hold_anchor(text.as_bytes()) {
         measure(text)?;
     }
