@@ -140,14 +140,14 @@ fn kubeconfigs_merge_and_flags_override_as_in_kubectl() {
     scratch.write("first", "current-context: ''\n");
     let listed = std::env::join_paths(["missing", "first", "kubeconfig"]).unwrap();
     scratch
-        .command("audit --token other --as alice --as-group ops")
+        .command("audit --token other --as auditor --as-group ops")
         .env("KUBECONFIG", listed)
         .env("HTTPS_PROXY", "http://127.0.0.1:1")
         .run()
         .expect(1);
     let headers = &mock.seen()[0].headers;
     assert!(
-        ["Bearer other", "impersonate-user: alice", "impersonate-group: ops", "user-agent: kubectl-drift/"]
+        ["Bearer other", "impersonate-user: auditor", "impersonate-group: ops", "user-agent: kubectl-drift/"]
             .iter()
             .all(|header| headers.contains(header)),
         "{headers}"

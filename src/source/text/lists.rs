@@ -30,7 +30,11 @@ impl<'r> Lists<'r> {
                 match self.last.replace(piece) {
                     Some(piece) if piece.role == (Role::Item { has_kind: true }) => vec![Job { piece, of_type: None }],
                     other => {
-                        self.kindless.extend(other);
+                        self.kindless.extend(
+                            other.filter(|item| {
+                                item.too_large || memchr::memmem::find(&item.text, b"metadata").is_some()
+                            }),
+                        );
                         Vec::new()
                     }
                 }

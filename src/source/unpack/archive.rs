@@ -2,6 +2,7 @@
 
 use super::compression::Bounded;
 use super::{Provenance, Reader};
+use crate::model::limits;
 use crate::source::content::Spot;
 use std::cell::Cell;
 use std::io::{self, BufReader, Read};
@@ -60,8 +61,11 @@ pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usi
                 });
             } else {
                 let stored = Cell::new(entry.header().entry_size()?);
-                let read =
-                    reader.peel(&member, &mut Bounded { inner: entry, taken: &stored, given: &Cell::new(0) }, from());
+                let read = reader.peel(
+                    &member,
+                    &mut Bounded { inner: entry, taken: &stored, given: &Cell::new(0), grace: limits::EXPANSION_GRACE },
+                    from(),
+                );
                 if ended.get() {
                     break;
                 }
@@ -77,13 +81,11 @@ pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usi
 pub fn read_zip(reader: &Reader, spot: &Spot, file: std::fs::File, layers: usize) -> io::Result<()> {
     let (taken, given) = (Cell::new(file.metadata()?.len()), Cell::new(0));
     let read_member = |name: &str, member: &mut dyn Read| -> io::Result<()> {
-        let mut bounded = Bounded { inner: member, taken: &taken, given: &given };
+        let mut bounded = Bounded { inner: member, taken: &taken, given: &given, grace: limits::EXPANSION_GRACE };
         let member = spot.member(name);
         let read = reader.peel(&member, &mut bounded, Provenance { layers, ..Provenance::default() });
         match read.and_then(|()| io::copy(&mut bounded, &mut io::sink()).map(drop)) {
-            Err(error)
-                if error.to_string() == crate::model::limits::TOO_MUCH_EXPANSION && bounded.read(&mut []).is_err() =>
-            {
+            Err(error) if error.to_string() == limits::TOO_MUCH_EXPANSION && bounded.read(&mut []).is_err() => {
                 return Err(error);
             }
             read => reader.settle(member, read),
@@ -108,6 +110,12 @@ pub fn read_zip(reader: &Reader, spot: &Spot, file: std::fs::File, layers: usize
             .map(|member| (String::from_utf8_lossy(member.name_raw()).into_owned(), member.is_file()))?;
         if reader.wants(&spot.member(&name)) && is_file {
             match archive.by_index(index) {
+                Ok(member)
+                    if member.size()
+                        > limits::EXPANSION_GRACE.max(member.compressed_size().saturating_mul(limits::EXPANSION)) =>
+                {
+                    reader.settle(spot.member(&name), Err(io::Error::other(limits::TOO_MUCH_EXPANSION)));
+                }
                 Ok(mut member) => read_member(&name, &mut member)?,
                 Err(error) => reader.settle(
                     spot.member(&name),

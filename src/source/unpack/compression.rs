@@ -5,6 +5,8 @@ use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 
 const BUFFER: usize = 256 << 10;
+/// Of a stream that is sure to be refused, this much is still read, for the objects at its start.
+const GRACE_OF_A_BOMB: u64 = 4 << 20;
 /// A stream may ask for any window. These are ample for what the usual tools write at their strongest.
 const XZ_MEMORY_KB: u32 = 200 << 10;
 const ZSTD_WINDOW: u64 = 128 << 20;
@@ -46,9 +48,26 @@ pub fn unpack(
     packed: &mut dyn Read,
     read: impl FnOnce(&mut dyn Read) -> io::Result<()>,
 ) -> io::Result<()> {
+    let mut start = Vec::new();
+    // A failure here comes again when the rest is read.
+    let _ = packed.take(limits::EXPANSION_GRACE / limits::EXPANSION).read_to_end(&mut start);
+    let grace = if is_bomb(format, &start) { GRACE_OF_A_BOMB } else { limits::EXPANSION_GRACE };
     let (taken, given) = (Cell::new(0), Cell::new(0));
-    let packed = BufReader::with_capacity(32 << 10, Counted { inner: packed, count: &taken });
-    let decoder: Box<dyn Read> = match format {
+    let packed = BufReader::with_capacity(32 << 10, Counted { inner: start.as_slice().chain(packed), count: &taken });
+    let bounded = Bounded { inner: decoder(format, packed), taken: &taken, given: &given, grace };
+    let mut unpacked = BufReader::with_capacity(BUFFER, bounded);
+    read(&mut unpacked)?;
+    io::copy(&mut unpacked, &mut io::sink()).map(drop)
+}
+
+/// Whether the stream's start alone is past the limit. Unpacking is far quicker than parsing what comes out.
+fn is_bomb(format: Format, start: &[u8]) -> bool {
+    let mut unpacked = BufReader::with_capacity(BUFFER, decoder(format, start).take(limits::EXPANSION_GRACE + 1));
+    io::copy(&mut unpacked, &mut io::sink()).is_ok_and(|size| size > limits::EXPANSION_GRACE)
+}
+
+fn decoder<'r>(format: Format, packed: impl BufRead + 'r) -> Box<dyn Read + 'r> {
+    match format {
         Format::Gzip => Box::new(Members { decoder: Some(flate2::bufread::GzDecoder::new(packed)) }),
         Format::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, XZ_MEMORY_KB)),
         Format::Zstd => {
@@ -57,10 +76,7 @@ pub fn unpack(
         Format::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
         Format::Zlib => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
         Format::Lzw => Box::new(Lzw { source: packed, decoder: weezl::decode::Decoder::new(weezl::BitOrder::Lsb, 8) }),
-    };
-    let mut unpacked = BufReader::with_capacity(BUFFER, Bounded { inner: decoder, taken: &taken, given: &given });
-    read(&mut unpacked)?;
-    io::copy(&mut unpacked, &mut io::sink()).map(drop)
+    }
 }
 
 struct Counted<'c, R> {
@@ -81,12 +97,13 @@ pub struct Bounded<'c, R> {
     pub inner: R,
     pub taken: &'c Cell<u64>,
     pub given: &'c Cell<u64>,
+    pub grace: u64,
 }
 
 impl<R: Read> Read for Bounded<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = Counted { inner: &mut self.inner, count: self.given }.read(buffer)?;
-        match self.given.get() > limits::EXPANSION_GRACE.max(self.taken.get().saturating_mul(limits::EXPANSION)) {
+        match self.given.get() > self.grace.max(self.taken.get().saturating_mul(limits::EXPANSION)) {
             true => Err(io::Error::other(limits::TOO_MUCH_EXPANSION)),
             false => Ok(read),
         }

@@ -104,3 +104,26 @@ fn in_a_pod_the_service_account_is_used() {
         .env("KUBERNETES_SERVICE_PORT", server.url.rsplit(':').next().unwrap());
     command.run().expect(1).says("capz/plan-false-drift");
 }
+
+#[test]
+#[ignore = "needs etcd, kube-apiserver and kubectl"]
+fn a_client_certificate_works_from_flags_and_from_a_plugin_as_gardenlogin_gives_it() {
+    let server = server_with(&objects_of(FOUNDING[1]));
+    let (name, cluster, _) = server.context("shoot", "");
+    let scratch = Scratch::with("kubeconfig", kubeconfig(&[(name, cluster.clone(), json!({}))]));
+    let [certificate, key] = ["client.crt", "client.key"].map(|file| server.home.read(file));
+    scratch.write("c", &certificate);
+    scratch.write("k", &key);
+    scratch.drift("audit").expect(2);
+    scratch.drift("audit --client-certificate c --client-key k").expect(1);
+
+    scratch.write(
+        "credential",
+        json!({"status": {"clientCertificateData": certificate, "clientKeyData": key}}).to_string(),
+    );
+    scratch.script("login", "cat credential");
+    // A command with a slash is relative to its kubeconfig.
+    let user = json!({"exec": {"apiVersion": "client.authentication.k8s.io/v1", "command": "./login", "interactiveMode": "Never"}});
+    scratch.write("bin/kubeconfig", kubeconfig(&[(name, cluster, user)]));
+    scratch.drift("audit --kubeconfig bin/kubeconfig").expect(1);
+}

@@ -117,7 +117,8 @@ fn a_fix_that_fails_part_way_says_what_landed() {
     // A policy that lets the dry run through, and refuses the real patch to one master.
     let api = "admissionregistration.k8s.io/v1";
     let rule = json!({"apiGroups": ["machine.openshift.io"], "apiVersions": ["*"], "operations": ["UPDATE"], "resources": ["machines"]});
-    let validation = json!({"expression": "request.dryRun || !object.metadata.name.endsWith('master-1')"});
+    // It lingers for a moment after it is deleted, so it must match no other test's objects.
+    let validation = json!({"expression": "request.dryRun || object.metadata.name != 'demo-7kq2x-master-1'"});
     let policy = [
         json!({"apiVersion": api, "kind": "ValidatingAdmissionPolicy", "metadata": {"name": "p"}, "spec": {"matchConstraints": {"resourceRules": [rule]}, "validations": [validation]}}),
         json!({"apiVersion": api, "kind": "ValidatingAdmissionPolicyBinding", "metadata": {"name": "p"}, "spec": {"policyName": "p", "validationActions": ["Deny"]}}),

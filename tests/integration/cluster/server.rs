@@ -25,13 +25,16 @@ const KINDS: [(&str, &str, &str); 9] = [
 /// The servers end when the test process closes the pipe, however it ends.
 const START: &str = r#"
 openssl genrsa -out sa.key 2048
+openssl req -x509 -newkey rsa:2048 -nodes -keyout ca.key -out ca.crt -subj /CN=clients
+openssl req -x509 -newkey rsa:2048 -nodes -keyout client.key -out client.crt -subj /O=system:masters/CN=client \
+  -CA ca.crt -CAkey ca.key -addext basicConstraints=CA:FALSE
 printf 'admin,admin,1,system:masters\nviewer,viewer,2,viewers\n' > tokens.csv
 C=http://127.0.0.1:$1 P=http://127.0.0.1:$2
 etcd --data-dir etcd --unsafe-no-fsync --listen-client-urls $C --advertise-client-urls $C \
   --listen-peer-urls $P --initial-advertise-peer-urls $P --initial-cluster default=$P & etcd=$!
 kube-apiserver --etcd-servers $C --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --secure-port $3 \
   --endpoint-reconciler-type none --cert-dir certs --token-auth-file tokens.csv --authorization-mode RBAC \
-  --service-account-key-file sa.key --service-account-signing-key-file sa.key \
+  --client-ca-file ca.crt --service-account-key-file sa.key --service-account-signing-key-file sa.key \
   --service-account-issuer https://127.0.0.1:$3 --service-cluster-ip-range 10.0.0.0/24 & server=$!
 read -r _
 kill -9 $server $etcd
@@ -39,7 +42,7 @@ folder=$PWD; cd /; sleep 1; rm -rf "$folder"
 "#;
 
 pub struct Server {
-    home: Scratch,
+    pub home: Scratch,
     pub url: String,
     pub etcd: String,
     /// What the latest test loaded.
