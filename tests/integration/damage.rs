@@ -26,6 +26,10 @@ fn eight_layers_are_read_and_nine_are_refused() {
 #[test]
 fn a_bomb_is_refused() {
     refused(&gzip(&vec![0; 1 << 20]).repeat(300), "expansion limit");
+    // Tiny documents are the slowest to parse. Only the strongest level packs them past the limit.
+    let mut tiny = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    std::io::Write::write_all(&mut tiny, &b"---\n".repeat(1 << 20)).unwrap();
+    refused(&tiny.finish().unwrap().repeat(100), "expansion limit");
     let aliases: String =
         (1..12).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9))).collect();
     refused(format!("{MACHINE}a0: &a0 x\n{aliases}").as_bytes(), "limit of 1,000,000");
@@ -74,6 +78,30 @@ fn text_that_does_not_parse_is_named_but_never_quoted() {
     refused(format!("{MACHINE}spec:\n  a: 1\n{}\n  b: 2\n", CANARIES[0]).as_bytes(), "not valid YAML");
     refused(&as_list(&[mock::pool("a"), mock::pool("b")]).as_bytes()[..1200], "cut");
     refused(br#"{"apiVersion": "machine.openshift.io/v1beta1", "kind": "MachineList", "metadata": {"continue": "x"}, "items": []}"#, "more pages");
+}
+
+#[test]
+fn a_wrong_checksum_is_named_wherever_the_stream_is_read_ahead() {
+    let one_line = serde_json::to_vec(&mock::pool("a")).unwrap();
+    let shapes = [one_line.clone(), [&one_line[..], b"\n"].concat(), gzip(&one_line), tar(&[("a.json", &one_line)])];
+    // Stored, so that the inner layer is longer than what is read for its signature.
+    let mut stored = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+    std::io::Write::write_all(&mut stored, &one_line).unwrap();
+    for inner in shapes.into_iter().chain([stored.finish().unwrap()]) {
+        let mut packed = gzip(&inner);
+        Scratch::with("a", &packed).drift("audit a").expect(1);
+        let checksum = packed.len() - 8;
+        packed[checksum] ^= 1;
+        refused(&packed, "damaged");
+    }
+}
+
+#[test]
+fn a_damaged_file_is_counted_once() {
+    let packed = gzip(example("gardener.yaml").as_bytes());
+    for cut in [1, 8] {
+        Scratch::with("a", &packed[..packed.len() - cut]).drift("audit a").expect(2).says("in 1 file ");
+    }
 }
 
 #[test]

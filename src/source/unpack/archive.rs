@@ -1,8 +1,7 @@
 //! tar and zip, member by member. Links and special files are passed over.
 
-use super::compression::Bounded;
+use super::bounded::{Bounded, Expansion};
 use super::{Provenance, Reader};
-use crate::model::limits;
 use crate::source::content::Spot;
 use std::cell::Cell;
 use std::io::{self, BufReader, Read};
@@ -60,12 +59,9 @@ pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usi
                     waiting.fetch_sub(size, Relaxed);
                 });
             } else {
-                let stored = Cell::new(entry.header().entry_size()?);
-                let read = reader.peel(
-                    &member,
-                    &mut Bounded { inner: entry, taken: &stored, given: &Cell::new(0), grace: limits::EXPANSION_GRACE },
-                    from(),
-                );
+                // A sparse member is larger than what is stored of it.
+                let expansion = Expansion::of(entry.header().entry_size()?, 0);
+                let read = reader.peel(&member, &mut Bounded::new(entry, &expansion), from());
                 if ended.get() {
                     break;
                 }
@@ -79,17 +75,15 @@ pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usi
 }
 
 pub fn read_zip(reader: &Reader, spot: &Spot, file: std::fs::File, layers: usize) -> io::Result<()> {
-    let (taken, given) = (Cell::new(file.metadata()?.len()), Cell::new(0));
+    let expansion = Expansion::of(file.metadata()?.len(), 0);
     let read_member = |name: &str, member: &mut dyn Read| -> io::Result<()> {
-        let mut bounded = Bounded { inner: member, taken: &taken, given: &given, grace: limits::EXPANSION_GRACE };
+        let mut bounded = Bounded::new(member, &expansion);
         let member = spot.member(name);
         let read = reader.peel(&member, &mut bounded, Provenance { layers, ..Provenance::default() });
-        match read.and_then(|()| io::copy(&mut bounded, &mut io::sink()).map(drop)) {
-            Err(error) if error.to_string() == limits::TOO_MUCH_EXPANSION && bounded.read(&mut []).is_err() => {
-                return Err(error);
-            }
-            read => reader.settle(member, read),
-        }
+        let read = read.and_then(|()| io::copy(&mut bounded, &mut io::sink()).map(drop));
+        // Past the limit the whole archive is refused, and not each of its members in turn.
+        expansion.check()?;
+        reader.settle(member, read);
         Ok(())
     };
     let mut rescue = BufReader::new(file.try_clone()?);
@@ -110,13 +104,10 @@ pub fn read_zip(reader: &Reader, spot: &Spot, file: std::fs::File, layers: usize
             .map(|member| (String::from_utf8_lossy(member.name_raw()).into_owned(), member.is_file()))?;
         if reader.wants(&spot.member(&name)) && is_file {
             match archive.by_index(index) {
-                Ok(member)
-                    if member.size()
-                        > limits::EXPANSION_GRACE.max(member.compressed_size().saturating_mul(limits::EXPANSION)) =>
-                {
-                    reader.settle(spot.member(&name), Err(io::Error::other(limits::TOO_MUCH_EXPANSION)));
-                }
-                Ok(mut member) => read_member(&name, &mut member)?,
+                Ok(mut member) => match Expansion::of(member.compressed_size(), member.size()).check() {
+                    Ok(()) => read_member(&name, &mut member)?,
+                    refusal => reader.settle(spot.member(&name), refusal),
+                },
                 Err(error) => reader.settle(
                     spot.member(&name),
                     Err(io::Error::other(format!("it is encrypted, or packed in an unsupported way ({error})"))),

@@ -1,7 +1,7 @@
 //! The compression layers, each under the limit on expansion.
 
+use super::bounded::{Bounded, Counted, Expansion};
 use crate::model::limits;
-use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 
 const BUFFER: usize = 256 << 10;
@@ -52,10 +52,10 @@ pub fn unpack(
     // A failure here comes again when the rest is read.
     let _ = packed.take(limits::EXPANSION_GRACE / limits::EXPANSION).read_to_end(&mut start);
     let grace = if is_bomb(format, &start) { GRACE_OF_A_BOMB } else { limits::EXPANSION_GRACE };
-    let (taken, given) = (Cell::new(0), Cell::new(0));
-    let packed = BufReader::with_capacity(32 << 10, Counted { inner: start.as_slice().chain(packed), count: &taken });
-    let bounded = Bounded { inner: decoder(format, packed), taken: &taken, given: &given, grace };
-    let mut unpacked = BufReader::with_capacity(BUFFER, bounded);
+    let expansion = Expansion { grace, ..Expansion::of(0, 0) };
+    let packed = Counted { inner: start.as_slice().chain(packed), count: &expansion.taken };
+    let decoder = decoder(format, BufReader::with_capacity(32 << 10, packed));
+    let mut unpacked = BufReader::with_capacity(BUFFER, Bounded::new(decoder, &expansion));
     read(&mut unpacked)?;
     io::copy(&mut unpacked, &mut io::sink()).map(drop)
 }
@@ -76,37 +76,6 @@ fn decoder<'r>(format: Format, packed: impl BufRead + 'r) -> Box<dyn Read + 'r> 
         Format::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
         Format::Zlib => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
         Format::Lzw => Box::new(Lzw { source: packed, decoder: weezl::decode::Decoder::new(weezl::BitOrder::Lsb, 8) }),
-    }
-}
-
-struct Counted<'c, R> {
-    inner: R,
-    count: &'c Cell<u64>,
-}
-
-impl<R: Read> Read for Counted<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.inner.read(buffer)?;
-        self.count.set(self.count.get() + read as u64);
-        Ok(read)
-    }
-}
-
-/// Fails once a layer has given out too much for what it has taken in.
-pub struct Bounded<'c, R> {
-    pub inner: R,
-    pub taken: &'c Cell<u64>,
-    pub given: &'c Cell<u64>,
-    pub grace: u64,
-}
-
-impl<R: Read> Read for Bounded<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = Counted { inner: &mut self.inner, count: self.given }.read(buffer)?;
-        match self.given.get() > self.grace.max(self.taken.get().saturating_mul(limits::EXPANSION)) {
-            true => Err(io::Error::other(limits::TOO_MUCH_EXPANSION)),
-            false => Ok(read),
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Peels compression and archives off a stream, by their bytes. Nothing is written to disk under a name from the input.
 
 mod archive;
+mod bounded;
 mod compression;
 
 use super::content::{Content, File, Spot};
