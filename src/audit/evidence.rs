@@ -2,17 +2,10 @@
 
 use super::{Audit, Cell, Check, Options};
 use crate::model::printable::some_of;
-use crate::model::{Cluster, Coverage, Kind, Problem, Role, World};
+use crate::model::{Cluster, Kind, Problem, Role, World};
 use crate::rules::Rule;
 use crate::rules::gardener::{self, Shoot};
 use std::collections::BTreeSet;
-
-fn unreadable<'c>(cluster: &'c Cluster, kind: Kind, namespace: Option<&str>) -> Option<&'c String> {
-    match cluster.coverage(kind, namespace) {
-        Coverage::Unreadable(why) => Some(why),
-        _ => None,
-    }
-}
 
 /// In `preflight`: why the objects that a rule reads of this shoot may not all be here.
 pub fn unreadable_for<'s>(shoot: &'s Shoot, rule: &'static Rule) -> impl Iterator<Item = String> + 's {
@@ -21,7 +14,7 @@ pub fn unreadable_for<'s>(shoot: &'s Shoot, rule: &'static Rule) -> impl Iterato
     let kinds = kinds.filter(|kind| **kind != Kind::ShootState || shoot.is_restoring());
     kinds.flat_map(move |kind| {
         let namespace = if kind.is_in_garden() { &shoot.namespace } else { &shoot.technical_id };
-        shoot.world.clusters.iter().filter_map(move |cluster| unreadable(cluster, *kind, Some(namespace)).cloned())
+        shoot.world.clusters.iter().filter_map(move |cluster| cluster.unreadable(*kind, Some(namespace)).cloned())
     })
 }
 
@@ -99,7 +92,7 @@ fn needs(check: &Check, kind: Kind) -> bool {
 fn skip_where_subjects_are_hidden(world: &World, check: &mut Check) {
     for cluster in &world.clusters {
         let namespace = |kind: Kind| cluster.scope.as_deref().or(kind.home().filter(|_| check.rule.family() == "cpms"));
-        let Some(why) = check.rule.subjects.iter().find_map(|kind| unreadable(cluster, *kind, namespace(*kind))) else {
+        let Some(why) = check.rule.subjects.iter().find_map(|kind| cluster.unreadable(*kind, namespace(*kind))) else {
             continue;
         };
         match check.cells.iter_mut().find(|cell| *cell.scope == *cluster.name) {

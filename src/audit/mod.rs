@@ -46,6 +46,7 @@ pub enum Verdict {
 }
 
 /// What one rule made of one cluster or, in `preflight`, one shoot.
+#[derive(Clone)]
 pub struct Cell {
     pub scope: String,
     pub subjects: usize,
@@ -54,11 +55,13 @@ pub struct Cell {
     pub gaps: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Check {
     pub rule: &'static Rule,
     pub cells: Vec<Cell>,
 }
 
+#[derive(Clone)]
 pub struct ShootVerdict {
     pub namespace: String,
     pub name: String,
@@ -69,12 +72,14 @@ pub struct ShootVerdict {
     pub skipped: Vec<&'static str>,
 }
 
+#[derive(Clone)]
 pub struct Accepted {
     pub finding: Finding,
     /// The annotation's reason. A baseline gives none.
     pub reason: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Audit {
     /// The worst first.
     pub findings: Vec<Finding>,

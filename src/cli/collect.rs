@@ -25,19 +25,15 @@ pub struct Args {
     #[arg(long)]
     allow_empty: bool,
     #[command(flatten)]
-    paths: inputs::Paths,
-    #[command(flatten)]
-    azure: load::Azure,
-    #[command(flatten)]
-    migration: inputs::Move,
+    inputs: inputs::Either,
     #[command(flatten)]
     connection: connection::Flags,
 }
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
-        let sources = inputs::resolve(&self.paths, &self.migration, &self.connection)?;
-        let batch = self.migration.is_given().then(|| self.migration.batch());
+        let sources = self.inputs.resolve(&self.connection)?;
+        let batch = self.inputs.batch();
         let options = Options {
             selection: Selection::new(batch.is_some(), &[], &[]).map_err(|why| anyhow!(why))?,
             batch,
@@ -46,7 +42,7 @@ impl Args {
         };
         // Whoever gets the dump may run any rule on it.
         let kinds = crate::rules::all().flat_map(|rule| rule.reads()).collect();
-        let (world, _) = load::load(&sources, &self.connection, &self.azure, &kinds, &kinds).await;
+        let (world, _) = load::load(&sources, &self.connection, &self.inputs.azure, &kinds, &kinds).await;
         sources.protect(&world, &self.archive)?;
         if let Some(install) = world.clusters.iter().find(|cluster| cluster.install.is_some()) {
             bail!(

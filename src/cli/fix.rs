@@ -34,11 +34,7 @@ pub struct Args {
     #[arg(long)]
     allow_disruptive: bool,
     #[command(flatten)]
-    paths: inputs::Paths,
-    #[command(flatten)]
-    azure: load::Azure,
-    #[command(flatten)]
-    migration: inputs::Move,
+    inputs: inputs::Either,
     #[command(flatten)]
     gate: judging::Gate,
     #[command(flatten)]
@@ -51,14 +47,15 @@ impl Args {
             .iter()
             .try_for_each(|name| crate::audit::check_strategy(name))
             .map_err(|why| anyhow::anyhow!(why))?;
-        let options = self.gate.options(self.migration.is_given().then(|| self.migration.batch()))?;
-        let sources = inputs::resolve(&self.paths, &self.migration, &self.connection)?;
+        let options = self.gate.options(self.inputs.batch())?;
+        let sources = self.inputs.resolve(&self.connection)?;
         anyhow::ensure!(
             !self.in_place || !sources.paths.is_empty(),
             "--in-place changes files, so it needs -f PATH. In an install directory, add: -f ."
         );
         let (world, sessions) =
-            load::load(&sources, &self.connection, &self.azure, &options.kinds(), &options.kinds_in_files()).await;
+            load::load(&sources, &self.connection, &self.inputs.azure, &options.kinds(), &options.kinds_in_files())
+                .await;
         world.notes.iter().for_each(|note| terminal::complain("note", note));
         let settings = Settings {
             strategies: self.strategy,

@@ -1,6 +1,6 @@
 //! The flags that say what to read, resolved into paths and clusters.
 
-use super::{completion, connection};
+use super::{completion, connection, load};
 use crate::model::{Role, World};
 use crate::report::Invocation;
 use crate::rules::cpm::Batch;
@@ -56,12 +56,34 @@ impl Move {
         flags.into_iter().flat_map(|(role, values)| values.iter().map(move |value| (role, value)))
     }
 
-    pub fn is_given(&self) -> bool {
+    fn is_given(&self) -> bool {
         self.clusters().next().is_some() || self.to.is_some() || !self.shoot.is_empty()
     }
 
     pub fn batch(&self) -> Batch {
         Batch { to: self.to.clone(), shoots: self.shoot.clone() }
+    }
+}
+
+/// The inputs of `audit` or of `preflight`, for a command that takes either.
+#[derive(clap::Args)]
+pub struct Either {
+    #[command(flatten)]
+    paths: Paths,
+    #[command(flatten)]
+    pub azure: load::Azure,
+    #[command(flatten)]
+    migration: Move,
+}
+
+impl Either {
+    /// Set if they are those of `preflight`.
+    pub fn batch(&self) -> Option<Batch> {
+        self.migration.is_given().then(|| self.migration.batch())
+    }
+
+    pub fn resolve(&self, flags: &connection::Flags) -> anyhow::Result<Sources> {
+        resolve(&self.paths, &self.migration, flags)
     }
 }
 

@@ -27,6 +27,12 @@ pub fn between(old: &Value, new: &Value) -> Vec<Op> {
     ops
 }
 
+/// What takes an object to `new`, as a cluster accepts it: one patch for its status, after one for the rest.
+pub fn by_subresource(old: &Obj, new: &Value) -> impl Iterator<Item = Patch> {
+    let (status, rest): (Vec<Op>, _) = between(old.value(), new).into_iter().partition(Op::is_in_status);
+    [rest, status].into_iter().filter(|ops| !ops.is_empty()).map(|ops| Patch { object: old.clone(), ops })
+}
+
 /// If one list is the other with a run of items put in, only that run is touched.
 fn splice(path: &Path, old: &[Value], new: &[Value]) -> Option<Vec<Op>> {
     let (short, long) = if old.len() < new.len() { (old, new) } else { (new, old) };

@@ -81,16 +81,8 @@ impl Script {
     /// Each object gets one patch from `from` to `to`, or two if its status changes too, so all can be tried first.
     fn changes(&self, from: &World, to: &World) -> Vec<Command> {
         let pairs = self.patched.iter().filter_map(|key| from.get(key).zip(to.get(key)));
-        let commands = pairs.flat_map(|(old, new): (&Obj, &Obj)| {
-            let (status, rest) = patch::between(old.value(), new.value())
-                .into_iter()
-                .partition(|op: &Op| op.path.starts_with(&"status".into()));
-            [rest, status].map(|ops: Vec<Op>| Command {
-                json: guarded(old, old.value(), &ops),
-                patch: Patch { object: old.clone(), ops },
-            })
-        });
-        commands.filter(|command| !command.patch.ops.is_empty()).collect()
+        let patches = pairs.flat_map(|(old, new)| patch::by_subresource(old, new.value()));
+        patches.map(|patch| Command { json: guarded(&patch.object, patch.object.value(), &patch.ops), patch }).collect()
     }
 
     fn premises(&self, world: &World) -> Vec<Command> {

@@ -147,8 +147,12 @@ impl Cluster {
         self.coverage(kind, namespace) == &Coverage::Complete
     }
 
-    pub fn is_unreadable(&self, kind: Kind) -> bool {
-        matches!(self.coverage(kind, self.scope.as_deref()), Coverage::Unreadable(_))
+    /// Why some objects of the kind may be hidden, if they were refused or damaged.
+    pub fn unreadable(&self, kind: Kind, namespace: Option<&str>) -> Option<&String> {
+        match self.coverage(kind, namespace) {
+            Coverage::Unreadable(why) => Some(why),
+            _ => None,
+        }
     }
 
     /// An object with no namespace is a manifest, which may be applied anywhere.

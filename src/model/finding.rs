@@ -73,6 +73,11 @@ impl Finding {
         }
     }
 
+    /// Whether the two come from one rule and one object, perhaps in different audits.
+    pub fn is_about_the_same(&self, other: &Finding) -> bool {
+        self.rule == other.rule && self.object.key() == other.object.key()
+    }
+
     pub fn consequence(self, text: impl Into<String>) -> Finding {
         Finding { consequence: text.into(), ..self }
     }
@@ -149,6 +154,11 @@ pub struct Op {
 }
 
 impl Op {
+    /// A cluster takes such a change only through the status subresource.
+    pub fn is_in_status(&self) -> bool {
+        self.path.starts_with(&"status".into())
+    }
+
     /// RFC 6902.
     pub fn to_json(&self) -> Value {
         let path = self.path.pointer();
@@ -168,8 +178,7 @@ pub struct Patch {
 
 impl Patch {
     pub fn subresource(&self) -> Option<&'static str> {
-        let status = Path::from("status");
-        self.ops.iter().any(|op| op.path.starts_with(&status)).then_some("status")
+        self.ops.iter().any(Op::is_in_status).then_some("status")
     }
 
     pub fn to_json(&self) -> Vec<Value> {

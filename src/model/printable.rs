@@ -1,5 +1,6 @@
-//! Other people's text, made safe for a terminal and for a shell.
+//! Other people's text, made safe for a terminal, a shell and a URL.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::borrow::Cow;
 
@@ -26,6 +27,12 @@ pub fn shell_word(text: &str) -> String {
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
     }
+}
+
+/// One step of a URL's path, or one value of its query.
+pub fn url_word(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    utf8_percent_encode(text, RESERVED).to_string()
 }
 
 /// "1 master", "3 masters".

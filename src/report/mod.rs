@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod baseline;
+mod command;
 pub mod explain;
 pub mod groups;
 mod html;
@@ -13,7 +14,8 @@ mod sarif;
 mod summary;
 pub mod text;
 
-pub use summary::{Invocation, problem_line, tags};
+pub use command::Invocation;
+pub use summary::{problem_line, tags};
 
 use crate::audit::{Audit, Verdict};
 use crate::model::World;

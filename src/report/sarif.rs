@@ -3,7 +3,7 @@
 use super::groups::{field, shown};
 use super::{Report, explain};
 use crate::audit::Fingerprint;
-use crate::model::printable::printable;
+use crate::model::printable::{printable, url_word};
 use crate::model::{Finding, Object, Severity};
 use serde_json::{Value, json};
 
@@ -84,7 +84,7 @@ fn location(report: &Report, object: &Object) -> Value {
         }
         None => format!("clusters/{identity}"),
     };
-    let uri = path.split('/').map(crate::source::live::escaped).collect::<Vec<_>>().join("/");
+    let uri = path.split('/').map(url_word).collect::<Vec<_>>().join("/");
     json!({
         "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": object.origin.line.unwrap_or(1)}},
         "logicalLocations": [{"name": object.name, "fullyQualifiedName": identity, "kind": "resource"}],

@@ -1,6 +1,7 @@
 //! What one rule makes of one cluster, pool or shoot.
 
-use crate::model::{Finding, Fix, Json, Patch, mask};
+use crate::model::printable::some_of;
+use crate::model::{Finding, Fix, Json, Patch, Path, mask};
 use std::collections::HashMap;
 
 /// Evidence that a rule lacks: what it is, and how to get it.
@@ -41,6 +42,14 @@ impl Outcome {
         let Missing(reason) = missing.into();
         if !self.gaps.contains(&reason) {
             self.gaps.push(reason);
+        }
+    }
+
+    /// A masked value is neither a difference nor a pass.
+    pub fn skip_masked<'p>(&mut self, paths: impl IntoIterator<Item = &'p Path>) {
+        let paths = some_of(paths.into_iter().map(Path::to_string), 3);
+        if !paths.is_empty() {
+            self.skip(format!("masked values could not be compared: {paths} (give the objects unmasked)"));
         }
     }
 

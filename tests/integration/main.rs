@@ -17,6 +17,7 @@ mod fixes;
 mod gardener;
 mod generated;
 mod inputs;
+mod masks;
 mod openshift;
 mod preflight;
 #[cfg(unix)]

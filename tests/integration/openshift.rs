@@ -59,12 +59,6 @@ fn a_master_that_exists_is_never_made_to_follow_the_template() {
     assert!(!scratch.drift("audit a.yaml -o json").expect(1).out.contains("adopt-template"));
 }
 
-#[test]
-fn a_masked_value_is_neither_a_difference_nor_a_pass() {
-    let scratch = Scratch::with("a.yaml", example("openshift.yaml").replace("m6i.4xlarge", "'***HIDDEN***'"));
-    assert_eq!(check(&scratch.report("audit a.yaml"), "cpms/template-drift")["status"], "skipped");
-}
-
 fn edit_each(scratch: &Scratch, stem: &str, old: &str, new: &str) {
     let files = files_under(&scratch.path("input")).into_iter().map(|file| file.to_str().unwrap().to_owned());
     files

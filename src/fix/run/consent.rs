@@ -5,7 +5,9 @@ use crate::audit::{Options, Selection, audit};
 use crate::fix::ask::{self, Answer};
 use crate::fix::plan::{self, Offer};
 use crate::fix::show;
-use crate::model::{Finding, Kind, Severity};
+use crate::model::printable::some_of;
+use crate::model::{Finding, Fix, Severity};
+use crate::report::tags;
 use std::collections::BTreeSet;
 
 impl Run<'_> {
@@ -14,19 +16,16 @@ impl Run<'_> {
         let is_asking = !self.is_dry && !self.settings.yes && ask::is_possible();
         let chosen = |strategy| offer.is_some_and(|offer| offer.fixes.iter().all(|fix| fix.strategy == strategy));
         let others: Vec<_> = plan::alternatives(findings).into_iter().filter(|fix| !chosen(fix.strategy)).collect();
-        let after = offer.map(|offer| plan::patched(&self.world, &offer.patches));
-        let trial = after.as_ref().map(|world| audit(world, &self.options));
+        let trial = offer.map(|offer| {
+            let world = plan::patched(&self.world, &offer.patches);
+            (audit(&world, &self.options), world)
+        });
         let is_known = |new: &Finding| {
-            self.audit
-                .findings
-                .iter()
-                .any(|old| old.rule == new.rule && old.severity == new.severity && old.object.key() == new.object.key())
+            self.audit.findings.iter().any(|old| old.is_about_the_same(new) && old.severity == new.severity)
         };
-        let revealed: Vec<&Finding> = trial
-            .iter()
-            .flat_map(|trial| &trial.findings)
-            .filter(|new| new.severity == Severity::Error && !is_known(new))
-            .collect();
+        let afterwards = trial.iter().flat_map(|(audit, _)| &audit.findings);
+        let revealed: Vec<&Finding> =
+            afterwards.filter(|new| new.severity == Severity::Error && !is_known(new)).collect();
         self.print(|page, run| {
             show::finding(page, findings);
             match offer {
@@ -34,59 +33,42 @@ impl Run<'_> {
                 None if named.is_empty() => page.labelled("no fix", &findings[0].remedy),
                 None => page.labelled("left", "It has none of the strategies that were named."),
             }
-            others.iter().for_each(|fix| {
-                page.labelled(
-                    "or",
-                    &format!("--strategy {}{}: {}", fix.strategy, crate::report::tags(fix), fix.description),
-                )
-            });
+            for fix in &others {
+                page.labelled("or", &format!("--strategy {}{}: {}", fix.strategy, tags(fix), fix.description));
+            }
         });
-        let doubt = offer.and_then(|offer| self.false_premise(offer));
-        doubt.iter().for_each(|doubt| _ = self.say("beware", doubt));
-        let (Some(offer), Some(after)) = (offer, after) else {
-            return if is_asking && named.is_empty() && !others.is_empty() {
-                ask::ask(None, None, &others)
-            } else {
-                Answer::Pass
-            };
+        let Some((offer, (audit, world))) = offer.zip(trial) else {
+            let has_choice = is_asking && named.is_empty() && !others.is_empty();
+            return if has_choice { ask::ask(None, None, &others) } else { Answer::Pass };
         };
-        self.shown += 1;
+        let doubt = self.false_premise(offer);
+        doubt.iter().for_each(|doubt| _ = self.say("beware", doubt));
         if self.is_dry {
-            self.validate(offer, &after).await;
-            self.set_world(after);
+            self.validate(offer, &world).await;
+            (self.audit, self.world) = (audit, world);
             return Answer::Pass;
         }
-        if let Some(why) = self.obstacle(offer) {
-            if self.settings.in_place {
-                self.fail(&why)
-            } else {
-                self.say("left", &why)
-            };
-            return Answer::Pass;
-        }
-        if is_asking {
-            let homes: BTreeSet<String> = offer.patches.iter().map(|patch| self.home(&patch.object)).collect();
-            let script = self
-                .settings
-                .emit
-                .as_ref()
-                .map(|folder| format!("the script in {}, for ", folder.display()))
-                .unwrap_or_default();
-            let name = offer.patches.first().filter(|_| offer.is_disruptive()).map(|patch| patch.object.name.as_str());
-            return ask::ask(Some(&format!("{script}{}", crate::model::printable::some_of(homes, 2))), name, &others);
-        }
-        self.unasked |= !self.settings.yes;
-        match self.held_back(offer) {
-            None if self.settings.yes && doubt.is_some() && !self.settings.allow_disruptive => {
-                _ = self.say("left", "While that finding stands, --yes takes this fix only with --allow-disruptive.");
-            }
-            None if self.settings.yes => return Answer::Take,
-            Some(flags) if self.settings.yes => {
-                _ = self.say("left", &format!("--yes takes this fix only with {flags}."))
-            }
-            _ => {}
+        match self.obstacle(offer) {
+            Some(why) if self.settings.in_place => _ = self.fail(&why),
+            Some(why) => _ = self.say("left", &why),
+            None if is_asking => return self.ask(offer, &others),
+            None if !self.settings.yes => self.unasked = true,
+            None => match self.held_back(offer, doubt.is_some()) {
+                Some(flags) => _ = self.say("left", &format!("--yes takes this fix only with {flags}.")),
+                None => return Answer::Take,
+            },
         }
         Answer::Pass
+    }
+
+    fn ask(&self, offer: &Offer, others: &[&Fix]) -> Answer {
+        let homes: BTreeSet<String> = offer.patches.iter().map(|patch| self.home(&patch.object)).collect();
+        let target = match &self.settings.emit {
+            Some(folder) => format!("the script in {}, for {}", folder.display(), some_of(homes, 2)),
+            None => some_of(homes, 2),
+        };
+        let name = offer.patches.first().filter(|_| offer.is_disruptive()).map(|patch| patch.object.name.as_str());
+        ask::ask(Some(&target), name, others)
     }
 
     /// A finding that says that the very values which this fix takes from its objects are not what runs.
@@ -112,22 +94,15 @@ impl Run<'_> {
 
     /// Why the patches cannot be written at all.
     fn obstacle(&self, offer: &Offer) -> Option<String> {
-        let subjects = offer.findings.iter().filter_map(|finding| {
-            Some((crate::rules::find(finding.rule)?, self.world.cluster(&finding.object.cluster)?, finding))
-        });
-        for (rule, cluster, finding) in subjects {
-            let is_hidden = |kind: &Kind| {
-                matches!(
-                    cluster.coverage(*kind, Some(&finding.object.namespace)),
-                    crate::model::Coverage::Unreadable(_)
-                )
-            };
-            if rule.subjects.iter().any(is_hidden) {
-                return Some(
-                    "Some objects that this fix depends on could not be read, so it is not safe. Mend the input first."
-                        .into(),
-                );
-            }
+        let has_hidden_subjects = |Finding { rule, object, .. }: &Finding| {
+            crate::rules::find(rule).zip(self.world.cluster(&object.cluster)).is_some_and(|(rule, cluster)| {
+                rule.subjects.iter().any(|kind| cluster.unreadable(*kind, Some(&object.namespace)).is_some())
+            })
+        };
+        if offer.findings.iter().any(has_hidden_subjects) {
+            let why =
+                "Some objects that this fix depends on could not be read, so it is not safe. Mend the input first.";
+            return Some(why.into());
         }
         let unwritable = offer.patches.iter().map(|patch| &patch.object).find(|object| {
             self.session(object).is_none() && !(self.settings.in_place && object.origin.editable.is_some())
@@ -141,14 +116,14 @@ impl Run<'_> {
         })
     }
 
-    /// The flags that `--yes` lacks for this fix.
-    fn held_back(&self, offer: &Offer) -> Option<String> {
+    /// The flags that `--yes` lacks for this fix. One whose premise is in doubt counts as disruptive.
+    fn held_back(&self, offer: &Offer, is_doubted: bool) -> Option<String> {
         let is_record = offer.patches.iter().any(|patch| patch.object.origin.editable.is_none());
         let assuming = offer.fixes.iter().find(|fix| {
             fix.assumes.is_some() && is_record && !self.settings.strategies.iter().any(|name| name == fix.strategy)
         });
-        let disruptive =
-            (offer.is_disruptive() && !self.settings.allow_disruptive).then(|| "--allow-disruptive".to_owned());
+        let disruptive = ((offer.is_disruptive() || is_doubted) && !self.settings.allow_disruptive)
+            .then(|| "--allow-disruptive".to_owned());
         let flags: Vec<String> =
             assuming.map(|fix| format!("--strategy {}", fix.strategy)).into_iter().chain(disruptive).collect();
         (!flags.is_empty()).then(|| flags.join(" and "))

@@ -1,5 +1,6 @@
 //! Takes the steps one by one: judge again, show, ask, write.
 
+mod closing;
 mod consent;
 mod write;
 
@@ -9,9 +10,8 @@ use super::plan::{self, Offer, Step};
 use super::script::{self, Script};
 use super::{DryRun, Settings, interrupt};
 use crate::audit::{Audit, Options, audit};
-use crate::model::printable::count;
-use crate::model::{Finding, Object, World};
-use crate::report::text::page::{BOLD, GREEN, PLAIN, Page, RED, YELLOW};
+use crate::model::{Object, World};
+use crate::report::text::page::{PLAIN, Page, RED, YELLOW};
 use crate::source::live::{Session, Sessions};
 use std::io::Write;
 
@@ -32,7 +32,8 @@ struct Run<'r> {
     script: Script,
     is_dry: bool,
     taken: usize,
-    shown: usize,
+    /// The steps that had a fix, however often each was shown.
+    offered: usize,
     failed: bool,
     unasked: bool,
 }
@@ -60,7 +61,7 @@ pub async fn run(
         files: if settings.in_place { Files::remember(world) } else { Files::default() },
         is_dry: settings.dry_run != DryRun::None || !has_destination,
         world: world.clone(),
-        audit: audit(world, options),
+        audit: first.clone(),
         script: Script::default(),
         original: world,
         settings,
@@ -68,7 +69,7 @@ pub async fn run(
         sessions,
         out,
         taken: 0,
-        shown: 0,
+        offered: 0,
         failed: false,
         unasked: false,
     };
@@ -92,9 +93,7 @@ impl Run<'_> {
     }
 
     fn say(&mut self, label: &str, text: &str) -> Flow {
-        self.print(|page, _| {
-            page.hanging((&format!("  {label}"), if label == "done" { GREEN } else { YELLOW }), 10, text, PLAIN)
-        });
+        self.print(|page, _| page.hanging((&format!("  {label}"), YELLOW), 10, text, PLAIN));
         Flow::Next
     }
 
@@ -137,7 +136,7 @@ impl Run<'_> {
     async fn step(&mut self, step: &Step) -> Flow {
         let mut named = self.settings.strategies.clone();
         let mut consent: Option<Offer> = None;
-        let mut attempts = 0;
+        let (mut attempts, mut is_counted) = (0, false);
         while attempts < ATTEMPTS {
             let findings = step.findings(&self.audit);
             let offer = Offer::choose(&findings, &named);
@@ -154,6 +153,7 @@ impl Run<'_> {
                 if consent.take().is_some() {
                     self.say("changed", "The objects changed meanwhile, and so did the patch.");
                 }
+                self.offered += usize::from(offer.is_some() && !std::mem::replace(&mut is_counted, true));
                 match self.consult(&findings, offer.as_ref(), &named).await {
                     Answer::Take => {}
                     Answer::Pass => return Flow::Next,
@@ -183,71 +183,5 @@ impl Run<'_> {
             consent = consent.or(Some(offer));
         }
         self.fail("The object keeps changing, so its patch was not applied.")
-    }
-
-    fn finish(mut self, first: &Audit) -> anyhow::Result<u8> {
-        let emitted = self.settings.emit.as_ref().filter(|_| !self.script.is_empty());
-        emitted.iter().try_for_each(|folder| self.script.write(folder, self.original, &self.world))?;
-        let is_unchanged = self.is_dry || self.settings.emit.is_some();
-        let status = if is_unchanged { first } else { &self.audit }.exit_status(&self.options);
-        self.print(|page, run| {
-            let held = if is_unchanged { first } else { &run.audit };
-            let is_new = |new: &&Finding| {
-                !first.findings.iter().any(|old| old.rule == new.rule && old.object.key() == new.object.key())
-            };
-            for finding in
-                run.audit.findings.iter().filter(|finding| run.options.fails_on(finding.severity)).filter(is_new)
-            {
-                page.hanging(
-                    ("new", YELLOW),
-                    9,
-                    &format!(
-                        "{} on {}: {}. It shows only after the patches, and is left for another run.",
-                        finding.rule,
-                        finding.object.title(),
-                        finding.summary
-                    ),
-                    PLAIN,
-                );
-            }
-            held.problems
-                .iter()
-                .for_each(|problem| page.hanging(("problem", RED), 9, &crate::report::problem_line(problem), PLAIN));
-            page.gap();
-            let left = held.findings.iter().filter(|finding| run.options.fails_on(finding.severity)).count();
-            let outcome = match emitted {
-                _ if run.shown == 0 => "Nothing to do.".to_owned(),
-                _ if run.unasked => {
-                    "Nothing was changed: there is no terminal to ask on. Add --yes to accept without asking."
-                        .to_owned()
-                }
-                _ if run.is_dry && run.settings.dry_run == DryRun::None => {
-                    "Dry run: nothing was changed. Add --in-place to change the files, or --emit DIR for a script."
-                        .to_owned()
-                }
-                _ if run.is_dry => "Dry run: nothing was changed.".to_owned(),
-                Some(folder) => format!(
-                    "Wrote {}; undo.sh beside it reverses it. Nothing is changed until it is run.",
-                    folder.join("apply.sh").display()
-                ),
-                None => format!(
-                    "Applied {} of {}.",
-                    run.taken,
-                    if run.shown == 1 { "1 fix".into() } else { format!("{} fixes", run.shown) }
-                ),
-            };
-            let skipped = held.checks.iter().filter(|check| check.status() == crate::audit::Status::Skipped).count();
-            let skipped = if skipped > 0 {
-                format!(", and {} skipped (see `kubectl drift audit`)", count(skipped, "rule"))
-            } else {
-                String::new()
-            };
-            page.paragraph(0, &format!("{outcome} {} left{skipped}.", count(left, "finding")), BOLD);
-        });
-        Ok(match () {
-            () if interrupt::was_asked() => interrupt::STATUS,
-            () if self.failed || self.unasked => 2,
-            () => status,
-        })
     }
 }

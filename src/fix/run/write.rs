@@ -13,16 +13,13 @@ use crate::source::live::Session;
 impl Run<'_> {
     /// `--dry-run=server`. Earlier steps have changed nothing there, so each patch carries them too.
     pub(super) async fn validate(&mut self, offer: &Offer, after: &World) {
-        for key in
-            offer.patches.iter().map(|patch| patch.object.key()).filter(|_| self.settings.dry_run == DryRun::Server)
-        {
-            let Some((old, new)) = self.original.get(&key).zip(after.get(&key)) else { continue };
-            let is_status =
-                offer.patches.iter().any(|patch| patch.object.key() == key && patch.subresource().is_some());
-            let mut ops = patch::between(old.value(), new.value());
-            ops.retain(|op| op.path.starts_with(&"status".into()) == is_status);
+        let original = self.original;
+        for own in offer.patches.iter().filter(|_| self.settings.dry_run == DryRun::Server) {
+            let Some((old, new)) = original.get(&own.object.key()).zip(after.get(&own.object.key())) else { continue };
+            let mut patches = patch::by_subresource(old, new.value());
+            let Some(whole) = patches.find(|whole| whole.subresource() == own.subresource()) else { continue };
             let verdict = match self.session(old) {
-                Some(session) => Some(cluster::send(session, &Patch { object: old.clone(), ops }, true).await),
+                Some(session) => Some(cluster::send(session, &whole, true).await),
                 None => None,
             };
             match verdict {

@@ -1,11 +1,11 @@
 //! One AzureMachinePool with its machines, its controller and Azure's records of it.
 
 use super::IMAGE;
+use super::azure_side::scale_set;
 use super::round_trip::{Controller, Image, same_reference};
 use crate::compare::version::{Version, name_and_tag};
 use crate::model::azure::{Plan, Record, Reference};
-use crate::model::printable::shell_word;
-use crate::model::{Cluster, Json, Kind, Obj, World};
+use crate::model::{Cluster, Json, Kind, Obj, Path, World};
 use crate::rules::Missing;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -131,23 +131,6 @@ fn hold(pool: &Obj, owner: Option<&Obj>, cluster: Option<&Obj>, skips: bool) -> 
     holds.into_iter().find(|hold| hold.0).map(|hold| hold.1)
 }
 
-fn scale_set<'w>(world: &'w World, pool: &Obj, cluster: &str) -> Option<&'w Arc<Record>> {
-    if let Some(id) = pool.word("spec.providerID") {
-        return world.azure.get(&id.trim_start_matches("azure://").to_lowercase());
-    }
-    let shortened = pool.text("spec.template.osDisk.osType") == "Windows" && pool.name.len() > 9;
-    let name = pool
-        .name
-        .get(pool.name.len().saturating_sub(5)..)
-        .filter(|_| shortened)
-        .map_or(pool.name.clone(), |end| format!("win-{end}"));
-    let tag = format!("sigs.k8s.io_cluster-api-provider-azure_cluster_{cluster}");
-    let mut named = world.azure.values().filter(|record| {
-        record.scale_set.is_none() && record.name().eq_ignore_ascii_case(&name) && record.tags.contains_key(&tag)
-    });
-    named.next().filter(|_| named.next().is_none())
-}
-
 impl<'w> Pool<'w> {
     pub fn declared_plan(&self) -> Option<Plan> {
         self.image?.declared_plan()
@@ -189,8 +172,10 @@ impl<'w> Pool<'w> {
         self.share("maxSurge", |hundredths| hundredths.div_ceil(100)).unwrap_or(1)
     }
 
-    pub fn unavailable(&self) -> u64 {
-        self.share("maxUnavailable", |hundredths| hundredths / 100).unwrap_or(0)
+    /// `None` if it is masked.
+    pub fn unavailable(&self) -> Option<u64> {
+        let is_known = !self.object.is_unknown(Path::from(ROLLING_UPDATE).key("maxUnavailable"));
+        is_known.then(|| self.share("maxUnavailable", |hundredths| hundredths / 100).unwrap_or(0))
     }
 
     fn share(&self, field: &str, round: fn(u64) -> u64) -> Option<u64> {
@@ -216,41 +201,6 @@ impl<'w> Pool<'w> {
         self.request().is_some_and(|request| same_reference(&request, &record.reference))
     }
 
-    /// The arguments of the read-only `az` commands that supply Azure's side.
-    pub fn az_commands(&self) -> Vec<Vec<String>> {
-        let id = self.object.text("spec.providerID").trim_start_matches("azure://");
-        let ["", _, subscription, _, group, _, _, _, name] = id.split('/').collect::<Vec<_>>()[..] else {
-            return Vec::new();
-        };
-        // az reads a value that starts with @ from a file, and on Windows it is a batch file.
-        let is_plain =
-            |part: &str| !part.starts_with('-') && part.chars().all(|c| c.is_alphanumeric() || "-_.()".contains(c));
-        if !id.split('/').all(is_plain) {
-            return Vec::new();
-        }
-        let instances: &[&str] =
-            if self.is_flexible() { &["vm", "list"] } else { &["vmss", "list-instances", "--name", name] };
-        let commands = [
-            vec!["vmss", "show", "--ids", id],
-            [instances, &["--resource-group", group, "--subscription", subscription]].concat(),
-        ];
-        commands
-            .iter()
-            .map(|words| words.iter().chain(&["-o", "json"]).map(|word| (*word).to_owned()).collect())
-            .collect()
-    }
-
-    pub fn azure(&self) -> Result<&'w Arc<Record>, Missing> {
-        self.scale_set.ok_or_else(|| {
-            let command = |words: &Vec<String>| {
-                format!("az {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
-            };
-            let commands: Vec<String> = self.az_commands().iter().map(command).collect();
-            let commands = if commands.is_empty() { "az vmss list -o json".to_owned() } else { commands.join("; ") };
-            format!("Azure's side is not in the input (use --az, or add the output of: {commands})").into()
-        })
-    }
-
     /// The stale machines of a pool whose round trip is sound.
     pub fn rolling(&self) -> Result<Vec<&'w Obj>, Missing> {
         match (self.is_lossy(), self.machines.is_empty() && self.replicas > 0) {
@@ -265,7 +215,7 @@ impl<'w> Pool<'w> {
 
     /// The strategy lets no machine go, and none is being added.
     pub fn is_stalled_by_strategy(&self) -> bool {
-        self.unavailable() == 0
+        self.unavailable() == Some(0)
             && (self.is_flexible() || self.surge() == 0)
             && !self.is_in_flight()
             && self.live().count() as u64 <= self.replicas

@@ -6,11 +6,12 @@ use crate::model::{Finding, Fix, Json, Path, Severity};
 use serde_json::Value;
 
 pub const GITOPS: &str = "If GitOps manages the pool, make the change there too, or it will be undone.";
+const CHURN: &str = "CAPZ drains and deletes healthy nodes, and then their replacements, without end.";
 
 pub fn finding(pool: &Pool, summary: &str) -> Finding {
     let spared_by = match pool.hold {
         Some(hold) => Some(hold),
-        None if pool.unavailable() == 0 => Some("maxUnavailable is 0"),
+        None if pool.unavailable() == Some(0) => Some("maxUnavailable is 0"),
         None if pool.replicas == 0 => Some("the pool has no replicas"),
         None if pool.controller.refreshes() && !pool.is_flexible() => {
             Some("this version is expected to compare instances with their scale set")
@@ -18,7 +19,8 @@ pub fn finding(pool: &Pool, summary: &str) -> Finding {
         None => None,
     };
     let consequence = match spared_by {
-        None => "CAPZ drains and deletes healthy nodes, and then their replacements, without end.".to_owned(),
+        None if pool.unavailable().is_none() => format!("Unless maxUnavailable, which is masked, is 0, {CHURN}"),
+        None => CHURN.to_owned(),
         Some(why) => format!(
             "No machine ever counts as up to date. CAPZ is not replacing them only because {why}; once that changes, it does so without end."
         ),

@@ -1,6 +1,7 @@
 //! `capz/`: Cluster API Provider Azure's machine pools, their image and their purchase plan.
 
 mod analysis;
+mod azure_side;
 mod churn;
 mod round_trip;
 

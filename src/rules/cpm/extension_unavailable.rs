@@ -1,7 +1,6 @@
 use super::Move;
 use crate::model::{Json, Kind, Obj, Severity};
-use crate::rules::gardener::SHOOTS;
-use crate::rules::gardener::{Embedded, extension};
+use crate::rules::gardener::{Embedded, SHOOTS, extension};
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use serde_json::Value;
 use std::collections::BTreeSet;

@@ -1,8 +1,7 @@
 use super::Move;
 use crate::compare::version::Version;
 use crate::model::{Json, Kind};
-use crate::rules::gardener::Embedded;
-use crate::rules::gardener::SHOOTS;
+use crate::rules::gardener::{Embedded, SHOOTS};
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use ipnet::IpNet;
 

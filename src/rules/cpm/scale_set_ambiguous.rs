@@ -1,7 +1,6 @@
 use super::Move;
 use crate::model::{Json, Kind};
-use crate::rules::gardener::SHOOTS;
-use crate::rules::gardener::is_settled;
+use crate::rules::gardener::{SHOOTS, is_settled};
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
 pub const RULE: Rule = Rule {

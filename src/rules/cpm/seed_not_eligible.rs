@@ -2,8 +2,7 @@ use super::Move;
 use crate::compare::{quantity, selector};
 use crate::model::{Json, Kind, Role};
 use crate::rules::Missing;
-use crate::rules::gardener::Embedded;
-use crate::rules::gardener::SHOOTS;
+use crate::rules::gardener::{Embedded, SHOOTS};
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use serde_json::Value;
 

@@ -1,7 +1,6 @@
 use super::Move;
 use crate::model::{Json, Kind, Severity};
-use crate::rules::gardener::Phase;
-use crate::rules::gardener::SHOOTS;
+use crate::rules::gardener::{Phase, SHOOTS};
 use crate::rules::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
 pub const RULE: Rule = Rule {

@@ -28,10 +28,13 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     let mut differences: Vec<Difference> = Vec::new();
     for (master, decoded) in masters.iter().filter_map(|master| Some((master, master.decoded.as_ref()?))) {
         for place in places.iter().filter(|place| place.get(&decoded.value).is_some()) {
-            let is_masked = template.masked.iter().chain(&master.masked).any(|masked| masked.overlaps(place));
+            if template.masked.iter().chain(&master.masked).any(|masked| masked.overlaps(place)) {
+                outcome.skip_masked([place]);
+                continue;
+            }
             let [expected, actual] = [&decoded.value, &template.decoded.value]
                 .map(|spec| template.platform.encode_at(place, place.read(spec)));
-            if !is_masked && expected != actual && differences.iter().all(|known| known.path != *place) {
+            if expected != actual && differences.iter().all(|known| known.path != *place) {
                 differences.push(Difference { path: place.clone(), expected, actual });
             }
         }

@@ -2,7 +2,6 @@ use super::adopt_machines::{adopt_machines, tidy_machines};
 use super::adopt_template::{adopt_template, only_the_template_was_edited};
 use super::analysis::{ControlPlane, Master, Template};
 use crate::compare::{diff, patch};
-use crate::model::printable::some_of;
 use crate::model::{Fix, Severity};
 use crate::rules::openshift::SPEC;
 use crate::rules::{Check, Decided, Explanation, Outcome, Rule};
@@ -31,8 +30,7 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     outcome.subjects = plane.masters.len().max(1);
     let masters = plane.judged()?;
     if let Some(master) = masters.iter().find(|master| !master.verdict.uncompared.is_empty()) {
-        let paths = some_of(master.verdict.uncompared.iter().map(ToString::to_string), 3);
-        outcome.skip(format!("masked values could not be compared: {paths} (give the objects unmasked)"));
+        outcome.skip_masked(&master.verdict.uncompared);
     }
     if !masters.iter().any(Master::needs_update) {
         return Ok(());

@@ -16,6 +16,9 @@ impl Shoot<'_> {
         if !layout.has_record && !matches!(object.text("status.lastOperation.type"), "" | "Create") {
             return Err(no_record());
         }
+        if object.is_unknown(annotation_path()) {
+            return Err("an Infrastructure's zone annotation is masked (give the objects unmasked)".into());
+        }
         // The ShootState is not copied again once the object has a state.
         let state = if object.has("status.state") { object.at("status.state") } else { self.saved_state() };
         let webhook_will_act = object.annotation(OPERATION).as_deref() == Some("wait-for-state")
@@ -46,7 +49,7 @@ impl Shoot<'_> {
         for object in infrastructures {
             match self.annotation_fault(object) {
                 Ok(Some((fault, layout))) if fault == wanted => {
-                    let path = Path::from("metadata.annotations").key(ZONE_ANNOTATION);
+                    let path = annotation_path();
                     let finding = self.finding(Severity::Error, object, summary).expecting(&path, layout.expected());
                     outcome.report(layout.advise(
                         finding.fixes((!layout.is_ambiguous()).then(|| self.annotate_zone(object, &path, &layout))),
@@ -74,6 +77,10 @@ impl Shoot<'_> {
         let effect = format!("The next reconcile or restore keeps the subnets that are in use.{retry}");
         Fix::new("annotate-zone", description, effect, [patch::set(object, path, layout.zone())])
     }
+}
+
+fn annotation_path() -> Path {
+    Path::from("metadata.annotations").key(ZONE_ANNOTATION)
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -32,6 +32,7 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     for source in shoot.restore_sources().iter().filter(|source| !shoot.has_annotation_fault(source.object)) {
         let (layout, carried) = (shoot.layout(source.object), carried_zone(source.state));
         match (layout.has_zones, form(source.state)) {
+            _ if source.object.is_unknown(zone_path(source)) => outcome.skip_masked([&zone_path(source)]),
             (None, Form::Flow) if layout.has_old_subnet => outcome.skip(zones::zones_unknown()),
             (Some(true), Form::Absent) if layout.has_old_subnet => {
                 outcome.skip("an Infrastructure with an old subnet has no status.state in the input (export it whole)");

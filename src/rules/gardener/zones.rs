@@ -1,7 +1,7 @@
 //! Azure: which zone keeps the subnet that a shoot had before it got one subnet for each zone.
 
 use super::analysis::{Shoot, is_settled};
-use crate::model::{Finding, Json, Kind, Obj, Path, ZONE_ANNOTATION};
+use crate::model::{Finding, Json, Kind, Obj, Path, ZONE_ANNOTATION, mask};
 use crate::rules::Missing;
 use serde_json::Value;
 
@@ -198,6 +198,8 @@ impl<'w> Shoot<'w> {
         let range = range.or_else(|| {
             infrastructures().find_map(|object| object.word("spec.providerConfig.networks.workers").map(str::to_owned))
         });
+        // Masked ranges are all spelt alike, so one would match the first zone.
+        let range = range.filter(|range| !mask::holds_mask(range, true));
         let by_range = zones
             .unwrap_or_default()
             .iter()

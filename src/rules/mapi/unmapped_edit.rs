@@ -37,8 +37,10 @@ fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
             (diff::below(SPEC, mapi), pair.master, pair.infra, "The edit does not reach the first instance."),
             (diff::below("spec", capi), pair.infra, pair.master, "The edit is lost when the master is replaced."),
         ];
-        for (mut differences, object, other, consequence) in sides {
-            differences.retain(|difference| !object.is_unknown(&difference.path));
+        for (differences, object, other, consequence) in sides {
+            let (masked, differences): (Vec<Difference>, Vec<Difference>) =
+                differences.into_iter().partition(|difference| object.is_unknown(&difference.path));
+            outcome.skip_masked(masked.iter().map(|difference| &difference.path));
             if !differences.is_empty() {
                 let file = other.origin.file.as_deref().unwrap_or("the other manifest");
                 let remedy = format!(

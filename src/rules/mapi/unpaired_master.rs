@@ -20,8 +20,8 @@ pub const RULE: Rule = Rule {
 
 fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
     manifests.require_both_sides(manifests.pairs.len() + manifests.unpaired.len(), outcome)?;
-    let damaged =
-        super::MANIFESTS.iter().chain(&[Kind::CapiMachine]).any(|kind| manifests.cluster.is_unreadable(*kind));
+    let is_hidden = |kind: &Kind| manifests.cluster.unreadable(*kind, manifests.cluster.scope.as_deref()).is_some();
+    let damaged = super::MANIFESTS.iter().chain(&[Kind::CapiMachine]).any(is_hidden);
     for (object, why) in &manifests.unpaired {
         let (summary, consequence) = match why {
             Unpaired::DefinedTwice => ("Two files define the same object of this master", ""),

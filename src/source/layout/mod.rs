@@ -8,17 +8,18 @@ mod helm;
 mod insights;
 pub mod install;
 mod must_gather;
+mod recognise;
 #[cfg(test)]
 mod tests;
 mod troubleshoot;
 mod velero;
 
+pub use recognise::{Roots, recognise};
+
 use super::assemble::Draft;
-use super::content::{Content, File, Spot};
+use super::content::{Content, File};
 use super::text::Filter;
-use super::unpack::Found;
 use crate::model::{Kinds, Source};
-use std::collections::BTreeMap;
 
 /// Where two claim one folder, the earlier wins.
 const LAYOUTS: &[&Layout] = &[
@@ -105,29 +106,12 @@ impl Dump<'_> {
 
     fn into_editable_draft(self) -> Draft {
         let place = Some(self.root.trim_end_matches(['/', '!'])).filter(|place| !place.is_empty()).unwrap_or(".");
-        let source = Source { format: self.format.into(), place: place.into(), files: self.files.len(), bytes: 0 };
+        // A damaged file is there twice: what was whole of it, and its problem.
+        let files = self.files.chunk_by(|a, b| a.spot == b.spot).count();
+        let source = Source { format: self.format.into(), place: place.into(), files, bytes: 0 };
         let mut content = Content::default();
         self.files.into_iter().for_each(|file| content.absorb(file.content));
         Draft { stands_alone: true, ..Draft::new(place, source, content) }
-    }
-}
-
-/// The folders that a path has marked as dumps, each with its layout's position.
-#[derive(Default)]
-pub struct Roots(BTreeMap<Spot, usize>);
-
-impl Roots {
-    pub fn notice(&mut self, spot: &Spot, steps: Steps) {
-        for (position, layout) in LAYOUTS.iter().enumerate() {
-            if let Marker::Path(marks) = layout.marker
-                && let Some(depth) = marks(steps)
-                    .filter(|depth| !is_junk(&steps[..*depth]) && !steps[..*depth].contains(&"insights-data"))
-            {
-                let known =
-                    self.0.entry(Spot { shown: spot.folder(depth).to_owned(), start: spot.start }).or_insert(position);
-                *known = position.min(*known);
-            }
-        }
     }
 }
 
@@ -145,72 +129,4 @@ pub fn handling(steps: Steps) -> Handling {
         .map(|layout| (layout.handling)(steps))
         .find(|handling| *handling != Handling::Text)
         .unwrap_or(Handling::Text)
-}
-
-/// Sorts the files into dumps. The rest pool into the cluster `files`.
-pub fn recognise(Found { mut files, roots }: Found, wanted: &Kinds, place: &str) -> Vec<Draft> {
-    helm::leave_out_templates(&mut files);
-    let mut trees: BTreeMap<String, usize> = BTreeMap::new();
-    for (root, position) in roots.0 {
-        let is_image = LAYOUTS[position].name == must_gather::LAYOUT.name;
-        trees.entry(if is_image { must_gather::whole(&root, &files) } else { root.shown }).or_insert(position);
-    }
-    let mut dumps: BTreeMap<(String, usize), Vec<File>> = BTreeMap::new();
-    let mut loose = Vec::new();
-    let mut archive_damage = Vec::new();
-    for file in files {
-        let marked = LAYOUTS.iter().enumerate().find_map(|(position, layout)| match layout.marker {
-            Marker::File(marks) => Some((file.spot.folder(marks(&file)?).to_owned(), position)),
-            Marker::Path(_) => None,
-        });
-        let shown = &file.spot.shown;
-        let folders = shown.rmatch_indices(['/', '!']).map(|(at, _)| &shown[..=at]);
-        let tree = folders
-            .filter_map(|folder| trees.get_key_value(folder))
-            .next()
-            .map(|(root, position)| (root.clone(), *position));
-        match marked.or(tree) {
-            Some(key) => dumps.entry(key).or_default().push(file),
-            None if !file.content.damaged.is_empty() => archive_damage.push(file),
-            None => loose.push(file),
-        }
-    }
-    // Damage to an archive is damage to each dump inside it.
-    for file in archive_damage {
-        let inside = format!("{}!", file.spot.shown);
-        let mut hit = false;
-        for ((root, _), files) in dumps.iter_mut().filter(|((root, _), _)| root.starts_with(&inside)) {
-            let content = Content {
-                problems: file.content.problems.clone(),
-                damaged: file.content.damaged.clone(),
-                ..Content::default()
-            };
-            files.push(File { spot: Spot { shown: root.clone(), start: root.len() }, content });
-            hit = true;
-        }
-        if !hit
-            || loose
-                .iter()
-                .any(|other: &File| other.spot.shown.starts_with(&inside) && !other.content.objects.is_empty())
-        {
-            loose.push(file);
-        }
-    }
-    let mut drafts: Vec<Draft> = dumps
-        .into_iter()
-        .flat_map(|((root, position), files)| {
-            (LAYOUTS[position].read)(Dump { format: LAYOUTS[position].name, wanted, root, files })
-        })
-        .collect();
-    loose.sort_by(|a, b| a.spot.cmp(&b.spot));
-    let mut pooled = Dump { format: PLAIN.name, wanted, root: String::new(), files: loose }.into_editable_draft();
-    (pooled.cluster.name, pooled.stands_alone) = (PLAIN.name.into(), false);
-    pooled.cluster.sources.iter_mut().for_each(|source| source.place = place.to_owned());
-    match drafts.first_mut() {
-        Some(first) if pooled.content.objects.is_empty() && pooled.content.problems.is_empty() => {
-            first.content.absorb(pooled.content)
-        }
-        _ => drafts.push(pooled),
-    }
-    drafts
 }

@@ -1,6 +1,7 @@
 //! Which kinds a cluster serves. To anyone but an admin, listing an absent kind looks like a refusal, so this comes first.
 
-use super::http::{Failure, Session, escaped, not_an_api};
+use super::http::{Failure, Session, not_an_api};
+use crate::model::printable::url_word;
 use crate::model::{Json, Kind};
 use futures_util::future::join_all;
 use serde_json::Value;
@@ -59,7 +60,7 @@ async fn one_by_one(session: &Session, group: &Value) -> Vec<Version> {
     let mut versions = group.words("versions", "version");
     versions.sort_by_key(|version| *version != group.text("preferredVersion.version"));
     let ask = async |version: &str| {
-        let reply = session.get_json(&format!("/apis/{}/{}", group.text("name"), escaped(version))).await;
+        let reply = session.get_json(&format!("/apis/{}/{}", group.text("name"), url_word(version))).await;
         (
             version.to_owned(),
             reply.ok().map(|reply| reply.words("resources", "name").into_iter().map(str::to_owned).collect()),

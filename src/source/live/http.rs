@@ -2,6 +2,7 @@
 
 use super::credentials;
 use super::kubeconfig::Target;
+use crate::model::printable::url_word;
 use crate::model::{Json, Kind, Object};
 use http::header::{ACCEPT, CONTENT_TYPE, HeaderValue, RETRY_AFTER, USER_AGENT};
 use http::{Method, Request};
@@ -198,28 +199,16 @@ fn explain(error: &kube::Error) -> String {
     format!("cannot connect: {cause}.{advice}")
 }
 
-pub fn escaped(text: &str) -> String {
-    text.bytes()
-        .map(|byte| {
-            if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) {
-                char::from(byte).to_string()
-            } else {
-                format!("%{byte:02X}")
-            }
-        })
-        .collect()
-}
-
 pub fn collection_url(kind: Kind, version: &str, namespace: Option<&str>) -> String {
     let api = if kind.info().group.is_empty() { "/api".to_owned() } else { format!("/apis/{}", kind.info().group) };
     let namespace = namespace
         .filter(|name| !name.is_empty())
-        .map(|name| format!("/namespaces/{}", escaped(name)))
+        .map(|name| format!("/namespaces/{}", url_word(name)))
         .unwrap_or_default();
-    format!("{api}/{}{namespace}/{}", escaped(version), kind.info().plural)
+    format!("{api}/{}{namespace}/{}", url_word(version), kind.info().plural)
 }
 
 pub fn object_url(object: &Object) -> String {
     let version = object.api_version.rsplit('/').next().unwrap_or_default();
-    format!("{}/{}", collection_url(object.kind, version, Some(&object.namespace)), escaped(&object.name))
+    format!("{}/{}", collection_url(object.kind, version, Some(&object.namespace)), url_word(&object.name))
 }

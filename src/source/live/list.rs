@@ -2,7 +2,8 @@
 
 use super::Plan;
 use super::discovery::{self, Served};
-use super::http::{Failure, JSON, Session, collection_url, escaped, not_an_api};
+use super::http::{Failure, JSON, Session, collection_url, not_an_api};
+use crate::model::printable::url_word;
 use crate::model::{Coverage, Json, Kind, Kinds, Listing, Origin, Problem, Reach};
 use crate::source::content::Content;
 use crate::source::{Draft, door};
@@ -201,7 +202,7 @@ pub async fn pages(
         if token.is_empty() {
             break;
         }
-        url = format!("{first}&continue={}", escaped(&token));
+        url = format!("{first}&continue={}", url_word(&token));
         if !tokens.insert(token) {
             return Err(Failure::Transport("the server sends the same page again and again".into()));
         }

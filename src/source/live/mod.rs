@@ -6,7 +6,7 @@ mod http;
 mod kubeconfig;
 mod list;
 
-pub use http::{Failure, Session, escaped};
+pub use http::{Failure, Session};
 pub use kubeconfig::{Connection, Kubeconfigs, Target};
 
 use super::assemble::{self, Draft};
