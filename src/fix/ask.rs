@@ -2,6 +2,7 @@
 
 use crate::model::Fix;
 use crate::model::printable::printable;
+use dialoguer::theme::{SimpleTheme, Theme};
 use std::io::IsTerminal;
 
 pub enum Answer {
@@ -15,10 +16,13 @@ pub fn is_possible() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }
 
+/// `None` at the end of input. dialoguer's own reader goes key by key in raw mode, which a signal would leave on.
 fn line(prompt: &str) -> Option<String> {
-    let typed: String =
-        dialoguer::Input::new().with_prompt(printable(prompt)).allow_empty(true).report(false).interact().ok()?;
-    Some(typed.trim().to_owned())
+    let (mut shown, mut typed) = (String::new(), String::new());
+    SimpleTheme.format_input_prompt(&mut shown, &printable(prompt), None).ok()?;
+    anstream::eprint!("{shown}");
+    let read = std::io::stdin().read_line(&mut typed).ok()?;
+    (read > 0).then(|| typed.trim().to_owned())
 }
 
 /// With no `target` there is nothing to take yet, only other strategies. `name` must be typed for a disruptive fix.

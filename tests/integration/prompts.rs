@@ -35,13 +35,31 @@ fn enter_no_and_stop_change_nothing() {
 }
 
 #[test]
+fn the_terminal_keeps_its_own_line_editing_at_the_prompt() {
+    let (scratch, mut terminal) = start("azure.yaml");
+    let erase_line = '\x15';
+    terminal.answer(PROMPT, &format!("n{erase_line}y"));
+    assert!(terminal.finish().1.contains("Applied 1"));
+    assert_ne!(scratch.read("a.yaml"), example("azure.yaml"));
+}
+
+#[test]
+fn the_end_of_input_stops() {
+    let (scratch, mut terminal) = start("azure.yaml");
+    terminal.wait_for(PROMPT);
+    terminal.0.send_control('d').unwrap();
+    assert_eq!((terminal.finish().0, scratch.read("a.yaml")), (1, example("azure.yaml")));
+}
+
+#[test]
 fn another_strategy_can_be_picked_and_a_disruptive_one_needs_the_name() {
     for (typed, is_applied) in [("y", false), ("demo-master-0", true)] {
         let (scratch, mut terminal) = start("openshift.yaml");
         terminal.answer(PROMPT, "adopt-template");
         terminal.answer(PROMPT, "y");
         terminal.answer("Type the name", typed);
-        terminal.finish();
+        let closing = terminal.finish().1;
+        assert!(closing.contains(&format!("Applied {} of 1 fix.", u8::from(is_applied))), "{closing}");
         assert_eq!(!scratch.read("a.yaml").contains("m6i.4xlarge"), is_applied);
     }
 }
