@@ -98,6 +98,10 @@ pub fn audit(world: &World, options: &Options) -> Audit {
 }
 
 impl Audit {
+    pub fn is_preflight(&self) -> bool {
+        self.shoots.is_some()
+    }
+
     pub fn exit_status(&self, options: &Options) -> u8 {
         let undecided = self.shoots.iter().flatten().any(|shoot| shoot.verdict == Verdict::Unknown);
         let skipped = self.checks.iter().flat_map(|check| &check.cells).any(|cell| cell.status() == Status::Skipped);

@@ -57,7 +57,7 @@ impl Args {
             bail!("there is nothing to collect, so {} was not written", self.archive.display());
         }
         write(&world, &self.archive).with_context(|| format!("{} cannot be written", self.archive.display()))?;
-        let objects = count(world.clusters.iter().map(|cluster| cluster.objects().count()).sum(), "object");
+        let objects = count(world.objects().count(), "object");
         terminal::print(&format!(
             "Wrote {}: {objects} from {}.\n",
             printable(&self.archive.to_string_lossy()),

@@ -201,7 +201,7 @@ impl Sources {
     /// Only `fix` ever writes to an input: an argument, or a file below one that gave objects.
     pub fn protect(&self, world: &World, output: &Path) -> anyhow::Result<()> {
         let Some(target) = output.canonicalize().ok().filter(|path| path.is_file()) else { return Ok(()) };
-        let objects = world.clusters.iter().flat_map(|cluster| cluster.objects());
+        let objects = world.objects();
         let origins = objects.flat_map(|object| object.twins.iter().chain([&object.origin]));
         let files: BTreeSet<&str> = origins.filter_map(|origin| origin.file.as_deref()?.split('!').next()).collect();
         let mut read = self.paths.iter().map(|input| input.path.as_path()).chain(files.into_iter().map(Path::new));

@@ -2,7 +2,7 @@
 
 use super::plan::Offer;
 use crate::compare::patch;
-use crate::model::printable::{printable, shell_word};
+use crate::model::printable::{printable, shell_line, shell_word};
 use crate::model::{Key, Obj, Object, Op, Patch, Path, World};
 use crate::report::pretty;
 use anyhow::Context;
@@ -26,8 +26,8 @@ pub fn guarded(object: &Object, before: &Value, ops: &[Op]) -> Vec<Value> {
 
 /// What `kubectl patch` needs, but for the patch. No name can be taken for a flag, or for shell syntax.
 pub fn arguments(patch: &Patch) -> String {
-    let Object { kind, namespace, name, api_version, .. } = &*patch.object;
-    let version = api_version.rsplit('/').next().unwrap_or_default();
+    let Object { kind, namespace, name, .. } = &*patch.object;
+    let version = patch.object.version();
     let namespace = Some(namespace.as_str()).filter(|namespace| !namespace.is_empty()).or(kind.home());
     let words = [
         Some(format!("{}.{version}.{}/{name}", kind.info().plural, kind.info().group)),
@@ -35,7 +35,7 @@ pub fn arguments(patch: &Patch) -> String {
         patch.subresource().map(|name| format!("--subresource={name}")),
         Some("--type=json".into()),
     ];
-    words.iter().flatten().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+    shell_line(words.iter().flatten())
 }
 
 /// One `kubectl patch`. With no operations of its own it only tests.

@@ -18,6 +18,6 @@ pub use finding::{Difference, Finding, Fix, Op, Patch, Related, Severity};
 pub use json::Json;
 pub use kept::{STATE_PLACES, ZONE_ANNOTATION};
 pub use kind::{Kind, Kinds, Reach};
-pub use object::{Key, Obj, Object, Origin};
+pub use object::{Key, Obj, Object, Origin, ROLE_LABEL};
 pub use path::{Path, Step};
 pub use world::{Problem, World};

@@ -5,6 +5,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::sync::{Arc, OnceLock};
 
+pub const ROLE_LABEL: &str = "machine.openshift.io/cluster-api-machine-role";
+
 pub type Obj = Arc<Object>;
 
 /// An object's identity across a whole run.
@@ -83,6 +85,11 @@ impl Object {
         Object { cluster: cluster.clone(), ..self }
     }
 
+    /// `apiVersion` without its group.
+    pub fn version(&self) -> &str {
+        self.api_version.rsplit('/').next().unwrap_or_default()
+    }
+
     pub fn key(&self) -> Key {
         (self.cluster.clone(), self.kind, self.namespace.clone(), self.name.clone())
     }
@@ -109,7 +116,7 @@ impl Object {
 
     /// By the role label of OpenShift's Machine API.
     pub fn is_master(&self) -> bool {
-        matches!(self.label("machine.openshift.io/cluster-api-machine-role"), Some("master" | "control-plane"))
+        matches!(self.label(ROLE_LABEL), Some("master" | "control-plane"))
     }
 
     pub fn annotation(&self, key: &str) -> Option<String> {

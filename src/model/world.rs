@@ -24,10 +24,6 @@ impl Problem {
         Problem { file: Some(file.to_owned()), line, ..Problem::new(message) }
     }
 
-    pub fn in_cluster(cluster: &str, message: impl Into<String>) -> Problem {
-        Problem { cluster: Some(cluster.to_owned()), ..Problem::new(message) }
-    }
-
     pub fn hiding(self, kinds: impl IntoIterator<Item = Kind>) -> Problem {
         Problem { kinds: kinds.into_iter().collect(), ..self }
     }
@@ -49,6 +45,10 @@ impl World {
 
     pub fn cluster_mut(&mut self, name: &str) -> Option<&mut Cluster> {
         self.clusters.iter_mut().find(|cluster| &*cluster.name == name)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Obj> {
+        self.clusters.iter().flat_map(Cluster::objects)
     }
 
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Obj> {

@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::groups::Group;
-use crate::model::printable::shell_word;
+use crate::model::printable::shell_line;
 use crate::model::{Cluster, Fix, Obj, Severity};
 use std::collections::BTreeSet;
 
@@ -31,7 +31,7 @@ impl Report<'_> {
             .filter(|context| joins || group.findings.iter().any(|finding| *finding.object.cluster == ***context));
         involved.for_each(|context| add("--context", context));
         let own: BTreeSet<&String> = group.findings.iter().filter_map(|finding| finding.shoot.as_ref()).collect();
-        if self.audit.shoots.is_some() {
+        if self.audit.is_preflight() {
             let named: Vec<&String> = if own.len() <= 3 { own.into_iter().collect() } else { shoots.iter().collect() };
             named.into_iter().for_each(|shoot| add("--shoot", shoot));
         }
@@ -50,6 +50,6 @@ impl Report<'_> {
         } else if origins().any(|object| object.origin.editable.is_none() && !is_live(object)) {
             add("--emit", "drift-fix");
         }
-        format!("kubectl drift fix {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
+        format!("kubectl drift fix {}", shell_line(words))
     }
 }

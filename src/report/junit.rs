@@ -50,7 +50,7 @@ fn case(report: &Report, check: &Check, cell: &Cell, findings: &[&Finding]) -> T
     let is_undecided = cell.status() == Status::Skipped;
     let mut status = match failing {
         Some(_) => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        None if is_undecided && (report.options.strict || report.audit.shoots.is_some()) => {
+        None if is_undecided && (report.options.strict || report.audit.is_preflight()) => {
             TestCaseStatus::non_success(NonSuccessKind::Error)
         }
         None if is_undecided => TestCaseStatus::skipped(),

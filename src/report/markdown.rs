@@ -46,7 +46,7 @@ pub fn render(report: &Report) -> String {
         format!("{}: {} ({})", group.first().severity.name(), group.first().summary, group.findings.len())
     })));
     blocks.push(table(["cluster", "read as", "result"], report.cluster_rows()));
-    if report.audit.shoots.is_some() {
+    if report.audit.is_preflight() {
         let shoot = |shoot: &crate::audit::ShootVerdict| {
             [
                 shoot.title(),

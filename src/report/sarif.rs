@@ -33,7 +33,7 @@ pub fn log(report: &Report) -> Value {
         "results": audit.findings.iter().map(|finding| result(report, finding)).chain(accepted).collect::<Value>(),
         "invocations": [{"executionSuccessful": audit.problems.is_empty(), "exitCode": report.status, "toolExecutionNotifications": problems.chain(gaps).collect::<Value>()}],
     });
-    if audit.shoots.is_some() {
+    if audit.is_preflight() {
         run["properties"] = json!({"shoots": report.listed_shoots().map(|shoot| (shoot.title(), shoot.verdict.name())).collect::<Value>()});
     }
     json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})

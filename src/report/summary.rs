@@ -29,12 +29,12 @@ pub fn tags(fix: &Fix) -> String {
 
 impl Report<'_> {
     pub fn has_many_scopes(&self) -> bool {
-        self.audit.shoots.is_some() || self.world.clusters.len() > 1
+        self.audit.is_preflight() || self.world.clusters.len() > 1
     }
 
     /// The cluster or, in `preflight`, the shoot that a finding is counted under.
     pub fn scope_of<'f>(&self, finding: &'f crate::model::Finding) -> &'f str {
-        finding.shoot.as_deref().filter(|_| self.audit.shoots.is_some()).unwrap_or(&finding.object.cluster)
+        finding.shoot.as_deref().filter(|_| self.audit.is_preflight()).unwrap_or(&finding.object.cluster)
     }
 
     pub fn is_complete(&self, cluster: &Cluster) -> bool {
@@ -74,7 +74,7 @@ impl Report<'_> {
         if !self.audit.accepted.is_empty() {
             line.push_str(&format!(", {} accepted", self.audit.accepted.len()));
         }
-        line + match (self.audit.problems.is_empty(), self.audit.shoots.is_some() || self.gaps().is_empty()) {
+        line + match (self.audit.problems.is_empty(), self.audit.is_preflight() || self.gaps().is_empty()) {
             (false, _) => ". The audit is incomplete: see the problems.",
             (_, false) => ". Some rules lacked evidence, and were skipped.",
             _ => ".",
@@ -84,7 +84,7 @@ impl Report<'_> {
     pub fn totals(&self) -> String {
         let [failed, passed, skipped, idle] = [Status::Failed, Status::Passed, Status::Skipped, Status::NotApplicable]
             .map(|status| self.audit.checks.iter().filter(|check| check.status() == status).count());
-        let objects = self.world.clusters.iter().map(|cluster| cluster.objects().count()).sum();
+        let objects = self.world.objects().count();
         format!(
             "{} passed, {failed} found something, {skipped} skipped, {idle} had nothing to check. Read {} from {}.",
             count(passed, "rule"),

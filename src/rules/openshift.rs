@@ -4,7 +4,6 @@ use crate::model::{Cluster, Json, Kind, Obj, Object};
 
 pub const NAMESPACE: &str = "openshift-machine-api";
 pub const CLUSTER_LABEL: &str = "machine.openshift.io/cluster-api-cluster";
-pub const ROLE_LABEL: &str = "machine.openshift.io/cluster-api-machine-role";
 pub const ZONE_LABEL: &str = "machine.openshift.io/zone";
 pub const SPEC: &str = "spec.providerSpec.value";
 pub const MACHINE_TEMPLATE: &str = "spec.template.machines_v1beta1_machine_openshift_io";
@@ -23,5 +22,5 @@ pub fn control_plane_set(cluster: &Cluster) -> Option<&Obj> {
 
 /// A state that is misspelt or masked is taken for the one that does harm.
 pub fn is_active(set: &Object) -> bool {
-    set.has("spec.state") && !matches!(set.text("spec.state"), "Inactive")
+    set.has("spec.state") && set.text("spec.state") != "Inactive"
 }

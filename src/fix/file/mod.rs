@@ -38,7 +38,7 @@ fn paths_of(object: &Object) -> impl Iterator<Item = PathBuf> {
 
 impl Files {
     pub fn remember(world: &World) -> Files {
-        let mut objects: Vec<&Obj> = world.clusters.iter().flat_map(|cluster| cluster.objects()).collect();
+        let mut objects: Vec<&Obj> = world.objects().collect();
         objects.dedup_by(|next, kept| next.twins.is_empty() && next.origin.editable == kept.origin.editable);
         let paths: std::collections::BTreeSet<PathBuf> =
             objects.into_iter().flat_map(|object| paths_of(object)).collect();

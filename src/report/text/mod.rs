@@ -17,7 +17,7 @@ const MOST_TABLES: usize = 5;
 
 pub fn render(report: &Report, width: usize) -> String {
     let mut page = Page::new(width);
-    let is_preflight = report.audit.shoots.is_some();
+    let is_preflight = report.audit.is_preflight();
     let is_fleet = !is_preflight && report.world.clusters.len() > 1;
     let verdict_style = match report.status {
         0 if report.gaps().is_empty() && report.audit.findings.is_empty() => GREEN,
@@ -78,7 +78,7 @@ fn finding_group(page: &mut Page, report: &Report, group: &Group) {
     page.paragraph(2, &first.summary, PLAIN);
     page.gap();
     let parts = group.by_differences();
-    if report.audit.shoots.is_some() && (first.differences.is_empty() || parts.len() > MOST_TABLES) {
+    if report.audit.is_preflight() && (first.differences.is_empty() || parts.len() > MOST_TABLES) {
         page.paragraph(2, &some_of(&shoots, usize::MAX), PLAIN);
     } else {
         parts.iter().take(MOST_TABLES).for_each(|part| objects_and_differences(page, report, part));
@@ -117,7 +117,7 @@ fn objects_and_differences(page: &mut Page, report: &Report, part: &Group) {
             page.paragraph(2, &format!("{on}: {}", some_of(names(&alike[0]), 3)), PLAIN);
         }
     } else {
-        let most = if report.audit.shoots.is_some() { usize::MAX } else { MOST_LISTED };
+        let most = if report.audit.is_preflight() { usize::MAX } else { MOST_LISTED };
         for finding in part.findings.iter().take(most) {
             let on = if report.world.clusters.len() > 1 && finding.object.origin.file.is_none() {
                 format!(" on {}", finding.object.cluster)
@@ -127,7 +127,7 @@ fn objects_and_differences(page: &mut Page, report: &Report, part: &Group) {
             let of = finding
                 .shoot
                 .as_ref()
-                .filter(|_| report.audit.shoots.is_some())
+                .filter(|_| report.audit.is_preflight())
                 .map(|shoot| format!("{shoot}: "))
                 .unwrap_or_default();
             page.paragraph(2, &format!("{of}{}{on}", finding.object.title()), BOLD);
@@ -145,10 +145,8 @@ fn objects_and_differences(page: &mut Page, report: &Report, part: &Group) {
 }
 
 fn missing_evidence(page: &mut Page, report: &Report, gap: &Gap) {
-    let has_verdict = |title: &&str| {
-        report.audit.shoots.iter().flatten().any(|shoot| shoot.verdict == Verdict::Unknown && shoot.title() == *title)
-    };
-    let label = if gap.scopes.iter().any(has_verdict) { "unknown" } else { "skipped" };
+    let mut unknown = report.audit.shoots.iter().flatten().filter(|shoot| shoot.verdict == Verdict::Unknown);
+    let label = if unknown.any(|shoot| gap.scopes.contains(shoot.title().as_str())) { "unknown" } else { "skipped" };
     page.heading(label, YELLOW, &some_of(&gap.rules, 4));
     // A reason may end in commands, which get lines of their own.
     let commands = [": oc ", ": kubectl ", ": az "].iter().filter_map(|start| gap.reason.find(start)).min();
@@ -163,10 +161,7 @@ fn missing_evidence(page: &mut Page, report: &Report, gap: &Gap) {
         None => page.paragraph(2, gap.reason, PLAIN),
     }
     if report.has_many_scopes() {
-        page.labelled(
-            "for",
-            &some_of(&gap.scopes, if report.audit.shoots.is_some() { usize::MAX } else { MOST_LISTED }),
-        );
+        page.labelled("for", &some_of(&gap.scopes, if report.audit.is_preflight() { usize::MAX } else { MOST_LISTED }));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Pool;
 use crate::model::azure::Record;
-use crate::model::printable::shell_word;
+use crate::model::printable::shell_line;
 use crate::model::{Json, Obj, World};
 use crate::rules::Missing;
 use std::sync::Arc;
@@ -51,9 +51,7 @@ impl<'w> Pool<'w> {
 
     pub fn azure(&self) -> Result<&'w Arc<Record>, Missing> {
         self.scale_set.ok_or_else(|| {
-            let command = |words: &Vec<String>| {
-                format!("az {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
-            };
+            let command = |words: &Vec<String>| format!("az {}", shell_line(words));
             let commands: Vec<String> = self.az_commands().iter().map(command).collect();
             let commands = if commands.is_empty() { "az vmss list -o json".to_owned() } else { commands.join("; ") };
             format!("Azure's side is not in the input (use --az, or add the output of: {commands})").into()

@@ -4,8 +4,8 @@ use super::analysis::{ControlPlane, Template};
 use super::named_domains;
 use super::provider_spec::Platform;
 use crate::compare::selector;
-use crate::model::Json;
-use crate::rules::openshift::{CLUSTER_LABEL, DOMAINS, MACHINE_TEMPLATE, ROLE_LABEL};
+use crate::model::{Json, ROLE_LABEL};
+use crate::rules::openshift::{CLUSTER_LABEL, DOMAINS, MACHINE_TEMPLATE};
 use serde_json::Value;
 
 const TYPE_LABEL: &str = "machine.openshift.io/cluster-api-machine-type";

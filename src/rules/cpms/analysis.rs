@@ -265,6 +265,11 @@ impl<'w> ControlPlane<'w> {
 }
 
 impl Master {
+    /// Whether the field is masked on either side.
+    pub fn cannot_be_compared(&self, template: &Template, field: &Path) -> bool {
+        template.masked.iter().chain(&self.masked).any(|masked| masked.overlaps(field))
+    }
+
     pub fn needs_update(&self) -> bool {
         !self.verdict.differences.is_empty()
     }

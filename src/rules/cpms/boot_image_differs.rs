@@ -28,7 +28,7 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     let mut differences: Vec<Difference> = Vec::new();
     for (master, decoded) in masters.iter().filter_map(|master| Some((master, master.decoded.as_ref()?))) {
         for place in places.iter().filter(|place| place.get(&decoded.value).is_some()) {
-            if template.masked.iter().chain(&master.masked).any(|masked| masked.overlaps(place)) {
+            if master.cannot_be_compared(template, place) {
                 outcome.skip_masked([place]);
                 continue;
             }

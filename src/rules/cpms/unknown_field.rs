@@ -44,7 +44,7 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     for (master, decoded) in plane.masters.iter().filter_map(|master| Some((master, master.decoded.as_ref()?))) {
         for key in unknown.iter().chain(&decoded.unknown_keys).collect::<BTreeSet<_>>() {
             let wanted = key.read(plane.set.at(TEMPLATE_SPEC));
-            if template.masked.iter().chain(&master.masked).any(|masked| masked.overlaps(key)) {
+            if master.cannot_be_compared(template, key) {
                 outcome.skip_masked([key]);
             } else if wanted != key.read(&master.written) {
                 let finding = plane.finding(

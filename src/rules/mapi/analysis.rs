@@ -3,8 +3,8 @@
 use super::conversions::Context;
 use super::tables::{MACHINE, TABLES, Table};
 use crate::compare::mapping::{self, Field, Side};
-use crate::model::{Cluster, Json, Kind, Obj, Object, Path, World};
-use crate::rules::openshift::{self, CLUSTER_LABEL, NAMESPACE, ROLE_LABEL, SPEC};
+use crate::model::{Cluster, Json, Kind, Obj, Object, Path, ROLE_LABEL, World};
+use crate::rules::openshift::{self, CLUSTER_LABEL, NAMESPACE, SPEC};
 use crate::rules::{Missing, Outcome};
 use serde_json::Value;
 use std::collections::BTreeSet;

@@ -19,11 +19,8 @@ fn skipping_by_path_and_by_bytes_finds_what_reading_everything_finds() {
             let [quick, thorough] = filters.each_ref().map(|filter| {
                 let world =
                     assemble(read_filtered(std::slice::from_ref(input), filter, &indicatif::ProgressBar::hidden()));
-                let objects = world
-                    .clusters
-                    .iter()
-                    .flat_map(|cluster| cluster.objects())
-                    .map(|object| (object.key(), object.origin.place(), object.json().to_owned()));
+                let objects =
+                    world.objects().map(|object| (object.key(), object.origin.place(), object.json().to_owned()));
                 (objects.collect::<Vec<_>>(), world.azure.clone(), world.problems.clone())
             });
             assert!(quick == thorough, "{}: {:?} against {:?}", input.path.display(), quick.2, thorough.2);

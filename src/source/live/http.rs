@@ -209,6 +209,5 @@ pub fn collection_url(kind: Kind, version: &str, namespace: Option<&str>) -> Str
 }
 
 pub fn object_url(object: &Object) -> String {
-    let version = object.api_version.rsplit('/').next().unwrap_or_default();
-    format!("{}/{}", collection_url(object.kind, version, Some(&object.namespace)), url_word(&object.name))
+    format!("{}/{}", collection_url(object.kind, object.version(), Some(&object.namespace)), url_word(&object.name))
 }

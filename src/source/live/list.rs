@@ -67,6 +67,7 @@ async fn kind_of(
         (served.get(&kind)?.clone(), vec![""])
     };
     let (mut listing, mut content) = (Listing::default(), Content::default());
+    let unlisted = |why: &str| format!("{} could not be listed{why}", kind.resource());
     let outcome = match versions {
         Ok(versions) => {
             let list = async |namespace: Option<&str>| {
@@ -79,18 +80,14 @@ async fn kind_of(
                     Ok(all)
                 })
             };
-            reach(session, kind, plan, list, &mut listing, &mut content).await
+            reach(session, kind, plan, list, &mut listing, &mut content)
+                .await
+                .map_err(|why| (unlisted(&format!(": {why}")), unlisted(" (see the problems)")))
         }
-        Err(why) => Err(why),
+        Err(why) => Err((why.clone(), why)),
     };
-    if let Err(why) = outcome {
-        let is_about_api = why.starts_with("the API ");
-        let message = if is_about_api { why } else { format!("{} could not be listed: {why}", kind.resource()) };
-        listing.coverage = Coverage::Unreadable(if is_about_api {
-            message.clone()
-        } else {
-            format!("{} could not be listed (see the problems)", kind.resource())
-        });
+    if let Err((message, gap)) = outcome {
+        listing.coverage = Coverage::Unreadable(gap);
         content.problems.push(Problem::new(message).hiding([kind]));
     }
     Some((listing, content))

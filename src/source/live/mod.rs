@@ -66,7 +66,7 @@ pub async fn read(
                 .iter()
                 .map(|kind| (*kind, Listing { coverage: coverage.clone(), ..Listing::default() }))
                 .collect();
-            draft.content.problems.push(Problem::in_cluster(&target.name, why));
+            draft.content.problems.push(Problem::new(why));
         }
         progress.inc(1);
         (position, draft, session.ok().map(|session| (target.name, session)))
@@ -121,8 +121,7 @@ impl Sessions {
     pub async fn refresh(&self, world: &mut World, object: &Obj, neighbours: bool) -> Result<(), Failure> {
         let Some(session) = self.get(&object.cluster).filter(|_| object.origin.live) else { return Ok(()) };
         if neighbours {
-            let version = object.api_version.rsplit('/').next().unwrap_or_default();
-            let content = list::pages(session, object.kind, version, Some(&object.namespace), "").await?;
+            let content = list::pages(session, object.kind, object.version(), Some(&object.namespace), "").await?;
             assemble::extend(world, &object.cluster, object.kind, &object.namespace, content.objects);
             return Ok(());
         }
