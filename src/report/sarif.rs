@@ -57,7 +57,7 @@ fn result(report: &Report, finding: &Finding) -> Value {
         .map(|d| format!(" {} is {}, expected {}.", field(&d.path), shown(&d.actual), shown(&d.expected)))
         .collect();
     let Fingerprint { rule, object, .. } = Fingerprint::of(finding);
-    let digest = ring::digest::digest(&ring::digest::SHA256, json!([rule, object]).to_string().as_bytes());
+    let digest = aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, json!([rule, object]).to_string().as_bytes());
     let fingerprint: String = digest.as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
     json!({
         "ruleId": finding.rule,

@@ -23,3 +23,4 @@ mod preflight;
 #[cfg(unix)]
 mod prompts;
 mod reports;
+mod snapshots;

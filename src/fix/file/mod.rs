@@ -25,7 +25,7 @@ pub struct Staged {
 }
 
 fn digest(bytes: &[u8]) -> Digest {
-    ring::digest::digest(&ring::digest::SHA256, bytes).as_ref().to_vec()
+    aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, bytes).as_ref().to_vec()
 }
 
 /// Every file that holds this very object.

@@ -82,7 +82,7 @@ fn verify_trailer(file: &mut (impl Read + Seek), length: u64) -> Result<(), &'st
     if length % 512 != 32 {
         return Ok(());
     }
-    let mut digest = ring::digest::Context::new(&ring::digest::SHA256);
+    let mut digest = aws_lc_rs::digest::Context::new(&aws_lc_rs::digest::SHA256);
     let (mut buffer, mut left) = (vec![0; 256 << 10], length - 32);
     file.rewind().map_err(|_| CORRUPT)?;
     while left > 0 {

@@ -131,7 +131,7 @@ struct Pair {
 fn apply(store: &mut Store, file: &File, after: u64) -> Result<(), &'static str> {
     const DAMAGED: &str = "the incremental snapshot is cut or damaged";
     let (json, sum) = file.content.raw.as_ref().and_then(|raw| raw.split_last_chunk::<32>()).ok_or(DAMAGED)?;
-    if ring::digest::digest(&ring::digest::SHA256, json).as_ref() != sum {
+    if aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, json).as_ref() != sum {
         return Err(DAMAGED);
     }
     let name = file.spot.shown.as_str().into();

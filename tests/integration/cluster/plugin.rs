@@ -63,7 +63,7 @@ fn the_krew_archive_runs_when_unpacked_as_the_manifest_directs() {
     assert_eq!(manifest["spec"]["version"], concat!("v", env!("CARGO_PKG_VERSION")));
     let [platform] = list(&manifest["spec"]["platforms"]) else { panic!("only this machine's archive was built") };
     let archive = scratch.path("dist").join(text(&platform["uri"]).strip_prefix("https://example.com/v/").unwrap());
-    let digest = ring::digest::digest(&ring::digest::SHA256, &std::fs::read(&archive).unwrap());
+    let digest = aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, &std::fs::read(&archive).unwrap());
     assert_eq!(platform["sha256"], digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect::<String>());
 
     tar::Archive::new(&gunzip(&archive)[..]).unpack(scratch.path("store")).unwrap();
