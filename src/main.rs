@@ -3,11 +3,12 @@
 mod audit;
 mod cli;
 mod compare;
+mod families;
 mod fix;
 mod model;
 mod report;
-mod rules;
 mod source;
+mod store;
 
 fn main() -> std::process::ExitCode {
     cli::run()

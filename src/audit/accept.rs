@@ -2,8 +2,8 @@
 
 use super::Accepted;
 use super::selection::is_named;
+use crate::families::Rule;
 use crate::model::{Finding, Severity};
-use crate::rules::Rule;
 use std::collections::{BTreeMap, BTreeSet};
 
 const IGNORE: &str = "kubectl-drift/ignore";
@@ -29,9 +29,19 @@ impl Fingerprint {
         let object = &finding.object;
         Fingerprint {
             rule: finding.rule.to_owned(),
-            object: [&*object.cluster, object.kind.info().group, object.kind.name(), &object.namespace, &object.name]
-                .map(str::to_owned),
-            paths: finding.differences.iter().map(|difference| difference.path.to_string()).collect(),
+            object: [
+                &*object.cluster,
+                object.kind.info().group,
+                object.kind.name(),
+                &object.namespace,
+                &object.name,
+            ]
+            .map(str::to_owned),
+            paths: finding
+                .differences
+                .iter()
+                .map(|difference| difference.path.to_string())
+                .collect(),
         }
     }
 }
@@ -48,19 +58,32 @@ pub fn accept(
 ) -> Result<Accepted, Box<Finding>> {
     if let Some(annotation) = finding.object.annotation(IGNORE) {
         let (names, reason) = annotation.split_once(':').unwrap_or((&annotation, ""));
-        match (names.split(',').any(|name| is_named(rule, name.trim())), reason.trim()) {
+        match (
+            names.split(',').any(|name| is_named(rule, name.trim())),
+            reason.trim(),
+        ) {
             (true, "") => notes.push(format!(
                 "{}: {IGNORE} gives no reason, so it accepts nothing (write \"RULE: reason\")",
                 finding.object.title()
             )),
-            (true, reason) => return Ok(Accepted { reason: Some(reason.to_owned()), finding }),
+            (true, reason) => {
+                return Ok(Accepted {
+                    reason: Some(reason.to_owned()),
+                    finding,
+                });
+            }
             (false, _) => {}
         }
     }
     let own = Fingerprint::of(&finding);
-    let known = baseline.get(&own).or_else(|| baseline.get(&own.in_any_cluster()).filter(|_| is_nameless));
+    let known = baseline
+        .get(&own)
+        .or_else(|| baseline.get(&own.in_any_cluster()).filter(|_| is_nameless));
     match known.is_some_and(|known| *known >= finding.severity) {
-        true => Ok(Accepted { finding, reason: None }),
+        true => Ok(Accepted {
+            finding,
+            reason: None,
+        }),
         false => Err(Box::new(finding)),
     }
 }

@@ -9,9 +9,9 @@ pub use accept::{Baseline, Fingerprint};
 pub use evidence::secrets_wanted;
 pub use selection::{Selection, check_strategy};
 
+use crate::families::Rule;
+use crate::families::gardener::preflight::Batch;
 use crate::model::{Finding, Kind, Problem, Severity, World};
-use crate::rules::Rule;
-use crate::rules::cpm::Batch;
 use serde::Serialize;
 
 #[derive(Clone, Default)]
@@ -47,7 +47,7 @@ pub enum Verdict {
 
 /// What one rule made of one cluster or, in `preflight`, one shoot.
 #[derive(Clone)]
-pub struct Cell {
+pub struct SubjectResult {
     pub scope: String,
     pub subjects: usize,
     /// The gravest finding that was not accepted.
@@ -56,9 +56,9 @@ pub struct Cell {
 }
 
 #[derive(Clone)]
-pub struct Check {
+pub struct RuleResult {
     pub rule: &'static Rule,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<SubjectResult>,
 }
 
 #[derive(Clone)]
@@ -84,7 +84,7 @@ pub struct Audit {
     /// The worst first.
     pub findings: Vec<Finding>,
     pub accepted: Vec<Accepted>,
-    pub checks: Vec<Check>,
+    pub checks: Vec<RuleResult>,
     pub shoots: Option<Vec<ShootVerdict>>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
@@ -93,7 +93,9 @@ pub struct Audit {
 pub fn audit(world: &World, options: &Options) -> Audit {
     let mut audit = run::run(world, options);
     evidence::weigh(world, options, &mut audit);
-    audit.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    audit
+        .findings
+        .sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     audit
 }
 
@@ -103,18 +105,34 @@ impl Audit {
     }
 
     pub fn exit_status(&self, options: &Options) -> u8 {
-        let undecided = self.shoots.iter().flatten().any(|shoot| shoot.verdict == Verdict::Unknown);
-        let skipped = self.checks.iter().flat_map(|check| &check.cells).any(|cell| cell.status() == Status::Skipped);
+        let undecided = self
+            .shoots
+            .iter()
+            .flatten()
+            .any(|shoot| shoot.verdict == Verdict::Unknown);
+        let skipped = self
+            .checks
+            .iter()
+            .flat_map(|check| &check.cells)
+            .any(|cell| cell.status() == Status::Skipped);
         if !self.problems.is_empty() || undecided || (options.strict && skipped) {
             return 2;
         }
-        u8::from(self.findings.iter().any(|finding| options.fails_on(finding.severity)))
+        u8::from(
+            self.findings
+                .iter()
+                .any(|finding| options.fails_on(finding.severity)),
+        )
     }
 }
 
 impl Options {
-    pub fn judges(&self, shoot: &crate::rules::gardener::Shoot) -> bool {
-        shoot.in_scope() && self.focus.as_ref().is_none_or(|focus| *focus == shoot.title())
+    pub fn judges(&self, shoot: &crate::families::gardener::Shoot) -> bool {
+        shoot.in_scope()
+            && self
+                .focus
+                .as_ref()
+                .is_none_or(|focus| *focus == shoot.title())
     }
 
     pub fn fails_on(&self, severity: Severity) -> bool {
@@ -123,37 +141,53 @@ impl Options {
 
     /// The kinds to read from a cluster. From files, [`Options::kinds_in_files`].
     pub fn kinds(&self) -> crate::model::Kinds {
-        self.selection.rules.iter().flat_map(|rule| rule.reads()).collect()
+        self.selection
+            .rules
+            .iter()
+            .flat_map(|rule| rule.reads())
+            .collect()
     }
 
     /// Every subject is read too, so that "nothing to audit" does not depend on the choice of rules.
     pub fn kinds_in_files(&self) -> crate::model::Kinds {
         let identity = [Kind::OpenShiftInfrastructure, Kind::ClusterVersion];
-        Kind::ALL.iter().copied().filter(|kind| kind.info().subject).chain(identity).chain(self.kinds()).collect()
+        Kind::ALL
+            .iter()
+            .copied()
+            .filter(|kind| kind.info().subject)
+            .chain(identity)
+            .chain(self.kinds())
+            .collect()
     }
 }
 
-impl Cell {
+impl SubjectResult {
     pub fn status(&self) -> Status {
         match self {
-            Cell { worst: Some(_), .. } => Status::Failed,
-            Cell { gaps, .. } if !gaps.is_empty() => Status::Skipped,
-            Cell { subjects: 0, .. } => Status::NotApplicable,
+            SubjectResult { worst: Some(_), .. } => Status::Failed,
+            SubjectResult { gaps, .. } if !gaps.is_empty() => Status::Skipped,
+            SubjectResult { subjects: 0, .. } => Status::NotApplicable,
             _ => Status::Passed,
         }
     }
 }
 
-impl Check {
+impl RuleResult {
     pub fn status(&self) -> Status {
-        self.cells.iter().map(Cell::status).min_by_key(|status| *status as u8).unwrap_or(Status::NotApplicable)
+        self.cells
+            .iter()
+            .map(SubjectResult::status)
+            .min_by_key(|status| *status as u8)
+            .unwrap_or(Status::NotApplicable)
     }
 
     /// Each piece of missing evidence, with the clusters or shoots that lack it.
     pub fn gaps(&self) -> Vec<(&str, Vec<&str>)> {
         let mut gaps: std::collections::BTreeMap<&str, Vec<&str>> = Default::default();
         for cell in &self.cells {
-            cell.gaps.iter().for_each(|gap| gaps.entry(gap).or_default().push(&cell.scope));
+            cell.gaps
+                .iter()
+                .for_each(|gap| gaps.entry(gap).or_default().push(&cell.scope));
         }
         gaps.into_iter().collect()
     }

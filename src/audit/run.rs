@@ -1,11 +1,11 @@
 //! Calls each selected rule once for each thing that it judges. A family's analysis is made once, and only if needed.
 
 use super::accept::accept;
-use super::{Audit, Cell, Check, Options, ShootVerdict, Verdict};
+use super::{Audit, Options, RuleResult, ShootVerdict, SubjectResult, Verdict};
+use crate::families::gardener::Shoot;
+use crate::families::gardener::preflight::Batch;
+use crate::families::{self, Outcome, capz, cpms, gardener, mapi};
 use crate::model::{Key, Problem, Severity, World};
-use crate::rules::cpm::Batch;
-use crate::rules::gardener::Shoot;
-use crate::rules::{self, Outcome, capz, cpms, gardener, mapi};
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
@@ -19,7 +19,15 @@ struct Run<'o> {
 }
 
 pub fn run(world: &World, options: &Options) -> Audit {
-    let checks = options.selection.rules.iter().map(|rule| Check { rule, cells: Vec::new() }).collect();
+    let checks = options
+        .selection
+        .rules
+        .iter()
+        .map(|rule| RuleResult {
+            rule,
+            cells: Vec::new(),
+        })
+        .collect();
     let audit = Audit {
         findings: Vec::new(),
         accepted: Vec::new(),
@@ -29,7 +37,13 @@ pub fn run(world: &World, options: &Options) -> Audit {
         notes: world.notes.clone(),
     };
     let is_nameless = matches!(&world.clusters[..], [only] if &*only.name == "files" || only.sources.iter().any(|source| source.place == *only.name));
-    let mut run = Run { options, audit, cells: HashMap::new(), reported: HashSet::new(), is_nameless };
+    let mut run = Run {
+        options,
+        audit,
+        cells: HashMap::new(),
+        reported: HashSet::new(),
+        is_nameless,
+    };
     match &options.batch {
         Some(batch) => run.preflight(world, batch),
         None => run.everything(world),
@@ -45,28 +59,30 @@ impl Run<'_> {
         let shoots = LazyCell::new(|| gardener::analyse(world));
         let options = self.options;
         for (position, rule) in options.selection.rules.iter().enumerate() {
-            let mut record =
-                |cluster: &str, shoot: Option<&Shoot>, outcome| self.record(position, cluster, shoot, outcome);
+            let mut record = |cluster: &str, shoot: Option<&Shoot>, outcome| {
+                self.record(position, cluster, shoot, outcome)
+            };
             match rule.check {
-                rules::Check::Cluster(check) => {
-                    world.clusters.iter().for_each(|unit| record(&unit.name, None, Outcome::of(check, unit)))
-                }
-                rules::Check::Manifests(check) => {
-                    manifests.iter().for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit)))
-                }
-                rules::Check::ControlPlane(check) => {
-                    planes.iter().for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit)))
-                }
-                rules::Check::Pool(check) => {
-                    pools.iter().for_each(|unit| record(&unit.object.cluster, None, Outcome::of(check, unit)))
-                }
-                rules::Check::Shoot(check) => {
+                families::Check::Cluster(check) => world
+                    .clusters
+                    .iter()
+                    .for_each(|unit| record(&unit.name, None, Outcome::of(check, unit))),
+                families::Check::Manifests(check) => manifests
+                    .iter()
+                    .for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit))),
+                families::Check::ControlPlane(check) => planes
+                    .iter()
+                    .for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit))),
+                families::Check::Pool(check) => pools
+                    .iter()
+                    .for_each(|unit| record(&unit.object.cluster, None, Outcome::of(check, unit))),
+                families::Check::Shoot(check) => {
                     shoots
                         .iter()
                         .filter(|unit| options.judges(unit))
                         .for_each(|unit| record(unit.home(), Some(unit), Outcome::of(check, unit)));
                 }
-                rules::Check::Move(_) => {}
+                families::Check::Move(_) => {}
             }
         }
     }
@@ -74,8 +90,14 @@ impl Run<'_> {
     /// Shoot by shoot, because each `go` takes a slot from those after it.
     fn preflight(&mut self, world: &World, batch: &Batch) {
         let (mut shoots, mut slots) = batch.select(world);
-        for wanted in batch.shoots.iter().filter(|wanted| !shoots.iter().any(|shoot| Batch::names(wanted, shoot))) {
-            self.audit.problems.push(Problem::new(format!("the shoot {wanted} is not in the input")));
+        for wanted in batch
+            .shoots
+            .iter()
+            .filter(|wanted| !shoots.iter().any(|shoot| Batch::names(wanted, shoot)))
+        {
+            self.audit.problems.push(Problem::new(format!(
+                "the shoot {wanted} is not in the input"
+            )));
         }
         shoots.retain(|shoot| self.options.judges(shoot));
         let mut verdicts = Vec::new();
@@ -87,19 +109,36 @@ impl Run<'_> {
                 verdict: Verdict::Go,
                 errors: Vec::new(),
                 warnings: Vec::new(),
-                skipped: self.options.selection.deselected.iter().map(|rule| rule.id).collect(),
+                skipped: self
+                    .options
+                    .selection
+                    .deselected
+                    .iter()
+                    .map(|rule| rule.id)
+                    .collect(),
             };
             for (position, rule) in self.options.selection.rules.iter().enumerate() {
                 let mut outcome = match rule.check {
-                    rules::Check::Shoot(check) => Outcome::of(check, shoot),
-                    rules::Check::Move(check) => Outcome::of(check, &slots.plan(shoot)),
+                    families::Check::Shoot(check) => Outcome::of(check, shoot),
+                    families::Check::Move(check) => Outcome::of(check, &slots.plan(shoot)),
                     _ => continue,
                 };
                 super::evidence::unreadable_for(shoot, rule).for_each(|gap| outcome.skip(gap));
-                let has = |severity| outcome.findings.iter().any(|finding| finding.severity == severity);
-                verdict.errors.extend(has(Severity::Error).then_some(rule.id));
-                verdict.warnings.extend(has(Severity::Warning).then_some(rule.id));
-                verdict.skipped.extend((!outcome.gaps.is_empty() && !has(Severity::Error)).then_some(rule.id));
+                let has = |severity| {
+                    outcome
+                        .findings
+                        .iter()
+                        .any(|finding| finding.severity == severity)
+                };
+                verdict
+                    .errors
+                    .extend(has(Severity::Error).then_some(rule.id));
+                verdict
+                    .warnings
+                    .extend(has(Severity::Warning).then_some(rule.id));
+                verdict
+                    .skipped
+                    .extend((!outcome.gaps.is_empty() && !has(Severity::Error)).then_some(rule.id));
                 self.record(position, &shoot.title(), Some(shoot), outcome);
             }
             match (verdict.errors.is_empty(), verdict.skipped.is_empty()) {
@@ -112,17 +151,28 @@ impl Run<'_> {
         self.audit.shoots = Some(verdicts);
     }
 
-    fn cell(&mut self, position: usize, scope: &str) -> &mut Cell {
+    fn cell(&mut self, position: usize, scope: &str) -> &mut SubjectResult {
         let cells = &mut self.audit.checks[position].cells;
-        let index = *self.cells.entry((position, scope.to_owned())).or_insert_with(|| {
-            cells.push(Cell { scope: scope.to_owned(), subjects: 0, worst: None, gaps: Vec::new() });
-            cells.len() - 1
-        });
+        let index = *self
+            .cells
+            .entry((position, scope.to_owned()))
+            .or_insert_with(|| {
+                cells.push(SubjectResult {
+                    scope: scope.to_owned(),
+                    subjects: 0,
+                    worst: None,
+                    gaps: Vec::new(),
+                });
+                cells.len() - 1
+            });
         &mut cells[index]
     }
 
     fn record(&mut self, position: usize, scope: &str, shoot: Option<&Shoot>, outcome: Outcome) {
-        let (rule, preflight) = (self.audit.checks[position].rule, self.options.batch.is_some());
+        let (rule, preflight) = (
+            self.audit.checks[position].rule,
+            self.options.batch.is_some(),
+        );
         let cell = self.cell(position, scope);
         cell.subjects += outcome.subjects;
         for gap in outcome.gaps {
@@ -146,12 +196,25 @@ impl Run<'_> {
             let accepted = if preflight {
                 Err(Box::new(finding))
             } else {
-                accept(finding, rule, &self.options.baseline, self.is_nameless, &mut self.audit.notes)
+                accept(
+                    finding,
+                    rule,
+                    &self.options.baseline,
+                    self.is_nameless,
+                    &mut self.audit.notes,
+                )
             };
             match accepted {
                 Ok(accepted) => self.audit.accepted.push(accepted),
                 Err(finding) => {
-                    let cell = self.cell(position, if preflight { scope } else { &finding.object.cluster });
+                    let cell = self.cell(
+                        position,
+                        if preflight {
+                            scope
+                        } else {
+                            &finding.object.cluster
+                        },
+                    );
                     cell.worst = cell.worst.max(Some(finding.severity));
                     self.audit.findings.push(*finding);
                 }

@@ -1,6 +1,6 @@
 //! `--rule` and `--skip`.
 
-use crate::rules::{self, Check, Rule};
+use crate::families::{self, Check, Rule};
 
 #[derive(Clone, Default)]
 pub struct Selection {
@@ -19,14 +19,18 @@ impl Selection {
         for name in only.iter().chain(skip) {
             Selection::named(name)?;
         }
-        if let Some(name) = only.iter().find(|name| !rules::all().filter(belongs).any(|rule| is_named(rule, name))) {
+        if let Some(name) = only.iter().find(|name| {
+            !families::all()
+                .filter(belongs)
+                .any(|rule| is_named(rule, name))
+        }) {
             return Err(format!(
                 "{name} is run by `{}`, not by this command",
                 if preflight { "audit" } else { "preflight" }
             ));
         }
         let listed = |names: &[String], rule| names.iter().any(|name| is_named(rule, name));
-        let (rules, deselected): (Vec<_>, _) = rules::all()
+        let (rules, deselected): (Vec<_>, _) = families::all()
             .filter(belongs)
             .partition(|rule| (only.is_empty() || listed(only, rule)) && !listed(skip, rule));
         if rules.is_empty() {
@@ -37,12 +41,19 @@ impl Selection {
 
     /// The rules that an id or a family names. For a name that is neither, the error suggests the nearest.
     pub fn named(name: &str) -> Result<Vec<&'static Rule>, String> {
-        let found: Vec<&Rule> = rules::all().filter(|rule| is_named(rule, name)).collect();
+        let found: Vec<&Rule> = families::all()
+            .filter(|rule| is_named(rule, name))
+            .collect();
         if !found.is_empty() {
             return Ok(found);
         }
-        let hint = suggestion(name, rules::all().flat_map(|rule| [rule.id, rule.family()]));
-        Err(format!("no rule or family is called {name}.{hint} `kubectl drift explain` lists them"))
+        let hint = suggestion(
+            name,
+            families::all().flat_map(|rule| [rule.id, rule.family()]),
+        );
+        Err(format!(
+            "no rule or family is called {name}.{hint} `kubectl drift explain` lists them"
+        ))
     }
 }
 
@@ -51,7 +62,7 @@ pub fn is_named(rule: &Rule, name: &str) -> bool {
 }
 
 pub fn check_strategy(name: &str) -> Result<(), String> {
-    let known = || rules::all().flat_map(|rule| rule.strategies).copied();
+    let known = || families::all().flat_map(|rule| rule.strategies).copied();
     match known().any(|strategy| strategy == name) {
         true => Ok(()),
         false => Err(format!(
@@ -64,8 +75,13 @@ pub fn check_strategy(name: &str) -> Result<(), String> {
 fn suggestion<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> String {
     let likeness = |known: &str| {
         let short = known.rsplit('/').next().unwrap_or(known);
-        strsim::normalized_damerau_levenshtein(name, known).max(strsim::normalized_damerau_levenshtein(name, short))
+        strsim::normalized_damerau_levenshtein(name, known)
+            .max(strsim::normalized_damerau_levenshtein(name, short))
     };
-    let nearest = known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|known| likeness(known) >= 0.5);
-    nearest.map(|known| format!(" Did you mean {known}?")).unwrap_or_default()
+    let nearest = known
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|known| likeness(known) >= 0.5);
+    nearest
+        .map(|known| format!(" Did you mean {known}?"))
+        .unwrap_or_default()
 }

@@ -29,7 +29,14 @@ impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
         let options = self.gate.options(None)?;
         let mut sources = inputs::resolve(&self.paths, &inputs::Move::default(), &self.connection)?;
-        sources.invocation.inputs.extend(self.gate.repeated().into_iter().chain(self.azure.repeated()));
-        self.output.judge(&sources, &self.connection, &self.azure, &options, &[]).await
+        sources.invocation.inputs.extend(
+            self.gate
+                .repeated()
+                .into_iter()
+                .chain(self.azure.repeated()),
+        );
+        self.output
+            .judge(&sources, &self.connection, &self.azure, &options, &[])
+            .await
     }
 }

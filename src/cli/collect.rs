@@ -1,7 +1,8 @@
 use super::{connection, inputs, load, terminal};
 use crate::audit::{Options, Selection, audit};
 use crate::model::printable::{count, printable};
-use crate::report::{archive, problem_line};
+use crate::report::problem_line;
+use crate::store::dump;
 use anyhow::{Context, anyhow, bail};
 use std::path::{Path, PathBuf};
 
@@ -41,22 +42,50 @@ impl Args {
             ..Options::default()
         };
         // Whoever gets the dump may run any rule on it.
-        let kinds = crate::rules::all().flat_map(|rule| rule.reads()).collect();
-        let (world, _) = load::load(&sources, &self.connection, &self.inputs.azure, &kinds, &kinds).await;
+        let kinds = crate::families::all()
+            .flat_map(|rule| rule.reads())
+            .collect();
+        let (world, _) = load::load(
+            &sources,
+            &self.connection,
+            &self.inputs.azure,
+            &kinds,
+            &kinds,
+        )
+        .await;
         sources.protect(&world, &self.archive)?;
-        if let Some(install) = world.clusters.iter().find(|cluster| cluster.install.is_some()) {
+        if let Some(install) = world
+            .clusters
+            .iter()
+            .find(|cluster| cluster.install.is_some())
+        {
             bail!(
                 "{} is an install directory, which cannot be collected: its audit needs the installer's state file, and that holds private keys",
                 install.name
             );
         }
         let audit = audit(&world, &options);
-        audit.notes.iter().for_each(|note| terminal::complain("note", note));
-        audit.problems.iter().for_each(|problem| terminal::complain("problem", &problem_line(problem)));
-        if !self.allow_empty && !world.clusters.iter().any(|cluster| cluster.answered || cluster.has_subjects()) {
-            bail!("there is nothing to collect, so {} was not written", self.archive.display());
+        audit
+            .notes
+            .iter()
+            .for_each(|note| terminal::complain("note", note));
+        audit
+            .problems
+            .iter()
+            .for_each(|problem| terminal::complain("problem", &problem_line(problem)));
+        if !self.allow_empty
+            && !world
+                .clusters
+                .iter()
+                .any(|cluster| cluster.answered || cluster.has_subjects())
+        {
+            bail!(
+                "there is nothing to collect, so {} was not written",
+                self.archive.display()
+            );
         }
-        write(&world, &self.archive).with_context(|| format!("{} cannot be written", self.archive.display()))?;
+        write(&world, &self.archive)
+            .with_context(|| format!("{} cannot be written", self.archive.display()))?;
         let objects = count(world.objects().count(), "object");
         terminal::print(&format!(
             "Wrote {}: {objects} from {}.\n",
@@ -68,11 +97,16 @@ impl Args {
 }
 
 fn write(world: &crate::model::World, path: &Path) -> anyhow::Result<()> {
-    anyhow::ensure!(path != Path::new("-") && (!path.exists() || path.is_file()), "name a regular file");
+    anyhow::ensure!(
+        path != Path::new("-") && (!path.exists() || path.is_file()),
+        "name a regular file"
+    );
     let file = tempfile::NamedTempFile::new_in(
-        path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")),
+        path.parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new(".")),
     )?;
-    archive::write(world, std::io::BufWriter::new(file.as_file()))?;
+    dump::write(world, std::io::BufWriter::new(file.as_file()))?;
     file.persist(path)?;
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! Completion, for shells and for kubectl. Both ask the program itself, so contexts complete too.
 
 use super::terminal;
+use crate::families;
 use crate::model::printable::printable;
 use crate::report::Format;
-use crate::rules;
 use crate::source::live::Kubeconfigs;
 use clap::ValueEnum;
 use clap_complete::CompletionCandidate;
@@ -54,7 +54,9 @@ pub fn answer(command: fn() -> clap::Command) -> anyhow::Result<bool> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     let directory = std::env::current_dir().ok();
     if words.get(1).is_none_or(|word| word != "__complete") {
-        return Ok(CompleteEnv::with_factory(command).var(VARIABLE).try_complete(words, directory.as_deref())?);
+        return Ok(CompleteEnv::with_factory(command)
+            .var(VARIABLE)
+            .try_complete(words, directory.as_deref())?);
     }
     words.remove(1);
     words.extend((words.len() == 1).then(OsString::new));
@@ -67,14 +69,21 @@ pub fn answer(command: fn() -> clap::Command) -> anyhow::Result<bool> {
         .unwrap_or_default()
         .to_owned();
     let candidates =
-        clap_complete::engine::complete(&mut command(), words, last, directory.as_deref()).unwrap_or_default();
+        clap_complete::engine::complete(&mut command(), words, last, directory.as_deref())
+            .unwrap_or_default();
     let mut lines = String::new();
     let mut is_open_ended = false;
-    for candidate in candidates.iter().filter(|candidate| !candidate.is_hide_set()) {
+    for candidate in candidates
+        .iter()
+        .filter(|candidate| !candidate.is_hide_set())
+    {
         let value = candidate.get_value().to_string_lossy();
-        let help = candidate
-            .get_help()
-            .map(|help| format!("\t{}", printable(help.to_string().lines().next().unwrap_or_default())));
+        let help = candidate.get_help().map(|help| {
+            format!(
+                "\t{}",
+                printable(help.to_string().lines().next().unwrap_or_default())
+            )
+        });
         is_open_ended |= value.ends_with(['/', '=']);
         lines.push_str(&format!(
             "{}{}\n",
@@ -83,18 +92,30 @@ pub fn answer(command: fn() -> clap::Command) -> anyhow::Result<bool> {
         ));
     }
     // 4: the shell is not to add files. 2: nor a space.
-    terminal::print(&format!("{lines}:{}\n", if is_open_ended && candidates.len() == 1 { 6 } else { 4 }))?;
+    terminal::print(&format!(
+        "{lines}:{}\n",
+        if is_open_ended && candidates.len() == 1 {
+            6
+        } else {
+            4
+        }
+    ))?;
     Ok(true)
 }
 
 pub fn rules() -> Vec<CompletionCandidate> {
-    let families: BTreeSet<&str> = rules::all().map(|rule| rule.family()).collect();
-    let ids = rules::all().map(|rule| CompletionCandidate::new(rule.id).help(Some(rule.explanation.title.into())));
-    families.into_iter().map(CompletionCandidate::new).chain(ids).collect()
+    let families: BTreeSet<&str> = families::all().map(|rule| rule.family()).collect();
+    let ids = families::all()
+        .map(|rule| CompletionCandidate::new(rule.id).help(Some(rule.explanation.title.into())));
+    families
+        .into_iter()
+        .map(CompletionCandidate::new)
+        .chain(ids)
+        .collect()
 }
 
 pub fn strategies() -> Vec<CompletionCandidate> {
-    rules::all()
+    families::all()
         .flat_map(|rule| rule.strategies)
         .collect::<BTreeSet<_>>()
         .into_iter()
@@ -105,7 +126,12 @@ pub fn strategies() -> Vec<CompletionCandidate> {
 /// Of the kubeconfig that the line being completed names, if it names one.
 pub fn contexts() -> Vec<CompletionCandidate> {
     let words: Vec<String> = std::env::args_os()
-        .flat_map(|word| word.to_string_lossy().splitn(2, '=').map(str::to_owned).collect::<Vec<_>>())
+        .flat_map(|word| {
+            word.to_string_lossy()
+                .splitn(2, '=')
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        })
         .filter(|word| !word.is_empty())
         .collect();
     let named = words
@@ -113,21 +139,41 @@ pub fn contexts() -> Vec<CompletionCandidate> {
         .find(|pair| pair[0] == "--kubeconfig")
         .map(|pair| std::path::Path::new(&pair[1]))
         .filter(|path| path.is_file());
-    Kubeconfigs::load(named).unwrap_or_default().contexts().map(CompletionCandidate::new).collect()
+    Kubeconfigs::load(named)
+        .unwrap_or_default()
+        .contexts()
+        .map(CompletionCandidate::new)
+        .collect()
 }
 
-fn starting_with(typed: &OsStr, candidates: impl IntoIterator<Item = CompletionCandidate>) -> Vec<CompletionCandidate> {
+fn starting_with(
+    typed: &OsStr,
+    candidates: impl IntoIterator<Item = CompletionCandidate>,
+) -> Vec<CompletionCandidate> {
     candidates
         .into_iter()
-        .filter(|candidate| candidate.get_value().as_encoded_bytes().starts_with(typed.as_encoded_bytes()))
+        .filter(|candidate| {
+            candidate
+                .get_value()
+                .as_encoded_bytes()
+                .starts_with(typed.as_encoded_bytes())
+        })
         .collect()
 }
 
 pub fn context_or_path(typed: &OsStr) -> Vec<CompletionCandidate> {
-    starting_with(typed, contexts()).into_iter().chain(PathCompleter::any().complete(typed)).collect()
+    starting_with(typed, contexts())
+        .into_iter()
+        .chain(PathCompleter::any().complete(typed))
+        .collect()
 }
 
 pub fn report_formats(typed: &OsStr) -> Vec<CompletionCandidate> {
-    let names = Format::value_variants().iter().filter_map(Format::to_possible_value);
-    starting_with(typed, names.map(|name| CompletionCandidate::new(format!("{}=", name.get_name()))))
+    let names = Format::value_variants()
+        .iter()
+        .filter_map(Format::to_possible_value);
+    starting_with(
+        typed,
+        names.map(|name| CompletionCandidate::new(format!("{}=", name.get_name()))),
+    )
 }

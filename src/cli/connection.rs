@@ -85,7 +85,13 @@ fn duration(text: &str) -> Result<Duration, String> {
         .ok()
         .or_else(|| text.parse::<jiff::SignedDuration>().ok()?.try_into().ok());
     parsed
-        .map(|time: Duration| if time.is_zero() { FOREVER } else { time.min(FOREVER) })
+        .map(|time: Duration| {
+            if time.is_zero() {
+                FOREVER
+            } else {
+                time.min(FOREVER)
+            }
+        })
         .ok_or_else(|| "give a time such as 30s or 2m".into())
 }
 
@@ -115,13 +121,19 @@ impl Flags {
 
     /// The flags again, for a command that is printed. The token is left out, and a password in the server's URL.
     pub fn repeated(&self) -> Vec<String> {
-        let kubeconfig = self.kubeconfig.as_ref().map(|path| path.display().to_string());
+        let kubeconfig = self
+            .kubeconfig
+            .as_ref()
+            .map(|path| path.display().to_string());
         let named = [
             ("--kubeconfig", &kubeconfig),
             ("-n", &self.namespace),
             ("--cluster", &self.cluster),
             ("--user", &self.user),
-            ("--server", &self.server.clone().filter(|url| !url.contains('@'))),
+            (
+                "--server",
+                &self.server.clone().filter(|url| !url.contains('@')),
+            ),
             ("--as", &self.impersonate),
             ("--as-uid", &self.as_uid),
             ("--certificate-authority", &self.certificate_authority),
@@ -133,7 +145,11 @@ impl Flags {
             .into_iter()
             .filter_map(|(flag, value)| Some((flag, value.as_ref()?)))
             .chain(self.as_group.iter().map(|group| ("--as-group", group)));
-        let insecure = (self.insecure_skip_tls_verify == Some(true)).then(|| "--insecure-skip-tls-verify".to_owned());
-        pairs.flat_map(|(flag, value)| [flag.to_owned(), value.clone()]).chain(insecure).collect()
+        let insecure = (self.insecure_skip_tls_verify == Some(true))
+            .then(|| "--insecure-skip-tls-verify".to_owned());
+        pairs
+            .flat_map(|(flag, value)| [flag.to_owned(), value.clone()])
+            .chain(insecure)
+            .collect()
     }
 }

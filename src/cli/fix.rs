@@ -53,10 +53,18 @@ impl Args {
             !self.in_place || !sources.paths.is_empty(),
             "--in-place changes files, so it needs -f PATH. In an install directory, add: -f ."
         );
-        let (world, sessions) =
-            load::load(&sources, &self.connection, &self.inputs.azure, &options.kinds(), &options.kinds_in_files())
-                .await;
-        world.notes.iter().for_each(|note| terminal::complain("note", note));
+        let (world, sessions) = load::load(
+            &sources,
+            &self.connection,
+            &self.inputs.azure,
+            &options.kinds(),
+            &options.kinds_in_files(),
+        )
+        .await;
+        world
+            .notes
+            .iter()
+            .for_each(|note| terminal::complain("note", note));
         let settings = Settings {
             strategies: self.strategy,
             yes: self.yes,
@@ -66,6 +74,13 @@ impl Args {
             emit: self.emit,
             width: terminal::width(),
         };
-        crate::fix::run(&world, &options, &settings, &sessions, &mut anstream::stdout()).await
+        crate::fix::run(
+            &world,
+            &options,
+            &settings,
+            &sessions,
+            &mut anstream::stdout(),
+        )
+        .await
     }
 }

@@ -1,9 +1,9 @@
 //! The flags that say what to read, resolved into paths and clusters.
 
 use super::{completion, connection, load};
+use crate::families::gardener::preflight::Batch;
 use crate::model::{Role, World};
 use crate::report::Invocation;
-use crate::rules::cpm::Batch;
 use crate::source::Input;
 use crate::source::layout::install;
 use crate::source::live::{Kubeconfigs, Target};
@@ -27,7 +27,9 @@ pub struct Paths {
 }
 
 #[derive(clap::Args, Default)]
-#[command(next_help_heading = "Control plane migration (each X is a path, a context, or kubeconfig:PATH)")]
+#[command(
+    next_help_heading = "Control plane migration (each X is a path, a context, or kubeconfig:PATH)"
+)]
 pub struct Move {
     /// The garden
     #[arg(long, value_name = "X", add = ArgValueCompleter::new(completion::context_or_path))]
@@ -53,7 +55,9 @@ impl Move {
             (Role::SourceSeed, &self.source_seed),
             (Role::DestinationSeed, &self.destination_seed),
         ];
-        flags.into_iter().flat_map(|(role, values)| values.iter().map(move |value| (role, value)))
+        flags
+            .into_iter()
+            .flat_map(|(role, values)| values.iter().map(move |value| (role, value)))
     }
 
     fn is_given(&self) -> bool {
@@ -61,7 +65,10 @@ impl Move {
     }
 
     pub fn batch(&self) -> Batch {
-        Batch { to: self.to.clone(), shoots: self.shoot.clone() }
+        Batch {
+            to: self.to.clone(),
+            shoots: self.shoot.clone(),
+        }
     }
 }
 
@@ -107,17 +114,27 @@ impl Loaded {
     fn get(&mut self, path: Option<&Path>) -> anyhow::Result<Kubeconfigs> {
         let key = path.map(Path::to_owned);
         if !self.0.contains_key(&key) {
-            self.0.insert(key.clone(), Kubeconfigs::load(path).map_err(|why| anyhow!(why))?);
+            self.0.insert(
+                key.clone(),
+                Kubeconfigs::load(path).map_err(|why| anyhow!(why))?,
+            );
         }
         Ok(self.0[&key].clone())
     }
 }
 
-pub fn resolve(paths: &Paths, migration: &Move, flags: &connection::Flags) -> anyhow::Result<Sources> {
+pub fn resolve(
+    paths: &Paths,
+    migration: &Move,
+    flags: &connection::Flags,
+) -> anyhow::Result<Sources> {
     let arguments: Vec<&PathBuf> = paths.files.iter().chain(&paths.paths).collect();
     let scope = flags.namespace.clone().filter(|_| !flags.all_namespaces);
     let mut sources = Sources {
-        paths: arguments.iter().map(|argument| Input::parse(argument)).collect(),
+        paths: arguments
+            .iter()
+            .map(|argument| Input::parse(argument))
+            .collect(),
         targets: Vec::new(),
         namespaces: scope.iter().cloned().collect(),
         scope,
@@ -126,10 +143,14 @@ pub fn resolve(paths: &Paths, migration: &Move, flags: &connection::Flags) -> an
             directory: std::env::current_dir().unwrap_or_default(),
             ..Invocation::default()
         },
-        is_bare: arguments.is_empty() && migration.clusters().next().is_none() && !flags.names_a_cluster(),
+        is_bare: arguments.is_empty()
+            && migration.clusters().next().is_none()
+            && !flags.names_a_cluster(),
     };
-    let mut repeated: Vec<String> =
-        arguments.iter().flat_map(|argument| ["-f".to_owned(), argument.display().to_string()]).collect();
+    let mut repeated: Vec<String> = arguments
+        .iter()
+        .flat_map(|argument| ["-f".to_owned(), argument.display().to_string()])
+        .collect();
     let mut kubeconfigs = Loaded::default();
     let target = |name: &str, role, context: Option<&str>, files| Target {
         name: name.to_owned(),
@@ -142,34 +163,74 @@ pub fn resolve(paths: &Paths, migration: &Move, flags: &connection::Flags) -> an
     for (role, value) in migration.clusters() {
         repeated.extend([format!("--{}", role.name()), value.clone()]);
         let input = Input::parse(Path::new(value));
-        if let Some(path) = value.strip_prefix("kubeconfig:").filter(|_| !Path::new(value).exists()) {
+        if let Some(path) = value
+            .strip_prefix("kubeconfig:")
+            .filter(|_| !Path::new(value).exists())
+        {
             let files = kubeconfigs.get(Some(Path::new(path)))?;
-            let only = files.contexts().next().filter(|_| files.contexts().count() == 1);
-            let context = files
-                .current()
-                .or(only)
-                .ok_or_else(|| anyhow!("--{}: the kubeconfig {path} has no current context", role.name()))?;
-            sources.targets.push(target(role.name(), Some(role), Some(context), files.clone()));
+            let only = files
+                .contexts()
+                .next()
+                .filter(|_| files.contexts().count() == 1);
+            let context = files.current().or(only).ok_or_else(|| {
+                anyhow!(
+                    "--{}: the kubeconfig {path} has no current context",
+                    role.name()
+                )
+            })?;
+            sources.targets.push(target(
+                role.name(),
+                Some(role),
+                Some(context),
+                files.clone(),
+            ));
         } else if input.path.exists() || input.path == Path::new("-") {
-            sources.paths.push(Input { label: input.label.or(Some(role.name().into())), role: Some(role), ..input });
+            sources.paths.push(Input {
+                label: input.label.or(Some(role.name().into())),
+                role: Some(role),
+                ..input
+            });
         } else {
             let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
             if !files.contexts().any(|context| context == value) {
-                bail!("--{}: {value} is neither a path nor a context of the kubeconfig", role.name());
+                bail!(
+                    "--{}: {value} is neither a path nor a context of the kubeconfig",
+                    role.name()
+                );
             }
             let is_taken = sources.targets.iter().any(|other| other.name == *value);
-            sources.targets.push(target(if is_taken { role.name() } else { value }, Some(role), Some(value), files));
+            sources.targets.push(target(
+                if is_taken { role.name() } else { value },
+                Some(role),
+                Some(value),
+                files,
+            ));
         }
     }
-    if sources.paths.iter().filter(|input| input.path == Path::new("-")).count() > 1 {
+    if sources
+        .paths
+        .iter()
+        .filter(|input| input.path == Path::new("-"))
+        .count()
+        > 1
+    {
         bail!("standard input can be read only once");
     }
 
     if sources.is_bare || flags.names_a_cluster() {
         let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
-        let mut contexts: Vec<String> =
-            files.current().filter(|_| sources.is_bare).map(str::to_owned).into_iter().collect();
-        for pattern in flags.context.iter().map(String::as_str).chain(flags.all_contexts.then_some("*")) {
+        let mut contexts: Vec<String> = files
+            .current()
+            .filter(|_| sources.is_bare)
+            .map(str::to_owned)
+            .into_iter()
+            .collect();
+        for pattern in flags
+            .context
+            .iter()
+            .map(String::as_str)
+            .chain(flags.all_contexts.then_some("*"))
+        {
             let new: Vec<String> = files
                 .matching(pattern)
                 .map_err(|why| anyhow!(why))?
@@ -178,7 +239,11 @@ pub fn resolve(paths: &Paths, migration: &Move, flags: &connection::Flags) -> an
                 .collect();
             contexts.extend(new);
         }
-        sources.targets.extend(contexts.iter().map(|context| target(context, None, Some(context), files.clone())));
+        sources.targets.extend(
+            contexts
+                .iter()
+                .map(|context| target(context, None, Some(context), files.clone())),
+        );
         if contexts.is_empty() {
             sources.targets.push(target("cluster", None, None, files));
         }
@@ -192,7 +257,12 @@ pub fn resolve(paths: &Paths, migration: &Move, flags: &connection::Flags) -> an
             .collect::<Option<_>>()
             .unwrap_or_default();
     }
-    repeated.extend(migration.to.iter().flat_map(|seed| ["--to".to_owned(), seed.clone()]));
+    repeated.extend(
+        migration
+            .to
+            .iter()
+            .flat_map(|seed| ["--to".to_owned(), seed.clone()]),
+    );
     sources.invocation.inputs = [repeated, flags.repeated()].concat();
     Ok(sources)
 }
@@ -200,12 +270,22 @@ pub fn resolve(paths: &Paths, migration: &Move, flags: &connection::Flags) -> an
 impl Sources {
     /// Only `fix` ever writes to an input: an argument, or a file below one that gave objects.
     pub fn protect(&self, world: &World, output: &Path) -> anyhow::Result<()> {
-        let Some(target) = output.canonicalize().ok().filter(|path| path.is_file()) else { return Ok(()) };
+        let Some(target) = output.canonicalize().ok().filter(|path| path.is_file()) else {
+            return Ok(());
+        };
         let objects = world.objects();
-        let origins = objects.flat_map(|object| object.twins.iter().chain([&object.origin]));
-        let files: BTreeSet<&str> = origins.filter_map(|origin| origin.file.as_deref()?.split('!').next()).collect();
-        let mut read = self.paths.iter().map(|input| input.path.as_path()).chain(files.into_iter().map(Path::new));
-        if target.ends_with(install::STATE) || read.any(|path| path.canonicalize().is_ok_and(|path| path == target)) {
+        let origins = objects.flat_map(|object| object.copies.iter().chain([&object.origin]));
+        let files: BTreeSet<&str> = origins
+            .filter_map(|origin| origin.file.as_deref()?.split('!').next())
+            .collect();
+        let mut read = self
+            .paths
+            .iter()
+            .map(|input| input.path.as_path())
+            .chain(files.into_iter().map(Path::new));
+        if target.ends_with(install::STATE)
+            || read.any(|path| path.canonicalize().is_ok_and(|path| path == target))
+        {
             bail!("{} is an input, so it is not overwritten", output.display());
         }
         Ok(())

@@ -3,9 +3,9 @@
 use super::inputs::Sources;
 use super::{completion, connection, load, terminal};
 use crate::audit::{Options, Selection, Verdict, audit};
+use crate::families::gardener::preflight::Batch;
 use crate::model::Severity;
-use crate::report::{self, Format, Report};
-use crate::rules::cpm::Batch;
+use crate::report::{Format, Report};
 use crate::source::text::decode::Saved;
 use anyhow::{Context, anyhow, bail};
 use clap::ValueEnum;
@@ -48,15 +48,19 @@ impl Gate {
     pub fn options(&self, batch: Option<Batch>) -> anyhow::Result<Options> {
         let read = |path: &PathBuf| {
             let saved = Saved::open(&std::fs::read(path)?).context("it is not text")?;
-            report::baseline::parse(&saved.text).map_err(|why| anyhow!(why))
+            crate::store::baseline::parse(&saved.text).map_err(|why| anyhow!(why))
         };
         let baseline = self
             .baseline
             .as_ref()
-            .map(|path| read(path).with_context(|| format!("the baseline {} cannot be used", path.display())))
+            .map(|path| {
+                read(path)
+                    .with_context(|| format!("the baseline {} cannot be used", path.display()))
+            })
             .transpose()?;
         Ok(Options {
-            selection: Selection::new(batch.is_some(), &self.rule, &self.skip).map_err(|why| anyhow!(why))?,
+            selection: Selection::new(batch.is_some(), &self.rule, &self.skip)
+                .map_err(|why| anyhow!(why))?,
             batch,
             baseline: baseline.unwrap_or_default(),
             fail_on: match self.fail_on {
@@ -73,7 +77,10 @@ impl Gate {
 
     /// So that a printed `fix` command leaves accepted findings alone too.
     pub fn repeated(&self) -> Vec<String> {
-        self.baseline.iter().flat_map(|path| ["--baseline".to_owned(), path.display().to_string()]).collect()
+        self.baseline
+            .iter()
+            .flat_map(|path| ["--baseline".to_owned(), path.display().to_string()])
+            .collect()
     }
 }
 
@@ -93,7 +100,11 @@ fn report_file(text: &str) -> Result<(Format, PathBuf), String> {
         .split_once('=')
         .filter(|(_, file)| !file.is_empty())
         .ok_or("give FORMAT=FILE, such as html=report.html")?;
-    Ok((Format::from_str(format, true).map_err(|_| format!("{format} is no format; see --output"))?, file.into()))
+    Ok((
+        Format::from_str(format, true)
+            .map_err(|_| format!("{format} is no format; see --output"))?,
+        file.into(),
+    ))
 }
 
 impl Output {
@@ -106,24 +117,57 @@ impl Output {
         verdicts: &[Verdict],
     ) -> anyhow::Result<u8> {
         if options.batch.is_none()
-            && self.report.iter().map(|(format, _)| format).chain([&self.output]).any(|format| *format == Format::Name)
+            && self
+                .report
+                .iter()
+                .map(|(format, _)| format)
+                .chain([&self.output])
+                .any(|format| *format == Format::Name)
         {
             bail!("the format `name` lists shoots, so only `preflight` has it");
         }
-        let (world, _) = load::load(sources, flags, azure, &options.kinds(), &options.kinds_in_files()).await;
-        self.report.iter().try_for_each(|(_, path)| sources.protect(&world, path))?;
+        let (world, _) = load::load(
+            sources,
+            flags,
+            azure,
+            &options.kinds(),
+            &options.kinds_in_files(),
+        )
+        .await;
+        self.report
+            .iter()
+            .try_for_each(|(_, path)| sources.protect(&world, path))?;
         let audit = audit(&world, options);
         let mut status = audit.exit_status(options);
-        let report =
-            Report { world: &world, audit: &audit, options, invocation: &sources.invocation, verdicts, status };
-        audit.notes.iter().for_each(|note| terminal::complain("note", note));
-        if self.output != Format::Text || !(std::io::stdout().is_terminal() && std::io::stderr().is_terminal()) {
-            report.problem_lines().iter().for_each(|problem| terminal::complain("problem", problem));
+        let report = Report {
+            world: &world,
+            audit: &audit,
+            options,
+            invocation: &sources.invocation,
+            verdicts,
+            status,
+        };
+        audit
+            .notes
+            .iter()
+            .for_each(|note| terminal::complain("note", note));
+        if self.output != Format::Text
+            || !(std::io::stdout().is_terminal() && std::io::stderr().is_terminal())
+        {
+            report
+                .problem_lines()
+                .iter()
+                .for_each(|problem| terminal::complain("problem", problem));
         }
         for (format, path) in &self.report {
             let text = report.render(*format, 80)?;
-            if let Err(error) = std::fs::write(path, anstream::adapter::strip_str(&text).to_string()) {
-                terminal::complain("error", &format!("the report {} cannot be written: {error}", path.display()));
+            if let Err(error) =
+                std::fs::write(path, anstream::adapter::strip_str(&text).to_string())
+            {
+                terminal::complain(
+                    "error",
+                    &format!("the report {} cannot be written: {error}", path.display()),
+                );
                 status = 2;
             }
         }

@@ -3,8 +3,8 @@
 use super::inputs::Sources;
 use super::{connection, terminal};
 use crate::audit::secrets_wanted;
+use crate::families::capz;
 use crate::model::{Kind, Kinds, World};
-use crate::rules::capz;
 use crate::source::live::{self, Sessions};
 use crate::source::{self, layout};
 use std::path::Path;
@@ -41,22 +41,32 @@ pub async fn load(
     }
     let mut drafts = Vec::new();
     if !sources.paths.is_empty() {
-        let progress = terminal::progress("{spinner} reading {wide_bar} {decimal_bytes} of {decimal_total_bytes}", 0);
+        let progress = terminal::progress(
+            "{spinner} reading {wide_bar} {decimal_bytes} of {decimal_total_bytes}",
+            0,
+        );
         drafts = source::read_inputs(&sources.paths, file_kinds, &progress);
     }
     let connected = live::connect(sources.targets.clone(), flags.parallel.get()).await;
-    let plan = live::Plan {
+    let options = live::ReadOptions {
         side_by_side: flags.parallel.get(),
         deadline: flags.cluster_timeout,
         namespaces: sources.namespaces.clone(),
     };
     let progress = match connected.len() {
         0 => indicatif::ProgressBar::hidden(),
-        clusters => terminal::progress("{spinner} read {pos} of {len} clusters  {wide_msg}", clusters as u64),
+        clusters => terminal::progress(
+            "{spinner} read {pos} of {len} clusters  {wide_msg}",
+            clusters as u64,
+        ),
     };
-    let (clusters, sessions) = live::read(connected, live_kinds, &plan, &progress).await;
+    let (clusters, sessions) = live::read(connected, live_kinds, &options, &progress).await;
     let mut world = source::assemble(clusters.into_iter().chain(drafts).collect());
-    for cluster in world.clusters.iter_mut().filter(|_| sources.scope.is_some()) {
+    for cluster in world
+        .clusters
+        .iter_mut()
+        .filter(|_| sources.scope.is_some())
+    {
         cluster.scope = sources.scope.clone();
     }
     if live_kinds.contains(&Kind::Secret) && !sources.targets.is_empty() {
@@ -69,7 +79,12 @@ pub async fn load(
             .filter(|pool| pool.scale_set.is_none())
             .flat_map(capz::Pool::az_commands)
             .collect();
-        source::az::add_records(&mut world, commands, flags.request_timeout.unwrap_or(AZ_DEADLINE)).await;
+        source::az::add_records(
+            &mut world,
+            commands,
+            flags.request_timeout.unwrap_or(AZ_DEADLINE),
+        )
+        .await;
     }
     (world, sessions)
 }

@@ -37,7 +37,13 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        display_order = 900
+    )]
     color: clap::ColorChoice,
 }
 
@@ -60,7 +66,9 @@ pub fn run() -> anyhow::Result<u8> {
     }
     let cli = Cli::parse();
     terminal::choose_colour(cli.color);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     let status = match cli.command {
         Command::Audit(args) => runtime.block_on(args.run()),
         Command::Preflight(args) => runtime.block_on(args.run()),

@@ -33,7 +33,18 @@ impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
         let options = self.gate.options(Some(self.migration.batch()))?;
         let sources = inputs::resolve(&self.paths, &self.migration, &self.connection)?;
-        anyhow::ensure!(!sources.is_bare, "name at least one of --garden, --source-seed and --destination-seed");
-        self.output.judge(&sources, &self.connection, &load::Azure::default(), &options, &self.verdict).await
+        anyhow::ensure!(
+            !sources.is_bare,
+            "name at least one of --garden, --source-seed and --destination-seed"
+        );
+        self.output
+            .judge(
+                &sources,
+                &self.connection,
+                &load::Azure::default(),
+                &options,
+                &self.verdict,
+            )
+            .await
     }
 }

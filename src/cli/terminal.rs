@@ -11,11 +11,15 @@ pub fn choose_colour(choice: clap::ColorChoice) {
         clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
         clap::ColorChoice::Auto => {}
     }
-    dialoguer::console::set_colors_enabled_stderr(anstream::stderr().current_choice() != anstream::ColorChoice::Never);
+    dialoguer::console::set_colors_enabled_stderr(
+        anstream::stderr().current_choice() != anstream::ColorChoice::Never,
+    );
 }
 
 pub fn width() -> usize {
-    let columns = dialoguer::console::Term::stdout().size_checked().filter(|_| io::stdout().is_terminal());
+    let columns = dialoguer::console::Term::stdout()
+        .size_checked()
+        .filter(|_| io::stdout().is_terminal());
     columns.map_or(80, |(_, columns)| usize::from(columns).clamp(40, 120))
 }
 
@@ -24,18 +28,30 @@ pub fn print(text: &str) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
     out.write_all(text.as_bytes())
         .and_then(|()| out.flush())
-        .or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        .or_else(|error| {
+            if error.kind() == io::ErrorKind::BrokenPipe {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })
 }
 
 pub fn complain(label: &str, text: &str) {
     let style = if label == "note" { DIM } else { RED };
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(text));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{style}{label}:{style:#} {}",
+        printable(text)
+    );
 }
 
 /// Drawn on standard error, and only if that is a terminal.
 pub fn progress(template: &str, length: u64) -> ProgressBar {
     let bar = ProgressBar::new(length).with_finish(indicatif::ProgressFinish::AndClear);
-    ProgressStyle::with_template(template).into_iter().for_each(|style| bar.set_style(style));
+    ProgressStyle::with_template(template)
+        .into_iter()
+        .for_each(|style| bar.set_style(style));
     if !bar.is_hidden() {
         bar.enable_steady_tick(std::time::Duration::from_millis(120));
     }

@@ -12,12 +12,24 @@ pub fn differences(
     excused: &dyn Fn(&Path, &Value, &Value) -> bool,
 ) -> Vec<Difference> {
     let mut found = Vec::new();
-    walk(&Path::default(), Some(expected), Some(actual), &mut |path, expected, actual| {
-        let (expected, actual) = (expected.unwrap_or(&Value::Null), actual.unwrap_or(&Value::Null));
-        if !excused(path, expected, actual) {
-            found.push(Difference { path: path.clone(), expected: expected.clone(), actual: actual.clone() });
-        }
-    });
+    walk(
+        &Path::default(),
+        Some(expected),
+        Some(actual),
+        &mut |path, expected, actual| {
+            let (expected, actual) = (
+                expected.unwrap_or(&Value::Null),
+                actual.unwrap_or(&Value::Null),
+            );
+            if !excused(path, expected, actual) {
+                found.push(Difference {
+                    path: path.clone(),
+                    expected: expected.clone(),
+                    actual: actual.clone(),
+                });
+            }
+        },
+    );
     found
 }
 
@@ -48,5 +60,11 @@ pub fn exact(expected: &Value, actual: &Value) -> Vec<Difference> {
 /// The same differences, seen from the object that holds the compared value at `prefix`.
 pub fn below(prefix: &str, differences: impl IntoIterator<Item = Difference>) -> Vec<Difference> {
     let prefix = Path::from(prefix);
-    differences.into_iter().map(|difference| Difference { path: prefix.join(&difference.path), ..difference }).collect()
+    differences
+        .into_iter()
+        .map(|difference| Difference {
+            path: prefix.join(&difference.path),
+            ..difference
+        })
+        .collect()
 }

@@ -15,7 +15,11 @@ pub enum Side {
 
 impl Side {
     pub fn other(self) -> Side {
-        if self == Side::Left { Side::Right } else { Side::Left }
+        if self == Side::Left {
+            Side::Right
+        } else {
+            Side::Left
+        }
     }
 }
 
@@ -41,7 +45,13 @@ pub trait Conversion<C>: Sync {
         Reading::of(place.read(document))
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _context: &C) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Place,
+        value: &Value,
+        _context: &C,
+    ) -> Option<()> {
         place.write(document, value.clone());
         Some(())
     }
@@ -76,9 +86,20 @@ pub struct Row<C: 'static> {
 
 pub const fn row<C>(left: &'static str, right: &'static str) -> Row<C> {
     const fn end<C>(place: &'static str) -> End<C> {
-        End { place, also: &[], conversion: &Plain, default: None }
+        End {
+            place,
+            also: &[],
+            conversion: &Plain,
+            default: None,
+        }
     }
-    Row { left: end(left), right: end(right), same: unset::same, required: false, varies: false }
+    Row {
+        left: end(left),
+        right: end(right),
+        same: unset::same,
+        required: false,
+        varies: false,
+    }
 }
 
 /// A field that has the same path on both sides.
@@ -97,7 +118,11 @@ impl<C> Row<C> {
         self
     }
 
-    pub const fn also(mut self, left: &'static [&'static str], right: &'static [&'static str]) -> Self {
+    pub const fn also(
+        mut self,
+        left: &'static [&'static str],
+        right: &'static [&'static str],
+    ) -> Self {
         (self.left.also, self.right.also) = (left, right);
         self
     }
@@ -117,11 +142,17 @@ impl<C> Row<C> {
 
     /// Cannot be written as unset.
     pub const fn required(self) -> Self {
-        Row { required: true, ..self }
+        Row {
+            required: true,
+            ..self
+        }
     }
 
     pub const fn varies(self) -> Self {
-        Row { varies: true, ..self }
+        Row {
+            varies: true,
+            ..self
+        }
     }
 
     pub fn name(&self) -> &'static str {
@@ -129,13 +160,20 @@ impl<C> Row<C> {
     }
 
     fn end(&self, side: Side) -> &End<C> {
-        if side == Side::Left { &self.left } else { &self.right }
+        if side == Side::Left {
+            &self.left
+        } else {
+            &self.right
+        }
     }
 
     /// Everything that the row speaks for on one side.
     pub fn places(&self, side: Side) -> impl Iterator<Item = Place> {
         let end = self.end(side);
-        [end.place].into_iter().chain(end.also.iter().copied()).map(Place::parse)
+        [end.place]
+            .into_iter()
+            .chain(end.also.iter().copied())
+            .map(Place::parse)
     }
 }
 
@@ -150,7 +188,10 @@ pub fn fields<C>(rows: &'static [Row<C>], documents: &[(Side, &Value)]) -> Vec<F
     let mut fields: Vec<Field<C>> = Vec::new();
     for row in rows {
         let first = fields.len();
-        for key in documents.iter().flat_map(|(side, document)| Place::parse(row.end(*side).place).keys(document)) {
+        for key in documents
+            .iter()
+            .flat_map(|(side, document)| Place::parse(row.end(*side).place).keys(document))
+        {
             if !fields[first..].iter().any(|field| field.key == key) {
                 fields.push(Field { row, key });
             }
@@ -169,19 +210,28 @@ impl<C> Field<C> {
     }
 
     fn reading(&self, side: Side, document: &Value, context: &C) -> Reading {
-        self.row.end(side).conversion.read(document, &self.place(side), context)
+        self.row
+            .end(side)
+            .conversion
+            .read(document, &self.place(side), context)
     }
 
     /// The value, with the side's default in place of unset.
     pub fn read(&self, side: Side, document: &Value, context: &C) -> Reading {
-        match (self.reading(side, document, context), self.row.end(side).default) {
+        match (
+            self.reading(side, document, context),
+            self.row.end(side).default,
+        ) {
             (Reading::Known(Value::Null), Some(default)) => Reading::Known(default.into()),
             (reading, _) => reading,
         }
     }
 
     pub fn dropped(&self, side: Side, document: &Value, context: &C) -> Vec<Value> {
-        self.row.end(side).conversion.dropped(document, &self.place(side), context)
+        self.row
+            .end(side)
+            .conversion
+            .dropped(document, &self.place(side), context)
     }
 
     pub fn agree(&self, a: (Side, &Value), b: (Side, &Value), context: &C) -> bool {
@@ -202,12 +252,22 @@ impl<C> Field<C> {
     pub fn carry(&self, source: &Value, to: Side, target: &mut Value, context: &C) -> bool {
         let from = to.other();
         let defaults_agree = self.row.end(from).default == self.row.end(to).default;
-        let reading =
-            if defaults_agree { self.reading(from, source, context) } else { self.read(from, source, context) };
-        let Reading::Known(value) = reading else { return false };
+        let reading = if defaults_agree {
+            self.reading(from, source, context)
+        } else {
+            self.read(from, source, context)
+        };
+        let Reading::Known(value) = reading else {
+            return false;
+        };
         let mut written = target.clone();
         let done = !(self.row.required && value.is_null())
-            && self.row.end(to).conversion.write(&mut written, &self.place(to), &value, context).is_some()
+            && self
+                .row
+                .end(to)
+                .conversion
+                .write(&mut written, &self.place(to), &value, context)
+                .is_some()
             && self.agree((from, source), (to, &written), context);
         if done {
             *target = written;
@@ -217,6 +277,7 @@ impl<C> Field<C> {
 
     /// Copies the value between two documents of one side, spelt as it is.
     pub fn copy(&self, side: Side, source: &Value, target: &mut Value) {
-        self.places(side).for_each(|place| place.copy(source, target));
+        self.places(side)
+            .for_each(|place| place.copy(source, target));
     }
 }

@@ -8,7 +8,10 @@ use serde_json::{Value, json};
 pub fn edit(object: &Obj, change: impl FnOnce(&mut Value)) -> Patch {
     let mut new = object.value().clone();
     change(&mut new);
-    Patch { object: object.clone(), ops: between(object.value(), &new) }
+    Patch {
+        object: object.clone(),
+        ops: between(object.value(), &new),
+    }
 }
 
 pub fn set(object: &Obj, path: impl Into<Path>, value: impl Into<Value>) -> Patch {
@@ -17,25 +20,48 @@ pub fn set(object: &Obj, path: impl Into<Path>, value: impl Into<Value>) -> Patc
 
 pub fn between(old: &Value, new: &Value) -> Vec<Op> {
     let mut ops = Vec::new();
-    diff::walk(&Path::default(), Some(old), Some(new), &mut |path, old, new| {
-        let spliced = match (old, new) {
-            (Some(Value::Array(old)), Some(Value::Array(new))) => splice(path, old, new),
-            _ => None,
-        };
-        ops.extend(spliced.unwrap_or_else(|| vec![Op { path: path.clone(), old: old.cloned(), new: new.cloned() }]));
-    });
+    diff::walk(
+        &Path::default(),
+        Some(old),
+        Some(new),
+        &mut |path, old, new| {
+            let spliced = match (old, new) {
+                (Some(Value::Array(old)), Some(Value::Array(new))) => splice(path, old, new),
+                _ => None,
+            };
+            ops.extend(spliced.unwrap_or_else(|| {
+                vec![Op {
+                    path: path.clone(),
+                    old: old.cloned(),
+                    new: new.cloned(),
+                }]
+            }));
+        },
+    );
     ops
 }
 
 /// What takes an object to `new`, as a cluster accepts it: one patch for its status, after one for the rest.
 pub fn by_subresource(old: &Obj, new: &Value) -> impl Iterator<Item = Patch> {
-    let (status, rest): (Vec<Op>, _) = between(old.value(), new).into_iter().partition(Op::is_in_status);
-    [rest, status].into_iter().filter(|ops| !ops.is_empty()).map(|ops| Patch { object: old.clone(), ops })
+    let (status, rest): (Vec<Op>, _) = between(old.value(), new)
+        .into_iter()
+        .partition(Op::is_in_status);
+    [rest, status]
+        .into_iter()
+        .filter(|ops| !ops.is_empty())
+        .map(|ops| Patch {
+            object: old.clone(),
+            ops,
+        })
 }
 
 /// If one list is the other with a run of items put in, only that run is touched.
 fn splice(path: &Path, old: &[Value], new: &[Value]) -> Option<Vec<Op>> {
-    let (short, long) = if old.len() < new.len() { (old, new) } else { (new, old) };
+    let (short, long) = if old.len() < new.len() {
+        (old, new)
+    } else {
+        (new, old)
+    };
     let start = short.iter().zip(long).take_while(|(a, b)| a == b).count();
     let end = start + long.len() - short.len();
     if short.is_empty() || short[start..] != long[end..] {
@@ -43,21 +69,42 @@ fn splice(path: &Path, old: &[Value], new: &[Value]) -> Option<Vec<Op>> {
     }
     let item = |index: usize| Some(long[index].clone());
     Some(if old.len() < new.len() {
-        (start..end).map(|index| Op { path: path.index(index), old: None, new: item(index) }).collect()
+        (start..end)
+            .map(|index| Op {
+                path: path.index(index),
+                old: None,
+                new: item(index),
+            })
+            .collect()
     } else {
-        (start..end).rev().map(|index| Op { path: path.index(index), old: item(index), new: None }).collect()
+        (start..end)
+            .rev()
+            .map(|index| Op {
+                path: path.index(index),
+                old: item(index),
+                new: None,
+            })
+            .collect()
     })
 }
 
 /// Applies the operations as an RFC 6902 engine would. Nothing comes back if they do not fit.
 pub fn applied(value: &Value, ops: &[Op]) -> Option<Value> {
-    let patch: json_patch::Patch = serde_json::from_value(ops.iter().map(Op::to_json).collect()).ok()?;
+    let patch: json_patch::Patch =
+        serde_json::from_value(ops.iter().map(Op::to_json).collect()).ok()?;
     let mut value = value.clone();
     json_patch::patch(&mut value, &patch).ok().map(|()| value)
 }
 
 pub fn reversed(ops: &[Op]) -> Vec<Op> {
-    ops.iter().rev().map(|op| Op { path: op.path.clone(), old: op.new.clone(), new: op.old.clone() }).collect()
+    ops.iter()
+        .rev()
+        .map(|op| Op {
+            path: op.path.clone(),
+            old: op.new.clone(),
+            new: op.old.clone(),
+        })
+        .collect()
 }
 
 pub fn test(path: &Path, value: &Value) -> Value {
@@ -76,17 +123,25 @@ pub fn guarded(before: &Value, ops: &[Op]) -> Vec<Value> {
     };
     for op in ops {
         // An index means nothing once its list has been reordered, so the entry's own names are tested too.
-        for depth in (0..op.path.0.len()).filter(|depth| matches!(op.path.0[*depth], Step::Index(_))) {
+        for depth in
+            (0..op.path.0.len()).filter(|depth| matches!(op.path.0[*depth], Step::Index(_)))
+        {
             let entry = Path(op.path.0[..=depth].to_vec());
             let names = ["kind", "name"].map(|key| entry.key(key));
-            names.iter().filter(|name| name.read(before).is_string()).for_each(&mut require);
+            names
+                .iter()
+                .filter(|name| name.read(before).is_string())
+                .for_each(&mut require);
         }
         match op.path.split_last() {
             Some((list, Step::Index(_))) if op.old.is_none() || op.new.is_none() => require(&list),
             _ => require(&op.path),
         }
     }
-    tests.into_iter().chain(ops.iter().map(Op::to_json)).collect()
+    tests
+        .into_iter()
+        .chain(ops.iter().map(Op::to_json))
+        .collect()
 }
 
 #[cfg(test)]
@@ -102,6 +157,8 @@ mod tests {
         assert_eq!(paths, ["/a/1", "/b/d", "/b/x", "/e/0", "/e/1"]);
         assert_eq!(applied(&old, &ops), Some(new.clone()));
         assert_eq!(applied(&new, &reversed(&ops)), Some(old.clone()));
-        assert!(guarded(&old, &ops).contains(&json!({"op": "test", "path": "/b/x", "value": null})));
+        assert!(
+            guarded(&old, &ops).contains(&json!({"op": "test", "path": "/b/x", "value": null}))
+        );
     }
 }

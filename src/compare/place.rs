@@ -25,7 +25,11 @@ impl Place {
         let hop = |step: &str| match step.strip_suffix(']') {
             None => Hop::Key(step.to_owned()),
             Some("*") => Hop::Every,
-            Some(pick) => match (pick.parse(), pick.strip_prefix('!'), pick.strip_suffix("=*")) {
+            Some(pick) => match (
+                pick.parse(),
+                pick.strip_prefix('!'),
+                pick.strip_suffix("=*"),
+            ) {
                 (Ok(index), ..) => Hop::Index(index),
                 (_, Some(field), _) => Hop::Lacking(field.to_owned()),
                 (.., Some(field)) => Hop::EachBy(field.to_owned()),
@@ -36,24 +40,34 @@ impl Place {
     }
 
     fn wildcard(&self) -> Option<usize> {
-        self.0.iter().position(|hop| matches!(hop, Hop::Every | Hop::EachBy(_)))
+        self.0
+            .iter()
+            .position(|hop| matches!(hop, Hop::Every | Hop::EachBy(_)))
     }
 
     /// What the wildcard stands for in this document: indexes or names. A place without one has the one key null.
     pub fn keys(&self, document: &Value) -> Vec<Value> {
-        let Some(position) = self.wildcard() else { return vec![Value::Null] };
+        let Some(position) = self.wildcard() else {
+            return vec![Value::Null];
+        };
         let entries = Place(self.0[..position].to_vec()).read(document).items("");
         match &self.0[position] {
-            Hop::EachBy(field) => {
-                entries.iter().map(|entry| entry[field].clone()).filter(|key| !is_unset(key)).collect()
-            }
+            Hop::EachBy(field) => entries
+                .iter()
+                .map(|entry| entry[field].clone())
+                .filter(|key| !is_unset(key))
+                .collect(),
             _ => (0..entries.len()).map(Value::from).collect(),
         }
     }
 
     pub fn for_key(&self, key: &Value) -> Place {
         let bind = |hop: &Hop| match hop {
-            Hop::Every => Hop::Index(key.as_u64().and_then(|index| index.try_into().ok()).unwrap_or_default()),
+            Hop::Every => Hop::Index(
+                key.as_u64()
+                    .and_then(|index| index.try_into().ok())
+                    .unwrap_or_default(),
+            ),
             Hop::EachBy(field) => Hop::Having(field.clone(), key.clone()),
             other => other.clone(),
         };
@@ -64,8 +78,9 @@ impl Place {
     pub fn path(&self, document: &Value) -> Path {
         self.0.iter().fold(Path::default(), |path, hop| {
             let entries = path.read(document).items("");
-            let first =
-                |wanted: &dyn Fn(&Value) -> bool| path.index(entries.iter().position(wanted).unwrap_or(entries.len()));
+            let first = |wanted: &dyn Fn(&Value) -> bool| {
+                path.index(entries.iter().position(wanted).unwrap_or(entries.len()))
+            };
             match hop {
                 Hop::Key(key) => path.key(key),
                 Hop::Index(index) => path.index(*index),
@@ -78,7 +93,10 @@ impl Place {
 
     /// Every path that the place stands for in this document.
     pub fn paths(&self, document: &Value) -> Vec<Path> {
-        self.keys(document).iter().map(|key| self.for_key(key).path(document)).collect()
+        self.keys(document)
+            .iter()
+            .map(|key| self.for_key(key).path(document))
+            .collect()
     }
 
     pub fn read<'d>(&self, document: &'d Value) -> &'d Value {
@@ -111,7 +129,8 @@ impl Place {
 
     /// Removes the value, and the parents that this leaves empty. An entry goes with the field that names it.
     fn clear(&self, document: &mut Value, may_go: impl Fn(&Place) -> bool) {
-        let names_entry = matches!(&self.0[..], [.., Hop::Having(field, _), Hop::Key(key)] if field == key);
+        let names_entry =
+            matches!(&self.0[..], [.., Hop::Having(field, _), Hop::Key(key)] if field == key);
         let mut place = Place(self.0[..self.0.len() - usize::from(names_entry)].to_vec());
         while place.path(document).remove(document).is_some() && place.0.pop().is_some() {
             let emptied = place.read(document) == &json!({}) || place.read(document) == &json!([]);

@@ -2,8 +2,18 @@
 
 use serde_json::Value;
 
-const DECIMAL: [(&str, i32); 10] =
-    [("n", -9), ("u", -6), ("m", -3), ("", 0), ("k", 3), ("M", 6), ("G", 9), ("T", 12), ("P", 15), ("E", 18)];
+const DECIMAL: [(&str, i32); 10] = [
+    ("n", -9),
+    ("u", -6),
+    ("m", -3),
+    ("", 0),
+    ("k", 3),
+    ("M", 6),
+    ("G", 9),
+    ("T", 12),
+    ("P", 15),
+    ("E", 18),
+];
 const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 pub const ONE: i128 = 1_000_000_000;
 
@@ -15,8 +25,11 @@ pub fn nanos(value: &Value) -> Option<i128> {
         _ => return None,
     };
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
-    let (number, suffix) =
-        unsigned.split_at(unsigned.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(unsigned.len()));
+    let (number, suffix) = unsigned.split_at(
+        unsigned
+            .find(|c: char| !c.is_ascii_digit() && c != '.')
+            .unwrap_or(unsigned.len()),
+    );
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     let mut digits: i128 = format!("{whole}{fraction}").parse().ok()?;
     let mut exponent = 9 - i32::try_from(fraction.len()).ok()?;
@@ -28,8 +41,11 @@ pub fn nanos(value: &Value) -> Option<i128> {
         exponent = exponent.checked_add(suffix.strip_prefix(['e', 'E'])?.parse().ok()?)?;
     }
     let scale = 10_i128.checked_pow(exponent.unsigned_abs())?;
-    let size =
-        if exponent >= 0 { digits.checked_mul(scale)? } else { digits / scale + i128::from(digits % scale != 0) };
+    let size = if exponent >= 0 {
+        digits.checked_mul(scale)?
+    } else {
+        digits / scale + i128::from(digits % scale != 0)
+    };
     Some(if text.starts_with('-') { -size } else { size })
 }
 

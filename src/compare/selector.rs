@@ -9,7 +9,12 @@ pub fn matches<'l>(selector: &Value, label: impl Fn(&str) -> Option<&'l str>) ->
     wanted.all(|(key, value)| label(key).is_some_and(|found| found == value.spelt("")))
         && selector.items("matchExpressions").iter().all(|expression| {
             let found = label(expression.text("key"));
-            let listed = found.is_some_and(|found| expression.items("values").iter().any(|value| value == found));
+            let listed = found.is_some_and(|found| {
+                expression
+                    .items("values")
+                    .iter()
+                    .any(|value| value == found)
+            });
             match expression.text("operator") {
                 "In" => listed,
                 "NotIn" => !listed,

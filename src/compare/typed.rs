@@ -38,11 +38,19 @@ pub struct Type {
 
 impl Type {
     pub fn of_struct(name: &str) -> Type {
-        Type { shape: Shape::Struct, name: name.to_owned(), ..Type::default() }
+        Type {
+            shape: Shape::Struct,
+            name: name.to_owned(),
+            ..Type::default()
+        }
     }
 
     fn is_nilable(&self) -> bool {
-        self.pointer || matches!(self.shape, Shape::List | Shape::Map | Shape::Any | Shape::Time)
+        self.pointer
+            || matches!(
+                self.shape,
+                Shape::List | Shape::Map | Shape::Any | Shape::Time
+            )
     }
 }
 
@@ -70,13 +78,29 @@ struct Decoder<'s> {
 
 impl Schema {
     /// Values at the `masked` paths are taken as they are, whatever their type.
-    pub fn decode(&self, root: &Type, value: &Value, masked: &[Path]) -> Result<Decoded, DecodeError> {
-        let mut decoder = Decoder { schema: self, masked, unknown_keys: Vec::new(), first_coercion: None };
+    pub fn decode(
+        &self,
+        root: &Type,
+        value: &Value,
+        masked: &[Path],
+    ) -> Result<Decoded, DecodeError> {
+        let mut decoder = Decoder {
+            schema: self,
+            masked,
+            unknown_keys: Vec::new(),
+            first_coercion: None,
+        };
         let value = decoder.decode(root, value, &Path::default())?;
         match decoder.first_coercion {
             // Only the strict decoder turns a number into text, and an unknown key sends the value to the other one.
-            Some(path) if !decoder.unknown_keys.is_empty() => Err(DecodeError { path, wanted: "a string" }),
-            _ => Ok(Decoded { value, unknown_keys: decoder.unknown_keys }),
+            Some(path) if !decoder.unknown_keys.is_empty() => Err(DecodeError {
+                path,
+                wanted: "a string",
+            }),
+            _ => Ok(Decoded {
+                value,
+                unknown_keys: decoder.unknown_keys,
+            }),
         }
     }
 
@@ -92,7 +116,9 @@ impl Schema {
     }
 
     pub fn type_at<'s>(&'s self, root: &'s Type, path: &Path) -> Option<&'s Type> {
-        path.0.iter().try_fold(root, |of, step| self.child(of, step))
+        path.0
+            .iter()
+            .try_fold(root, |of, step| self.child(of, step))
     }
 
     /// The shortest JSON that decodes to what Go's encoding of `value` would decode to: an empty `omitempty` list or
@@ -103,11 +129,17 @@ impl Schema {
             None => (None, value.clone()),
         };
         match value {
-            Value::Array(items) => items.iter().map(|item| encode(Step::Index(0), item).1).collect(),
+            Value::Array(items) => items
+                .iter()
+                .map(|item| encode(Step::Index(0), item).1)
+                .collect(),
             Value::Object(map) => {
-                let entries = map.iter().map(|(key, value)| (key, encode(Step::Key(key.clone()), value)));
+                let entries = map
+                    .iter()
+                    .map(|(key, value)| (key, encode(Step::Key(key.clone()), value)));
                 let kept = entries.filter(|(_, (field, value))| {
-                    of.shape != Shape::Struct || !field.is_some_and(|field| is_left_out(field, value))
+                    of.shape != Shape::Struct
+                        || !field.is_some_and(|field| is_left_out(field, value))
                 });
                 Value::Object(kept.map(|(key, (_, value))| (key.clone(), value)).collect())
             }
@@ -118,7 +150,10 @@ impl Schema {
     /// The differences between two decoded values. Quantities and times compare by what they mean.
     pub fn differences(&self, root: &Type, expected: &Value, actual: &Value) -> Vec<Difference> {
         let instant = |value: &Value| value.as_str()?.parse::<jiff::Timestamp>().ok();
-        diff::differences(expected, actual, &|path, a, b| match self.type_at(root, path).map(|of| of.shape) {
+        diff::differences(expected, actual, &|path, a, b| match self
+            .type_at(root, path)
+            .map(|of| of.shape)
+        {
             Some(Shape::Quantity) => quantity::same(a, b),
             Some(Shape::Time) => instant(a) == instant(b),
             _ => false,
@@ -138,13 +173,20 @@ fn is_left_out(field: &Type, encoded: &Value) -> bool {
 
 impl Decoder<'_> {
     fn decode(&mut self, of: &Type, value: &Value, path: &Path) -> Result<Value, DecodeError> {
-        let wrong = |wanted| Err(DecodeError { path: path.clone(), wanted });
+        let wrong = |wanted| {
+            Err(DecodeError {
+                path: path.clone(),
+                wanted,
+            })
+        };
         let any = Type::default();
         let items = of.items.as_deref().unwrap_or(&any);
         match (of.shape, value) {
             (_, Value::Null) if of.is_nilable() => Ok(Value::Null),
             (_, Value::String(_)) if self.masked.contains(path) => Ok(value.clone()),
-            (Shape::Any, _) | (Shape::String, Value::String(_)) | (Shape::Bool, Value::Bool(_)) => Ok(value.clone()),
+            (Shape::Any, _) | (Shape::String, Value::String(_)) | (Shape::Bool, Value::Bool(_)) => {
+                Ok(value.clone())
+            }
             (Shape::String, Value::Null) => Ok("".into()),
             (Shape::String, Value::Number(_) | Value::Bool(_)) => {
                 self.first_coercion.get_or_insert_with(|| path.clone());
@@ -154,34 +196,52 @@ impl Decoder<'_> {
             (Shape::Bool, Value::Null) => Ok(false.into()),
             (Shape::Bool, _) => wrong("true or false"),
             (Shape::Int32 | Shape::Int64 | Shape::Quantity, Value::Null) => Ok(0.into()),
-            (Shape::Int32, _) if value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) => Ok(value.clone()),
+            (Shape::Int32, _) if value.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) => {
+                Ok(value.clone())
+            }
             (Shape::Int64, _) if value.is_i64() => Ok(value.clone()),
             (Shape::Int32 | Shape::Int64, _) => wrong("a whole number in range"),
             (Shape::Quantity, _) if quantity::nanos(value).is_some() => Ok(value.clone()),
             (Shape::Quantity, _) => wrong("a quantity such as 16Gi"),
-            (Shape::Time, Value::String(text)) if text.parse::<jiff::Timestamp>().is_ok() => Ok(value.clone()),
+            (Shape::Time, Value::String(text)) if text.parse::<jiff::Timestamp>().is_ok() => {
+                Ok(value.clone())
+            }
             (Shape::Time, _) => wrong("a time"),
-            (Shape::List, Value::Array(list)) => {
-                list.iter().enumerate().map(|(index, item)| self.decode(items, item, &path.index(index))).collect()
-            }
+            (Shape::List, Value::Array(list)) => list
+                .iter()
+                .enumerate()
+                .map(|(index, item)| self.decode(items, item, &path.index(index)))
+                .collect(),
             (Shape::List, _) => wrong("a list"),
-            (Shape::Map, Value::Object(map)) => {
-                map.iter().map(|(key, item)| Ok((key.clone(), self.decode(items, item, &path.key(key))?))).collect()
-            }
+            (Shape::Map, Value::Object(map)) => map
+                .iter()
+                .map(|(key, item)| Ok((key.clone(), self.decode(items, item, &path.key(key))?)))
+                .collect(),
             (Shape::Struct, Value::Object(map)) => self.decode_struct(of, map, path),
             (Shape::Struct, Value::Null) => self.decode_struct(of, &Map::new(), path),
             (Shape::Map | Shape::Struct, _) => wrong("a map"),
         }
     }
 
-    fn decode_struct(&mut self, of: &Type, map: &Map<String, Value>, path: &Path) -> Result<Value, DecodeError> {
+    fn decode_struct(
+        &mut self,
+        of: &Type,
+        map: &Map<String, Value>,
+        path: &Path,
+    ) -> Result<Value, DecodeError> {
         let schema = self.schema;
         let mut decoded = Map::new();
         // Keys come in byte order, so of two spellings of one field the later wins.
         for (key, value) in map {
             let exact = schema.fields(of).find(|(name, _)| *name == key);
-            match exact.or_else(|| schema.fields(of).find(|(name, _)| name.eq_ignore_ascii_case(key))) {
-                Some((name, field)) => drop(decoded.insert(name.clone(), self.decode(field, value, &path.key(key))?)),
+            match exact.or_else(|| {
+                schema
+                    .fields(of)
+                    .find(|(name, _)| name.eq_ignore_ascii_case(key))
+            }) {
+                Some((name, field)) => {
+                    drop(decoded.insert(name.clone(), self.decode(field, value, &path.key(key))?))
+                }
                 None => self.unknown_keys.push(path.key(key)),
             }
         }
@@ -196,11 +256,20 @@ impl Decoder<'_> {
 
 /// `path` with each key spelt as `written` spells it, since Go matches keys in any letter case.
 pub fn as_written(path: &Path, written: &Value) -> Path {
-    path.0.iter().fold(Path::default(), |spelt, step| match step {
-        Step::Index(index) => spelt.index(*index),
-        Step::Key(key) => {
-            let mut keys = spelt.read(written).as_object().into_iter().flat_map(Map::keys);
-            spelt.key(keys.rfind(|other| other.eq_ignore_ascii_case(key)).unwrap_or(key))
-        }
-    })
+    path.0
+        .iter()
+        .fold(Path::default(), |spelt, step| match step {
+            Step::Index(index) => spelt.index(*index),
+            Step::Key(key) => {
+                let mut keys = spelt
+                    .read(written)
+                    .as_object()
+                    .into_iter()
+                    .flat_map(Map::keys);
+                spelt.key(
+                    keys.rfind(|other| other.eq_ignore_ascii_case(key))
+                        .unwrap_or(key),
+                )
+            }
+        })
 }

@@ -19,10 +19,17 @@ pub fn is_unset(value: &Value) -> bool {
 pub fn pruned(value: &Value) -> Value {
     match value {
         _ if is_unset(value) => Value::Null,
-        Value::Array(items) => items.iter().filter(|item| !is_unset(item)).map(pruned).collect(),
+        Value::Array(items) => items
+            .iter()
+            .filter(|item| !is_unset(item))
+            .map(pruned)
+            .collect(),
         Value::Object(map) => {
             let set = map.iter().filter(|(_, value)| !is_unset(value));
-            Value::Object(set.map(|(key, value)| (key.clone(), pruned(value))).collect::<Map<_, _>>())
+            Value::Object(
+                set.map(|(key, value)| (key.clone(), pruned(value)))
+                    .collect::<Map<_, _>>(),
+            )
         }
         scalar => scalar.clone(),
     }
@@ -38,7 +45,11 @@ pub fn normal(value: &Value, fold: fn(&str) -> String) -> Value {
             items.dedup();
             Value::Array(items)
         }
-        Value::Object(map) => Value::Object(map.into_iter().map(|(key, value)| (key, normal(&value, fold))).collect()),
+        Value::Object(map) => Value::Object(
+            map.into_iter()
+                .map(|(key, value)| (key, normal(&value, fold)))
+                .collect(),
+        ),
         Value::String(text) => fold(&text).into(),
         scalar => fold(&scalar.to_string()).into(),
     }
@@ -57,9 +68,14 @@ pub fn leaves(value: &Value) -> BTreeMap<Path, Value> {
     fn walk(path: Path, value: &Value, found: &mut BTreeMap<Path, Value>) {
         match value {
             _ if is_unset(value) => {}
-            Value::Object(map) => map.iter().for_each(|(key, value)| walk(path.key(key), value, found)),
+            Value::Object(map) => map
+                .iter()
+                .for_each(|(key, value)| walk(path.key(key), value, found)),
             Value::Array(items) if items.iter().any(Value::is_object) => {
-                items.iter().enumerate().for_each(|(index, item)| walk(path.index(index), item, found));
+                items
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, item)| walk(path.index(index), item, found));
             }
             _ => drop(found.insert(path, value.clone())),
         }

@@ -8,8 +8,16 @@ pub struct Version(pub u64, pub u64, pub u64);
 impl Version {
     /// Two or three numbers. A suffix is ignored.
     pub fn parse(text: &str) -> Option<Version> {
-        let numbers = text.strip_prefix('v').unwrap_or(text).split(['-', '+', '@']).next()?;
-        match numbers.split('.').map(|number| number.parse().ok()).collect::<Option<Vec<u64>>>()?[..] {
+        let numbers = text
+            .strip_prefix('v')
+            .unwrap_or(text)
+            .split(['-', '+', '@'])
+            .next()?;
+        match numbers
+            .split('.')
+            .map(|number| number.parse().ok())
+            .collect::<Option<Vec<u64>>>()?[..]
+        {
             [major, minor] => Some(Version(major, minor, 0)),
             [major, minor, patch] => Some(Version(major, minor, patch)),
             _ => None,
@@ -24,8 +32,13 @@ impl Version {
 
 /// The last part of an image's path, and its tag.
 pub fn name_and_tag(image: &str) -> (&str, Option<&str>) {
-    let last = image.split('@').next().and_then(|name| name.rsplit('/').next()).unwrap_or_default();
-    last.split_once(':').map_or((last, None), |(name, tag)| (name, Some(tag)))
+    let last = image
+        .split('@')
+        .next()
+        .and_then(|name| name.rsplit('/').next())
+        .unwrap_or_default();
+    last.split_once(':')
+        .map_or((last, None), |(name, tag)| (name, Some(tag)))
 }
 
 impl fmt::Display for Version {

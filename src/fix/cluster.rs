@@ -2,8 +2,8 @@
 
 use crate::compare::patch;
 use crate::model::{Object, Patch, Path, Step};
-use crate::source::admit_reply;
 use crate::source::live::Session;
+use crate::source::sanitize_reply;
 use serde_json::{Value, json};
 
 pub enum Refusal {
@@ -19,14 +19,28 @@ pub async fn send(session: &Session, patch: &Patch, dry_run: bool) -> Result<Obj
     let object = &patch.object;
     let guard = json!({"op": "replace", "path": "/metadata/resourceVersion", "value": object.resource_version});
     // `add` on a container that only seems absent would erase what is there.
-    let creates = patch.ops.iter().filter(|op| op.old.is_none() && matches!(op.path.0.last(), Some(Step::Key(_))));
+    let creates = patch
+        .ops
+        .iter()
+        .filter(|op| op.old.is_none() && matches!(op.path.0.last(), Some(Step::Key(_))));
     let tests = creates
-        .filter(|op| op.new.as_ref().is_some_and(|new| new.is_object() || new.is_array()))
+        .filter(|op| {
+            op.new
+                .as_ref()
+                .is_some_and(|new| new.is_object() || new.is_array())
+        })
         .map(|op| patch::test(&op.path, &Value::Null));
-    let operations: Vec<Value> = [guard].into_iter().chain(tests).chain(patch.to_json()).collect();
+    let operations: Vec<Value> = [guard]
+        .into_iter()
+        .chain(tests)
+        .chain(patch.to_json())
+        .collect();
 
     let title = object.title();
-    let reply = match session.patch(object, patch.subresource(), &operations, dry_run).await {
+    let reply = match session
+        .patch(object, patch.subresource(), &operations, dry_run)
+        .await
+    {
         Ok(reply) => reply,
         Err(failure) => {
             return Err(match failure.status() {
@@ -38,13 +52,22 @@ pub async fn send(session: &Session, patch: &Patch, dry_run: bool) -> Result<Obj
                 )),
                 _ => Refusal::Failed(format!(
                     "the {} to {title} was refused: {failure}",
-                    if dry_run { "dry run of the patch" } else { "patch" }
+                    if dry_run {
+                        "dry run of the patch"
+                    } else {
+                        "patch"
+                    }
                 )),
             });
         }
     };
-    let stored = admit_reply(object, reply);
-    match (stored.as_ref().and_then(|stored| first_not_held(patch, stored.value())), stored) {
+    let stored = sanitize_reply(object, reply);
+    match (
+        stored
+            .as_ref()
+            .and_then(|stored| first_not_held(patch, stored.value())),
+        stored,
+    ) {
         (None, Some(stored)) => Ok(stored),
         (path, _) => {
             let why = format!(
@@ -67,13 +90,17 @@ fn first_not_held(patch: &Patch, stored: &Value) -> Option<Path> {
         Some((list, Step::Index(_))) => list,
         _ => op.path.clone(),
     });
-    places.into_iter().find(|path| !holds(path.read(stored), path.read(&meant)))
+    places
+        .into_iter()
+        .find(|path| !holds(path.read(stored), path.read(&meant)))
 }
 
 /// The server may add defaults inside what was written.
 fn holds(stored: &Value, meant: &Value) -> bool {
     match (stored, meant) {
-        (Value::Object(_), Value::Object(meant)) => meant.iter().all(|(key, value)| holds(&stored[key], value)),
+        (Value::Object(_), Value::Object(meant)) => {
+            meant.iter().all(|(key, value)| holds(&stored[key], value))
+        }
         (Value::Array(stored), Value::Array(meant)) => {
             stored.len() == meant.len() && stored.iter().zip(meant).all(|(a, b)| holds(a, b))
         }

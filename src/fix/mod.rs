@@ -4,10 +4,10 @@ mod ask;
 mod cluster;
 mod file;
 mod interrupt;
-mod plan;
 mod run;
 mod script;
 mod show;
+mod steps;
 
 pub use run::run;
 

@@ -1,6 +1,6 @@
 //! `--emit`: patch files and the POSIX sh scripts that apply and reverse them.
 
-use super::plan::Offer;
+use super::steps::Offer;
 use crate::compare::patch;
 use crate::model::printable::{printable, shell_line, shell_word};
 use crate::model::{Key, Obj, Object, Op, Patch, Path, World};
@@ -20,19 +20,35 @@ pub struct Script {
 
 /// The operations, after tests of the object's uid and of the values that they overwrite.
 pub fn guarded(object: &Object, before: &Value, ops: &[Op]) -> Vec<Value> {
-    let uid = object.uid.as_deref().map(|uid| patch::test(&"metadata.uid".into(), &uid.into()));
+    let uid = object
+        .uid
+        .as_deref()
+        .map(|uid| patch::test(&"metadata.uid".into(), &uid.into()));
     uid.into_iter().chain(patch::guarded(before, ops)).collect()
 }
 
 /// What `kubectl patch` needs, but for the patch. No name can be taken for a flag, or for shell syntax.
 pub fn arguments(patch: &Patch) -> String {
-    let Object { kind, namespace, name, .. } = &*patch.object;
+    let Object {
+        kind,
+        namespace,
+        name,
+        ..
+    } = &*patch.object;
     let version = patch.object.version();
-    let namespace = Some(namespace.as_str()).filter(|namespace| !namespace.is_empty()).or(kind.home());
+    let namespace = Some(namespace.as_str())
+        .filter(|namespace| !namespace.is_empty())
+        .or(kind.home());
     let words = [
-        Some(format!("{}.{version}.{}/{name}", kind.info().plural, kind.info().group)),
+        Some(format!(
+            "{}.{version}.{}/{name}",
+            kind.info().plural,
+            kind.info().group
+        )),
         namespace.map(|namespace| format!("--namespace={namespace}")),
-        patch.subresource().map(|name| format!("--subresource={name}")),
+        patch
+            .subresource()
+            .map(|name| format!("--subresource={name}")),
         Some("--type=json".into()),
     ];
     shell_line(words.iter().flatten())
@@ -47,10 +63,15 @@ struct Command {
 impl Script {
     pub fn add(&mut self, offer: &Offer) {
         for (finding, fix) in offer.findings.iter().zip(&offer.fixes) {
-            let assumes =
-                fix.assumes.as_ref().map(|assumption| format!(" It assumes that {assumption}.")).unwrap_or_default();
-            let lasting =
-                fix.lasting.map(|lasting| format!(" undo.sh does not undo its effect: {lasting}.")).unwrap_or_default();
+            let assumes = fix
+                .assumes
+                .as_ref()
+                .map(|assumption| format!(" It assumes that {assumption}."))
+                .unwrap_or_default();
+            let lasting = fix
+                .lasting
+                .map(|lasting| format!(" undo.sh does not undo its effect: {lasting}."))
+                .unwrap_or_default();
             let remark = format!(
                 "{}, {}{}: {} {}{assumes}{lasting}",
                 finding.rule,
@@ -64,11 +85,18 @@ impl Script {
             }
             self.premises.push((
                 finding.object.key(),
-                finding.differences.iter().map(|difference| difference.path.clone()).collect(),
+                finding
+                    .differences
+                    .iter()
+                    .map(|difference| difference.path.clone())
+                    .collect(),
             ));
         }
-        for patch in
-            offer.patches.iter().filter(|patch| !self.patched.contains(&patch.object.key())).collect::<Vec<_>>()
+        for patch in offer
+            .patches
+            .iter()
+            .filter(|patch| !self.patched.contains(&patch.object.key()))
+            .collect::<Vec<_>>()
         {
             self.patched.push(patch.object.key());
         }
@@ -80,40 +108,79 @@ impl Script {
 
     /// Each object gets one patch from `from` to `to`, or two if its status changes too, so all can be tried first.
     fn changes(&self, from: &World, to: &World) -> Vec<Command> {
-        let pairs = self.patched.iter().filter_map(|key| from.get(key).zip(to.get(key)));
+        let pairs = self
+            .patched
+            .iter()
+            .filter_map(|key| from.get(key).zip(to.get(key)));
         let patches = pairs.flat_map(|(old, new)| patch::by_subresource(old, new.value()));
-        patches.map(|patch| Command { json: guarded(&patch.object, patch.object.value(), &patch.ops), patch }).collect()
+        patches
+            .map(|patch| Command {
+                json: guarded(&patch.object, patch.object.value(), &patch.ops),
+                patch,
+            })
+            .collect()
     }
 
     fn premises(&self, world: &World) -> Vec<Command> {
-        let unpatched = self.premises.iter().filter(|(key, _)| !self.patched.contains(key));
-        let stored =
-            unpatched.filter_map(|(key, paths)| Some((world.get(key).filter(|object| object.uid.is_some())?, paths)));
+        let unpatched = self
+            .premises
+            .iter()
+            .filter(|(key, _)| !self.patched.contains(key));
+        let stored = unpatched.filter_map(|(key, paths)| {
+            Some((world.get(key).filter(|object| object.uid.is_some())?, paths))
+        });
         let command = |(object, paths): (&Obj, &Vec<Path>)| {
             let testable = paths.iter().filter(|path| {
                 !object.is_unknown(*path)
-                    && path.split_last().is_some_and(|(parent, _)| parent.read(object.value()).is_object())
+                    && path
+                        .split_last()
+                        .is_some_and(|(parent, _)| parent.read(object.value()).is_object())
             });
             let tests = testable.map(|path| patch::test(path, path.read(object.value())));
             Command {
-                json: guarded(object, object.value(), &[]).into_iter().chain(tests).collect(),
-                patch: Patch { object: object.clone(), ops: Vec::new() },
+                json: guarded(object, object.value(), &[])
+                    .into_iter()
+                    .chain(tests)
+                    .collect(),
+                patch: Patch {
+                    object: object.clone(),
+                    ops: Vec::new(),
+                },
             }
         };
         stored.map(command).collect()
     }
 
-    pub fn write(&self, folder: &std::path::Path, before: &World, after: &World) -> anyhow::Result<()> {
+    pub fn write(
+        &self,
+        folder: &std::path::Path,
+        before: &World,
+        after: &World,
+    ) -> anyhow::Result<()> {
         let mut files: Vec<(String, String)> = Vec::new();
-        let forward: Vec<Command> = self.premises(before).into_iter().chain(self.changes(before, after)).collect();
+        let forward: Vec<Command> = self
+            .premises(before)
+            .into_iter()
+            .chain(self.changes(before, after))
+            .collect();
         let back: Vec<Command> = self.changes(after, before).into_iter().rev().collect();
         // apply.sh comes last, so that it is never there without all that it needs.
         for (name, commands) in [("undo", back), ("apply", forward)] {
             let mut lines = Vec::new();
             for (number, command) in commands.iter().enumerate() {
-                let tame = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+                let tame = |c: char| {
+                    if c.is_ascii_alphanumeric() || c == '-' {
+                        c
+                    } else {
+                        '_'
+                    }
+                };
                 let object = &command.patch.object;
-                let verb = if command.patch.ops.is_empty() { "check" } else { name };
+                let verb = if command.patch.ops.is_empty() {
+                    "check"
+                } else {
+                    name
+                };
                 let file = format!(
                     "{verb}-{:03}-{}-{}.json",
                     number + 1,
@@ -125,17 +192,22 @@ impl Script {
             }
             files.push((format!("{name}.sh"), self.shell(name, before, &lines)));
         }
-        std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be created", folder.display()))?;
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("{} cannot be created", folder.display()))?;
         for (name, text) in files {
             let mut options = std::fs::OpenOptions::new();
             #[cfg(unix)]
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, if name.ends_with(".sh") { 0o755 } else { 0o644 });
+            std::os::unix::fs::OpenOptionsExt::mode(
+                &mut options,
+                if name.ends_with(".sh") { 0o755 } else { 0o644 },
+            );
             let written = options
                 .write(true)
                 .create_new(true)
                 .open(folder.join(&name))
                 .and_then(|mut file| std::io::Write::write_all(&mut file, text.as_bytes()));
-            written.with_context(|| format!("{} cannot be written", folder.join(name).display()))?;
+            written
+                .with_context(|| format!("{} cannot be written", folder.join(name).display()))?;
         }
         Ok(())
     }
@@ -160,21 +232,47 @@ impl Script {
             "#".into(),
         ];
         lines.extend(self.remarks.iter().flat_map(|remark| {
-            textwrap::wrap(&printable(remark), 100).into_iter().map(|line| format!("# {line}")).collect::<Vec<_>>()
+            textwrap::wrap(&printable(remark), 100)
+                .into_iter()
+                .map(|line| format!("# {line}"))
+                .collect::<Vec<_>>()
         }));
-        lines.extend(["set -eu", "here=$(dirname -- \"$0\")", "kubectl=${KUBECTL:-kubectl}"].map(str::to_owned));
+        lines.extend(
+            [
+                "set -eu",
+                "here=$(dirname -- \"$0\")",
+                "kubectl=${KUBECTL:-kubectl}",
+            ]
+            .map(str::to_owned),
+        );
         for (number, cluster) in (1..).zip(&clusters) {
-            lines.extend([String::new(), format!("# The context of the cluster {}.", printable(cluster))]);
-            lines.push(match world.cluster(cluster).and_then(|cluster| cluster.context.as_deref()) {
-                Some(context) => {
-                    format!("context{number}={}\ncontext{number}=${{{number}:-$context{number}}}", shell_word(context))
-                }
-                None => format!("context{number}=${{{number}:?name the kubeconfig context: {usage}}}"),
-            });
+            lines.extend([
+                String::new(),
+                format!("# The context of the cluster {}.", printable(cluster)),
+            ]);
+            lines.push(
+                match world
+                    .cluster(cluster)
+                    .and_then(|cluster| cluster.context.as_deref())
+                {
+                    Some(context) => {
+                        format!(
+                            "context{number}={}\ncontext{number}=${{{number}:-$context{number}}}",
+                            shell_word(context)
+                        )
+                    }
+                    None => format!(
+                        "context{number}=${{{number}:?name the kubeconfig context: {usage}}}"
+                    ),
+                },
+            );
         }
         let kubectl = |(command, file): &(&Command, String)| {
-            let number =
-                clusters.iter().position(|cluster| **cluster == *command.patch.object.cluster).unwrap_or(0) + 1;
+            let number = clusters
+                .iter()
+                .position(|cluster| **cluster == *command.patch.object.cluster)
+                .unwrap_or(0)
+                + 1;
             format!(
                 "\"$kubectl\" --context=\"$context{number}\" patch {} --field-manager=kubectl-drift --patch-file=\"$here/{file}\"",
                 arguments(&command.patch)
@@ -184,20 +282,31 @@ impl Script {
         lines.push(
             "\n# First every patch is tried. Each tests its object's uid and the values that it replaces.".into(),
         );
+        lines.extend(commands.iter().map(|command| {
+            format!(
+                "{} --dry-run=server >/dev/null || refuse {}",
+                kubectl(command),
+                command.1
+            )
+        }));
+        lines.push(String::new());
         lines.extend(
             commands
                 .iter()
-                .map(|command| format!("{} --dry-run=server >/dev/null || refuse {}", kubectl(command), command.1)),
+                .filter(|(command, _)| !command.patch.ops.is_empty())
+                .map(kubectl),
         );
-        lines.push(String::new());
-        lines.extend(commands.iter().filter(|(command, _)| !command.patch.ops.is_empty()).map(kubectl));
         lines.join("\n") + "\n"
     }
 }
 
 /// The patches of two runs must not mix.
 pub fn check_folder(folder: &std::path::Path) -> anyhow::Result<()> {
-    anyhow::ensure!(!folder.exists() || folder.is_dir(), "--emit: {} is not a directory", folder.display());
+    anyhow::ensure!(
+        !folder.exists() || folder.is_dir(),
+        "--emit: {} is not a directory",
+        folder.display()
+    );
     anyhow::ensure!(
         !folder.join("apply.sh").exists() && !folder.join("undo.sh").exists(),
         "--emit: {} already holds a script; name another directory",

@@ -17,7 +17,9 @@ pub struct Plan {
 impl Plan {
     pub fn is(&self, other: &Plan) -> bool {
         let same = |a: &str, b: &str| a.eq_ignore_ascii_case(b);
-        same(&self.publisher, &other.publisher) && same(&self.offer, &other.offer) && same(&self.sku, &other.sku)
+        same(&self.publisher, &other.publisher)
+            && same(&self.offer, &other.offer)
+            && same(&self.sku, &other.sku)
     }
 }
 

@@ -70,7 +70,10 @@ pub struct InstallDirectory {
 
 impl InstallDirectory {
     pub fn state_copy(&self, object: &Object) -> Option<&Obj> {
-        self.state.as_ref()?.iter().find(|copy| copy.kind == object.kind && copy.name == object.name)
+        self.state
+            .as_ref()?
+            .iter()
+            .find(|copy| copy.kind == object.kind && copy.name == object.name)
     }
 }
 
@@ -94,11 +97,16 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn named(name: &str) -> Cluster {
-        Cluster { name: name.into(), ..Cluster::default() }
+        Cluster {
+            name: name.into(),
+            ..Cluster::default()
+        }
     }
 
     pub fn all(&self, kind: Kind) -> &[Obj] {
-        self.objects.get(&kind).map_or(&[], |objects| objects.as_slice())
+        self.objects
+            .get(&kind)
+            .map_or(&[], |objects| objects.as_slice())
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &Obj> {
@@ -112,11 +120,14 @@ impl Cluster {
     }
 
     pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Obj> {
-        self.position(kind, namespace, name).ok().map(|index| &self.all(kind)[index])
+        self.position(kind, namespace, name)
+            .ok()
+            .map(|index| &self.all(kind)[index])
     }
 
     fn position(&self, kind: Kind, namespace: &str, name: &str) -> Result<usize, usize> {
-        self.all(kind).binary_search_by(|object| (&*object.namespace, &*object.name).cmp(&(namespace, name)))
+        self.all(kind)
+            .binary_search_by(|object| (&*object.namespace, &*object.name).cmp(&(namespace, name)))
     }
 
     /// Adds the object, or replaces the one of its name.
@@ -137,7 +148,9 @@ impl Cluster {
     /// With no namespace: across all of them.
     pub fn coverage(&self, kind: Kind, namespace: Option<&str>) -> &Coverage {
         match self.listings.get(&kind) {
-            Some(listing) if namespace.is_some_and(|name| listing.namespaces.contains(name)) => &Coverage::Complete,
+            Some(listing) if namespace.is_some_and(|name| listing.namespaces.contains(name)) => {
+                &Coverage::Complete
+            }
             Some(listing) => &listing.coverage,
             None => &Coverage::NotGiven,
         }
@@ -161,7 +174,9 @@ impl Cluster {
     }
 
     pub fn has_subjects(&self) -> bool {
-        self.objects.iter().any(|(kind, objects)| kind.info().subject && !objects.is_empty())
+        self.objects
+            .iter()
+            .any(|(kind, objects)| kind.info().subject && !objects.is_empty())
     }
 
     pub fn is_live(&self) -> bool {
@@ -181,19 +196,31 @@ impl Cluster {
 
     pub fn identity(&self) -> Option<String> {
         let word = |kind, path| {
-            let object = self.all(kind).first().filter(|object| !object.is_unknown(path))?;
+            let object = self
+                .all(kind)
+                .first()
+                .filter(|object| !object.is_unknown(path))?;
             object.word(path).map(str::to_owned)
         };
         word(Kind::OpenShiftInfrastructure, "status.infrastructureName")
             .or_else(|| word(Kind::ClusterVersion, "spec.clusterID"))
-            .or_else(|| word(Kind::GardenerCluster, "spec.seed.metadata.name").map(|seed| format!("seed {seed}")))
+            .or_else(|| {
+                word(Kind::GardenerCluster, "spec.seed.metadata.name")
+                    .map(|seed| format!("seed {seed}"))
+            })
     }
 
     pub fn version(&self) -> Option<String> {
-        let openshift =
-            self.all(Kind::ClusterVersion).first().and_then(|version| version.word("status.desired.version"));
+        let openshift = self
+            .all(Kind::ClusterVersion)
+            .first()
+            .and_then(|version| version.word("status.desired.version"));
         openshift
             .map(|version| format!("OpenShift {version}"))
-            .or_else(|| self.kubernetes_version.as_ref().map(|version| format!("Kubernetes {version}")))
+            .or_else(|| {
+                self.kubernetes_version
+                    .as_ref()
+                    .map(|version| format!("Kubernetes {version}"))
+            })
     }
 }

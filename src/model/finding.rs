@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Info,
@@ -23,7 +25,11 @@ impl Severity {
     }
 
     pub fn error_if(condition: bool) -> Severity {
-        if condition { Severity::Error } else { Severity::Warning }
+        if condition {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
     }
 }
 
@@ -79,16 +85,25 @@ impl Finding {
     }
 
     pub fn consequence(self, text: impl Into<String>) -> Finding {
-        Finding { consequence: text.into(), ..self }
+        Finding {
+            consequence: text.into(),
+            ..self
+        }
     }
 
     pub fn remedy(self, text: impl Into<String>) -> Finding {
-        Finding { remedy: text.into(), ..self }
+        Finding {
+            remedy: text.into(),
+            ..self
+        }
     }
 
     pub fn related<'o>(mut self, objects: impl IntoIterator<Item = &'o Obj>) -> Finding {
-        let others = objects.into_iter().filter(|other| !Arc::ptr_eq(other, &self.object));
-        self.related.extend(others.cloned().map(Related::Object).collect::<Vec<_>>());
+        let others = objects
+            .into_iter()
+            .filter(|other| !Arc::ptr_eq(other, &self.object));
+        self.related
+            .extend(others.cloned().map(Related::Object).collect::<Vec<_>>());
         self
     }
 
@@ -101,7 +116,11 @@ impl Finding {
     pub fn expecting(self, path: impl Into<Path>, expected: impl Into<Value>) -> Finding {
         let path = path.into();
         let actual = path.read(self.object.value()).clone();
-        self.differences([Difference { path, expected: expected.into(), actual }])
+        self.differences([Difference {
+            path,
+            expected: expected.into(),
+            actual,
+        }])
     }
 
     pub fn differences(mut self, differences: impl IntoIterator<Item = Difference>) -> Finding {
@@ -111,7 +130,8 @@ impl Finding {
 
     /// Fixes that change nothing are not offered.
     pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Finding {
-        self.fixes.extend(fixes.into_iter().filter(|fix| !fix.patches.is_empty()));
+        self.fixes
+            .extend(fixes.into_iter().filter(|fix| !fix.patches.is_empty()));
         self
     }
 }
@@ -140,8 +160,17 @@ impl Fix {
         effect: impl Into<String>,
         patches: impl IntoIterator<Item = Patch>,
     ) -> Fix {
-        let patches = patches.into_iter().filter(|patch| !patch.ops.is_empty()).collect();
-        Fix { strategy, description: description.into(), effect: effect.into(), patches, ..Fix::default() }
+        let patches = patches
+            .into_iter()
+            .filter(|patch| !patch.ops.is_empty())
+            .collect();
+        Fix {
+            strategy,
+            description: description.into(),
+            effect: effect.into(),
+            patches,
+            ..Fix::default()
+        }
     }
 }
 

@@ -29,7 +29,10 @@ pub trait Json {
 
     /// The text at `field` of each item that has one. An empty `field` means the item itself.
     fn words(&self, path: &str, field: &str) -> Vec<&str> {
-        self.items(path).iter().filter_map(|item| item.word(field)).collect()
+        self.items(path)
+            .iter()
+            .filter_map(|item| item.word(field))
+            .collect()
     }
 
     /// A string as it is, and any other value as JSON.
@@ -43,17 +46,25 @@ pub trait Json {
 
     /// The entry of `status.conditions` with this type.
     fn condition(&self, kind: &str) -> &Value {
-        self.items("status.conditions").iter().find(|entry| entry.text("type") == kind).unwrap_or(&Value::Null)
+        self.items("status.conditions")
+            .iter()
+            .find(|entry| entry.text("type") == kind)
+            .unwrap_or(&Value::Null)
     }
 }
 
 impl Json for Value {
     fn at(&self, path: &str) -> &Value {
-        path.split(['.', '[']).filter(|step| !step.is_empty()).fold(self, |value, step| {
-            match step.strip_suffix(']').and_then(|index| index.parse::<usize>().ok()) {
-                Some(index) => &value[index],
-                None => &value[step],
-            }
-        })
+        path.split(['.', '['])
+            .filter(|step| !step.is_empty())
+            .fold(self, |value, step| {
+                match step
+                    .strip_suffix(']')
+                    .and_then(|index| index.parse::<usize>().ok())
+                {
+                    Some(index) => &value[index],
+                    None => &value[step],
+                }
+            })
     }
 }

@@ -42,24 +42,79 @@ const NOTES: (&str, &[&str]) = ("metadata.annotations", ANNOTATIONS);
 const CONDITIONS: (&str, &[&str]) = ("status.conditions.*", &["type", "status"]);
 
 pub const IDENTITY: Kept = &[BASE];
-pub const STATUS: Kept = &[BASE, ("status", &["latestModelApplied", "provisioningState", "ready", "conditions"])];
+pub const STATUS: Kept = &[
+    BASE,
+    (
+        "status",
+        &[
+            "latestModelApplied",
+            "provisioningState",
+            "ready",
+            "conditions",
+        ],
+    ),
+];
 pub const NODE: Kept = &[BASE, NOTES, CONDITIONS];
-pub const CLUSTER_VERSION: Kept = &[BASE, ("", &["spec.channel", "spec.clusterID", "status.desired.version"])];
-pub const DEPLOYMENT: Kept = &[BASE, ("spec.template.spec.containers.*", &["name", "image", "args"])];
+pub const CLUSTER_VERSION: Kept = &[
+    BASE,
+    (
+        "",
+        &["spec.channel", "spec.clusterID", "status.desired.version"],
+    ),
+];
+pub const DEPLOYMENT: Kept = &[
+    BASE,
+    (
+        "spec.template.spec.containers.*",
+        &["name", "image", "args"],
+    ),
+];
 pub const CAPI_MACHINE: Kept = &[BASE, NOTES, ("", &["spec"])];
 pub const CAPI_CLUSTER: Kept = &[BASE, ("spec", &["paused"])];
 pub const PROVIDER: Kept = &[BASE, ("", &["providerName", "type", "version"])];
-pub const MCM: Kept = &[BASE, NOTES, ("", &["metadata.ownerReferences", "spec.providerID"])];
+pub const MCM: Kept = &[
+    BASE,
+    NOTES,
+    ("", &["metadata.ownerReferences", "spec.providerID"]),
+];
 
-pub const MACHINE_POOL: Kept =
-    &[BASE, NOTES, ("spec", &["replicas", "failureDomains", "clusterName", "template.spec.infrastructureRef"])];
+pub const MACHINE_POOL: Kept = &[
+    BASE,
+    NOTES,
+    (
+        "spec",
+        &[
+            "replicas",
+            "failureDomains",
+            "clusterName",
+            "template.spec.infrastructureRef",
+        ],
+    ),
+];
 
 pub const AZURE_POOL: Kept = &[
     BASE,
     NOTES,
-    ("spec", &["strategy", "orchestrationMode", "providerID", "additionalTags"]),
+    (
+        "spec",
+        &[
+            "strategy",
+            "orchestrationMode",
+            "providerID",
+            "additionalTags",
+        ],
+    ),
     ("spec.template", &["image", "vmSize", "osDisk.osType"]),
-    ("status", &["image", "replicas", "conditions", "failureReason", "failureMessage"]),
+    (
+        "status",
+        &[
+            "image",
+            "replicas",
+            "conditions",
+            "failureReason",
+            "failureMessage",
+        ],
+    ),
     ("status.longRunningOperationStates.*", &["serviceName"]),
 ];
 
@@ -160,13 +215,25 @@ const EXTENSION_FIELDS: &[&str] = &[
     "status.providerStatus.vmoDependencies.*.name",
 ];
 
-pub const EXTENSION: Kept = &[BASE, NOTES, ("", EXTENSION_FIELDS), ("status", &["state.!"])];
+pub const EXTENSION: Kept = &[
+    BASE,
+    NOTES,
+    ("", EXTENSION_FIELDS),
+    ("status", &["state.!"]),
+];
 
 pub const INFRASTRUCTURE: Kept = &[
     BASE,
     NOTES,
     ("", EXTENSION_FIELDS),
-    ("", &["spec.providerConfig.networks", "spec.providerConfig.zoned", "status.providerStatus.networks"]),
+    (
+        "",
+        &[
+            "spec.providerConfig.networks",
+            "spec.providerConfig.zoned",
+            "status.providerStatus.networks",
+        ],
+    ),
     (STATE_PLACES[0], STATE_FIELDS),
 ];
 
@@ -174,15 +241,36 @@ pub const SHOOT_STATE: Kept = &[
     BASE,
     NOTES,
     ("spec.gardener.*", &["name", "type", "labels", "data.state"]),
-    ("spec.extensions.*", &["kind", "name", "purpose", "resources"]),
+    (
+        "spec.extensions.*",
+        &["kind", "name", "purpose", "resources"],
+    ),
     (STATE_PLACES[1], STATE_FIELDS),
-    ("spec.resources.*", &["apiVersion", "kind", "name", "data.!"]),
+    (
+        "spec.resources.*",
+        &["apiVersion", "kind", "name", "data.!"],
+    ),
 ];
 
-pub const REGISTRATION: Kept =
-    &[BASE, ("spec", &["resources", "deployment.seedSelector", "deployment.deploymentRefs"])];
-pub const INSTALLATION: Kept =
-    &[BASE, CONDITIONS, ("spec", &["seedRef.name", "registrationRef.name", "deploymentRef.name"])];
+pub const REGISTRATION: Kept = &[
+    BASE,
+    (
+        "spec",
+        &[
+            "resources",
+            "deployment.seedSelector",
+            "deployment.deploymentRefs",
+        ],
+    ),
+];
+pub const INSTALLATION: Kept = &[
+    BASE,
+    CONDITIONS,
+    (
+        "spec",
+        &["seedRef.name", "registrationRef.name", "deploymentRef.name"],
+    ),
+];
 
 const CHART: &[&str] = &["values.image.tag", "ociRepository.ref", "ociRepository.tag"];
 pub const CONTROLLER_DEPLOYMENT: Kept = &[BASE, ("helm", CHART), ("providerConfig", CHART)];

@@ -111,9 +111,21 @@ kinds! {
 /// kind that needs it, and the selector of the list.
 const BUILT_IN_LISTS: &[(Kind, Kind, &str)] = &[
     (Kind::Node, Kind::Machine, ""),
-    (Kind::Deployment, Kind::AzureMachinePool, "labelSelector=cluster.x-k8s.io%2Fprovider%3Dinfrastructure-azure"),
-    (Kind::Deployment, Kind::GardenerCluster, "fieldSelector=metadata.name%3Dgardener-extension-provider-azure"),
-    (Kind::Deployment, Kind::GardenerCluster, "fieldSelector=metadata.name%3Dgardener-extension-provider-openstack"),
+    (
+        Kind::Deployment,
+        Kind::AzureMachinePool,
+        "labelSelector=cluster.x-k8s.io%2Fprovider%3Dinfrastructure-azure",
+    ),
+    (
+        Kind::Deployment,
+        Kind::GardenerCluster,
+        "fieldSelector=metadata.name%3Dgardener-extension-provider-azure",
+    ),
+    (
+        Kind::Deployment,
+        Kind::GardenerCluster,
+        "fieldSelector=metadata.name%3Dgardener-extension-provider-openstack",
+    ),
 ];
 
 impl Kind {
@@ -127,11 +139,17 @@ impl Kind {
 
     pub fn identify(api_version: &str, name: &str) -> Option<Kind> {
         let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
-        Kind::ALL.iter().copied().find(|kind| kind.name() == name && kind.info().group == group)
+        Kind::ALL
+            .iter()
+            .copied()
+            .find(|kind| kind.name() == name && kind.info().group == group)
     }
 
     pub fn by_plural(group: &str, plural: &str) -> Option<Kind> {
-        Kind::ALL.iter().copied().find(|kind| kind.info().plural == plural && kind.info().group == group)
+        Kind::ALL
+            .iter()
+            .copied()
+            .find(|kind| kind.info().plural == plural && kind.info().group == group)
     }
 
     /// From `plural.group`, as kubectl writes it.
@@ -142,7 +160,11 @@ impl Kind {
 
     pub fn resource(self) -> String {
         let KindInfo { plural, group, .. } = self.info();
-        if group.is_empty() { (*plural).to_owned() } else { format!("{plural}.{group}") }
+        if group.is_empty() {
+            (*plural).to_owned()
+        } else {
+            format!("{plural}.{group}")
+        }
     }
 
     pub fn is_built_in(self) -> bool {
@@ -155,7 +177,10 @@ impl Kind {
 
     /// For a built-in kind: the kinds that need it, each with the selector to list it by.
     pub fn built_in_lists(self) -> impl Iterator<Item = (Kind, &'static str)> {
-        BUILT_IN_LISTS.iter().filter(move |row| row.0 == self).map(|row| (row.1, row.2))
+        BUILT_IN_LISTS
+            .iter()
+            .filter(move |row| row.0 == self)
+            .map(|row| (row.1, row.2))
     }
 
     /// Where a user who may not list across namespaces is likely to be allowed.

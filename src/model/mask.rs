@@ -23,7 +23,9 @@ static SEARCHES: LazyLock<[Finder; MARKS.len()]> = LazyLock::new(|| MARKS.map(Fi
 
 /// `${VAR}` counts only in a manifest: in a stored object it is somebody's shell script.
 pub fn holds_mask(text: &str, manifest: bool) -> bool {
-    let mut searches = SEARCHES.iter().filter(|search| manifest || search.needle() != VARIABLE.as_bytes());
+    let mut searches = SEARCHES
+        .iter()
+        .filter(|search| manifest || search.needle() != VARIABLE.as_bytes());
     searches.any(|search| search.find(text.as_bytes()).is_some())
 }
 
@@ -31,8 +33,13 @@ pub fn masked_paths(value: &Value, manifest: bool) -> Vec<Path> {
     fn walk(value: &Value, path: &Path, manifest: bool, found: &mut Vec<Path>) {
         match value {
             Value::String(text) if holds_mask(text, manifest) => found.push(path.clone()),
-            Value::Array(items) => items.iter().enumerate().for_each(|(i, v)| walk(v, &path.index(i), manifest, found)),
-            Value::Object(map) => map.iter().for_each(|(key, v)| walk(v, &path.key(key), manifest, found)),
+            Value::Array(items) => items
+                .iter()
+                .enumerate()
+                .for_each(|(i, v)| walk(v, &path.index(i), manifest, found)),
+            Value::Object(map) => map
+                .iter()
+                .for_each(|(key, v)| walk(v, &path.key(key), manifest, found)),
             _ => {}
         }
     }

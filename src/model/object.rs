@@ -35,7 +35,7 @@ pub struct Object {
     pub deleting: bool,
     pub origin: Origin,
     /// Equal copies in other places, which an edit must keep in step.
-    pub twins: Vec<Origin>,
+    pub copies: Vec<Origin>,
     /// Values that a tool has masked.
     pub unknown: Vec<Path>,
     /// Fields that stopped at the door.
@@ -60,11 +60,16 @@ impl Object {
             resource_version: optional("resourceVersion"),
             deleting: meta.has("deletionTimestamp"),
             origin,
-            twins: Vec::new(),
+            copies: Vec::new(),
             unknown: Vec::new(),
             stripped: Vec::new(),
-            labels: labels.map(|(key, value)| (key.as_str().into(), value.spelt("").into())).collect(),
-            json: serde_json::to_string(value).unwrap_or_default().as_str().into(),
+            labels: labels
+                .map(|(key, value)| (key.as_str().into(), value.spelt("").into()))
+                .collect(),
+            json: serde_json::to_string(value)
+                .unwrap_or_default()
+                .as_str()
+                .into(),
             tree: OnceLock::new(),
         }
     }
@@ -74,7 +79,7 @@ impl Object {
         Object {
             cluster: self.cluster.clone(),
             namespace: self.namespace.clone(),
-            twins: self.twins.clone(),
+            copies: self.copies.clone(),
             unknown: self.unknown.clone(),
             stripped: self.stripped.clone(),
             ..Object::new(self.kind, value, self.origin.clone())
@@ -82,7 +87,10 @@ impl Object {
     }
 
     pub fn in_cluster(self, cluster: &Arc<str>) -> Object {
-        Object { cluster: cluster.clone(), ..self }
+        Object {
+            cluster: cluster.clone(),
+            ..self
+        }
     }
 
     /// `apiVersion` without its group.
@@ -91,7 +99,12 @@ impl Object {
     }
 
     pub fn key(&self) -> Key {
-        (self.cluster.clone(), self.kind, self.namespace.clone(), self.name.clone())
+        (
+            self.cluster.clone(),
+            self.kind,
+            self.namespace.clone(),
+            self.name.clone(),
+        )
     }
 
     pub fn json(&self) -> &str {
@@ -111,7 +124,10 @@ impl Object {
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {
-        self.labels.iter().find(|(name, _)| &**name == key).map(|(_, value)| &**value)
+        self.labels
+            .iter()
+            .find(|(name, _)| &**name == key)
+            .map(|(_, value)| &**value)
     }
 
     /// By the role label of OpenShift's Machine API.
@@ -120,7 +136,9 @@ impl Object {
     }
 
     pub fn annotation(&self, key: &str) -> Option<String> {
-        self.at("metadata.annotations").get(key).map(|value| value.spelt(""))
+        self.at("metadata.annotations")
+            .get(key)
+            .map(|value| value.spelt(""))
     }
 
     pub fn created(&self) -> Option<jiff::Timestamp> {
@@ -135,15 +153,22 @@ impl Object {
     /// The masked places below `prefix`, relative to it.
     pub fn unknown_below(&self, prefix: &str) -> Vec<Path> {
         let prefix = Path::from(prefix);
-        let relative =
-            |path: &Path| path.strip_prefix(&prefix).or_else(|| prefix.starts_with(path).then(Path::default));
+        let relative = |path: &Path| {
+            path.strip_prefix(&prefix)
+                .or_else(|| prefix.starts_with(path).then(Path::default))
+        };
         self.unknown.iter().filter_map(relative).collect()
     }
 
     /// `Kind namespace/name`.
     pub fn title(&self) -> String {
         let slash = if self.namespace.is_empty() { "" } else { "/" };
-        format!("{} {}{slash}{}", self.kind.name(), self.namespace, self.name)
+        format!(
+            "{} {}{slash}{}",
+            self.kind.name(),
+            self.namespace,
+            self.name
+        )
     }
 }
 
@@ -157,6 +182,9 @@ impl Origin {
     /// `file:line`.
     pub fn place(&self) -> Option<String> {
         let file = self.file.as_deref()?;
-        Some(self.line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")))
+        Some(
+            self.line
+                .map_or_else(|| file.to_owned(), |line| format!("{file}:{line}")),
+        )
     }
 }

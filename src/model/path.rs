@@ -30,7 +30,9 @@ impl Path {
     }
 
     pub fn split_last(&self) -> Option<(Path, &Step)> {
-        self.0.split_last().map(|(last, parent)| (Path(parent.to_vec()), last))
+        self.0
+            .split_last()
+            .map(|(last, parent)| (Path(parent.to_vec()), last))
     }
 
     pub fn starts_with(&self, prefix: &Path) -> bool {
@@ -38,7 +40,9 @@ impl Path {
     }
 
     pub fn strip_prefix(&self, prefix: &Path) -> Option<Path> {
-        self.0.strip_prefix(prefix.0.as_slice()).map(|rest| Path(rest.to_vec()))
+        self.0
+            .strip_prefix(prefix.0.as_slice())
+            .map(|rest| Path(rest.to_vec()))
     }
 
     /// One of the two holds the other.
@@ -83,7 +87,9 @@ impl Path {
         let (parent, last) = self.split_last()?;
         match (parent.get_mut(root)?, last) {
             (Value::Object(map), Step::Key(key)) => map.remove(key),
-            (Value::Array(items), Step::Index(index)) if *index < items.len() => Some(items.remove(*index)),
+            (Value::Array(items), Step::Index(index)) if *index < items.len() => {
+                Some(items.remove(*index))
+            }
             _ => None,
         }
     }
@@ -107,7 +113,11 @@ fn make_room<'v>(value: &'v mut Value, step: &Step) -> &'v mut Value {
             &mut value[key]
         }
         Step::Index(index) => {
-            let mut items = if let Value::Array(items) = value.take() { items } else { Vec::new() };
+            let mut items = if let Value::Array(items) = value.take() {
+                items
+            } else {
+                Vec::new()
+            };
             items.resize(items.len().max(index + 1), Value::Object(Map::new()));
             *value = Value::Array(items);
             &mut value[*index]
@@ -131,7 +141,12 @@ impl From<&str> for Path {
                     Some(Ok(key)) => (Step::Key(key), quoted.byte_offset()),
                     _ => {
                         let end = inner.find(']').unwrap_or(inner.len());
-                        (inner[..end].parse().map_or_else(|_| Step::Key(inner[..end].to_owned()), Step::Index), end)
+                        (
+                            inner[..end]
+                                .parse()
+                                .map_or_else(|_| Step::Key(inner[..end].to_owned()), Step::Index),
+                            end,
+                        )
                     }
                 };
                 steps.push(step);

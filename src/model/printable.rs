@@ -9,7 +9,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.chars().any(takes_effect) {
         return Cow::Borrowed(text);
     }
-    let spell = |c: char| if takes_effect(c) { c.escape_default().to_string() } else { c.to_string() };
+    let spell = |c: char| {
+        if takes_effect(c) {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
     Cow::Owned(text.chars().map(spell).collect())
 }
 
@@ -30,12 +36,20 @@ pub fn shell_word(text: &str) -> String {
 }
 
 pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    words.into_iter().map(|word| shell_word(word.as_ref())).collect::<Vec<_>>().join(" ")
+    words
+        .into_iter()
+        .map(|word| shell_word(word.as_ref()))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// One step of a URL's path, or one value of its query.
 pub fn url_word(text: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~');
     utf8_percent_encode(text, RESERVED).to_string()
 }
 
@@ -47,8 +61,17 @@ pub fn count(number: usize, noun: &str) -> String {
 /// The first few names, and how many more there are.
 pub fn some_of<S: AsRef<str>>(names: impl IntoIterator<Item = S>, most: usize) -> String {
     let names: Vec<S> = names.into_iter().collect();
-    let shown = names.iter().take(most).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
-    if names.len() > most { format!("{shown} and {} more", names.len() - most) } else { shown }
+    let shown = names
+        .iter()
+        .take(most)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
+    if names.len() > most {
+        format!("{shown} and {} more", names.len() - most)
+    } else {
+        shown
+    }
 }
 
 /// JSON in which nothing takes effect on a terminal. serde_json escapes only the C0 controls.
@@ -67,7 +90,10 @@ pub fn inert_json(json: &str) -> String {
 /// JSON on one line, with a space after each colon and comma.
 pub fn one_line(value: &Value) -> String {
     match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(one_line).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(one_line).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(map) => format!(
             "{{{}}}",
             map.iter()
@@ -77,4 +103,9 @@ pub fn one_line(value: &Value) -> String {
         ),
         scalar => scalar.to_string(),
     }
+}
+
+/// Indented JSON in which nothing takes effect on a terminal.
+pub fn pretty(value: &impl serde::Serialize) -> serde_json::Result<String> {
+    Ok(inert_json(&serde_json::to_string_pretty(value)?) + "\n")
 }

@@ -17,15 +17,25 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(message: impl Into<String>) -> Problem {
-        Problem { message: message.into(), ..Problem::default() }
+        Problem {
+            message: message.into(),
+            ..Problem::default()
+        }
     }
 
     pub fn in_file(file: &str, line: Option<usize>, message: impl Into<String>) -> Problem {
-        Problem { file: Some(file.to_owned()), line, ..Problem::new(message) }
+        Problem {
+            file: Some(file.to_owned()),
+            line,
+            ..Problem::new(message)
+        }
     }
 
     pub fn hiding(self, kinds: impl IntoIterator<Item = Kind>) -> Problem {
-        Problem { kinds: kinds.into_iter().collect(), ..self }
+        Problem {
+            kinds: kinds.into_iter().collect(),
+            ..self
+        }
     }
 }
 
@@ -44,7 +54,9 @@ impl World {
     }
 
     pub fn cluster_mut(&mut self, name: &str) -> Option<&mut Cluster> {
-        self.clusters.iter_mut().find(|cluster| &*cluster.name == name)
+        self.clusters
+            .iter_mut()
+            .find(|cluster| &*cluster.name == name)
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &Obj> {
@@ -52,7 +64,9 @@ impl World {
     }
 
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Obj> {
-        self.clusters.iter().flat_map(move |cluster| cluster.all(kind))
+        self.clusters
+            .iter()
+            .flat_map(move |cluster| cluster.all(kind))
     }
 
     pub fn get(&self, (cluster, kind, namespace, name): &Key) -> Option<&Obj> {
@@ -66,6 +80,10 @@ impl World {
     }
 
     pub fn add_azure(&mut self, records: impl IntoIterator<Item = azure::Record>) {
-        self.azure.extend(records.into_iter().map(|record| (record.id.to_lowercase(), Arc::new(record))));
+        self.azure.extend(
+            records
+                .into_iter()
+                .map(|record| (record.id.to_lowercase(), Arc::new(record))),
+        );
     }
 }

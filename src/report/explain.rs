@@ -1,11 +1,17 @@
 //! A rule's explanation, for `explain` and for `docs/rules.md`.
 
 use super::text::page::{BOLD, PLAIN, Page};
-use crate::rules::{self, Check, Rule};
+use crate::families::{self, Check, Rule};
 
 fn parts(rule: &Rule) -> Vec<(&'static str, String)> {
     let text = &rule.explanation;
-    let quoted = |names: Vec<String>| names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    let quoted = |names: Vec<String>| {
+        names
+            .iter()
+            .map(|name| format!("`{name}`"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let commands = match rule.check {
         Check::Move(_) => "`preflight`",
         Check::Shoot(_) => "`audit`, `preflight`",
@@ -14,7 +20,12 @@ fn parts(rule: &Rule) -> Vec<(&'static str, String)> {
     let fixes = if rule.strategies.is_empty() {
         "none".into()
     } else {
-        quoted(rule.strategies.iter().map(|name| (*name).to_owned()).collect())
+        quoted(
+            rule.strategies
+                .iter()
+                .map(|name| (*name).to_owned())
+                .collect(),
+        )
     };
     vec![
         ("Cause", text.cause.into()),
@@ -22,7 +33,10 @@ fn parts(rule: &Rule) -> Vec<(&'static str, String)> {
         ("Remedy", text.remedy.into()),
         ("Fixes", fixes),
         ("Run by", commands.into()),
-        ("Reads", quoted(rule.reads().map(|kind| kind.resource()).collect())),
+        (
+            "Reads",
+            quoted(rule.reads().map(|kind| kind.resource()).collect()),
+        ),
     ]
 }
 
@@ -31,10 +45,16 @@ pub fn list(rules: &[&Rule], width: usize) -> String {
     for family in rules.chunk_by(|a, b| a.family() == b.family()) {
         page.gap();
         let column = family.iter().map(|rule| rule.id.len()).max().unwrap_or(0) + 2;
-        family.iter().for_each(|rule| page.hanging((rule.id, BOLD), column, rule.explanation.title, PLAIN));
+        family
+            .iter()
+            .for_each(|rule| page.hanging((rule.id, BOLD), column, rule.explanation.title, PLAIN));
     }
     page.gap();
-    page.paragraph(0, "`kubectl drift explain RULE` gives a rule's cause, consequence and remedy.", PLAIN);
+    page.paragraph(
+        0,
+        "`kubectl drift explain RULE` gives a rule's cause, consequence and remedy.",
+        PLAIN,
+    );
     page.finish()
 }
 
@@ -50,16 +70,28 @@ pub fn one(rule: &Rule, width: usize) -> String {
 }
 
 pub fn markdown(rule: &Rule) -> String {
-    let parts: String = parts(rule).iter().map(|(heading, text)| format!("- **{heading}:** {text}\n")).collect();
+    let parts: String = parts(rule)
+        .iter()
+        .map(|(heading, text)| format!("- **{heading}:** {text}\n"))
+        .collect();
     format!("{}.\n\n{parts}", rule.explanation.title)
 }
 
 pub fn manual() -> String {
     let anchor = |rule: &Rule| rule.id.replace('/', "");
-    let index: String = rules::all()
-        .map(|rule| format!("| [`{}`](#{}) | {} |\n", rule.id, anchor(rule), rule.explanation.title))
+    let index: String = families::all()
+        .map(|rule| {
+            format!(
+                "| [`{}`](#{}) | {} |\n",
+                rule.id,
+                anchor(rule),
+                rule.explanation.title
+            )
+        })
         .collect();
-    let sections: String = rules::all().map(|rule| format!("\n## {}\n\n{}", rule.id, markdown(rule))).collect();
+    let sections: String = families::all()
+        .map(|rule| format!("\n## {}\n\n{}", rule.id, markdown(rule)))
+        .collect();
     format!(
         "# Rules\n\n<!-- Generated from the rules' own explanations by `kubectl-drift generate rules`. -->\n\n\
          `kubectl drift explain RULE` prints the same text. [Sources and limits](sources.md) says where each behaviour was read.\n\n\

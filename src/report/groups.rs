@@ -1,8 +1,8 @@
 //! Findings that say the same thing, merged, for the formats that people read.
 
+use crate::families::{self, Rule};
 use crate::model::printable::one_line;
 use crate::model::{Difference, Finding, Object, Path};
-use crate::rules::{self, Rule};
 use serde_json::Value;
 use std::collections::HashMap;
 
@@ -19,7 +19,9 @@ fn merged<'f, K: std::hash::Hash + Eq>(
     let (mut groups, mut positions): (Vec<Group>, _) = (Vec::new(), HashMap::new());
     for finding in findings {
         let position = *positions.entry(key(finding)).or_insert_with(|| {
-            groups.push(Group { findings: Vec::new() });
+            groups.push(Group {
+                findings: Vec::new(),
+            });
             groups.len() - 1
         });
         groups[position].findings.push(finding);
@@ -29,8 +31,19 @@ fn merged<'f, K: std::hash::Hash + Eq>(
 
 pub fn by_cause<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<Group<'f>> {
     merged(findings, |finding| {
-        let fixes: Vec<_> = finding.fixes.iter().map(|fix| (fix.strategy, fix.disruptive, fix.opt_in)).collect();
-        (finding.rule, finding.severity.name(), &finding.summary, &finding.consequence, &finding.remedy, fixes)
+        let fixes: Vec<_> = finding
+            .fixes
+            .iter()
+            .map(|fix| (fix.strategy, fix.disruptive, fix.opt_in))
+            .collect();
+        (
+            finding.rule,
+            finding.severity.name(),
+            &finding.summary,
+            &finding.consequence,
+            &finding.remedy,
+            fixes,
+        )
     })
 }
 
@@ -40,20 +53,25 @@ impl<'f> Group<'f> {
     }
 
     pub fn rule(&self) -> Option<&'static Rule> {
-        rules::find(self.first().rule)
+        families::find(self.first().rule)
     }
 
     pub fn sides(&self) -> [&'static str; 2] {
-        self.rule().map_or(["expected", "actual"], |rule| rule.sides)
+        self.rule()
+            .map_or(["expected", "actual"], |rule| rule.sides)
     }
 
     /// The objects that also have the very same differences.
     pub fn by_differences(&self) -> Vec<Group<'f>> {
-        merged(self.findings.iter().copied(), |finding| format!("{:?}", finding.differences))
+        merged(self.findings.iter().copied(), |finding| {
+            format!("{:?}", finding.differences)
+        })
     }
 
     pub fn by_cluster(&self) -> Vec<Group<'f>> {
-        merged(self.findings.iter().copied(), |finding| &finding.object.cluster)
+        merged(self.findings.iter().copied(), |finding| {
+            &finding.object.cluster
+        })
     }
 
     /// The field, the expected value and the actual one.
@@ -61,7 +79,13 @@ impl<'f> Group<'f> {
         self.first()
             .differences
             .iter()
-            .map(|Difference { path, expected, actual }| [field(path), shown(expected), shown(actual)])
+            .map(
+                |Difference {
+                     path,
+                     expected,
+                     actual,
+                 }| [field(path), shown(expected), shown(actual)],
+            )
             .collect()
     }
 }
@@ -69,7 +93,8 @@ impl<'f> Group<'f> {
 /// A path, less the prefix that every field of a provider spec has.
 pub fn field(path: &Path) -> String {
     let text = path.to_string();
-    text.split_once("providerSpec.value.").map_or(text.clone(), |(_, field)| field.to_owned())
+    text.split_once("providerSpec.value.")
+        .map_or(text.clone(), |(_, field)| field.to_owned())
 }
 
 pub fn shown(value: &Value) -> String {
@@ -83,5 +108,8 @@ pub fn shown(value: &Value) -> String {
 
 /// The object, and where it was read.
 pub fn located(object: &Object) -> String {
-    object.origin.place().map_or_else(|| object.title(), |place| format!("{} ({place})", object.title()))
+    object.origin.place().map_or_else(
+        || object.title(),
+        |place| format!("{} ({place})", object.title()),
+    )
 }

@@ -3,10 +3,10 @@
 use super::Report;
 use super::groups::{self, Group, field, located, shown};
 use super::summary::tags;
-use crate::audit::{Cell, Check, Status};
+use crate::audit::{RuleResult, Status, SubjectResult};
+use crate::families::Rule;
 use crate::model::printable::{printable, some_of};
 use crate::model::{Finding, Kind, Obj, Path};
-use crate::rules::Rule;
 use askama::Template;
 use std::collections::{BTreeMap, HashMap};
 
@@ -52,24 +52,44 @@ struct Card {
 }
 
 pub fn render(report: &Report) -> askama::Result<String> {
-    let checks: Vec<&Check> =
-        report.audit.checks.iter().filter(|check| check.status() != Status::NotApplicable).collect();
-    let cells: HashMap<(&str, &str), &Cell> = checks
+    let checks: Vec<&RuleResult> = report
+        .audit
+        .checks
         .iter()
-        .flat_map(|check| check.cells.iter().map(|cell| ((check.rule.id, cell.scope.as_str()), cell)))
+        .filter(|check| check.status() != Status::NotApplicable)
+        .collect();
+    let cells: HashMap<(&str, &str), &SubjectResult> = checks
+        .iter()
+        .flat_map(|check| {
+            check
+                .cells
+                .iter()
+                .map(|cell| ((check.rule.id, cell.scope.as_str()), cell))
+        })
         .collect();
     let scopes: Vec<(String, &str)> = match report.audit.shoots {
-        Some(_) => report.listed_shoots().map(|shoot| (shoot.title(), shoot.verdict.name())).collect(),
-        None => report.world.clusters.iter().map(|cluster| (cluster.name.to_string(), "")).collect(),
+        Some(_) => report
+            .listed_shoots()
+            .map(|shoot| (shoot.title(), shoot.verdict.name()))
+            .collect(),
+        None => report
+            .world
+            .clusters
+            .iter()
+            .map(|cluster| (cluster.name.to_string(), ""))
+            .collect(),
     };
-    let mark = |cell: Option<&&Cell>| match cell.map(|cell| (cell.worst, cell.status())) {
+    let mark = |cell: Option<&&SubjectResult>| match cell.map(|cell| (cell.worst, cell.status())) {
         Some((Some(severity), _)) => (severity.name(), severity.name()[..1].to_uppercase()),
         Some((_, Status::Skipped)) => ("skipped", "?".into()),
         Some((_, Status::Passed)) => ("passed", "✓".into()),
         _ => ("not-applicable", "·".into()),
     };
     let line = |(label, verdict): (String, &'static str)| Line {
-        cells: checks.iter().map(|check| mark(cells.get(&(check.rule.id, &label)))).collect(),
+        cells: checks
+            .iter()
+            .map(|check| mark(cells.get(&(check.rule.id, &label))))
+            .collect(),
         label,
         verdict,
     };
@@ -77,30 +97,56 @@ pub fn render(report: &Report) -> askama::Result<String> {
         headline: report.headline(),
         status: report.status,
         totals: report.totals(),
-        not_covered: report.audit.shoots.as_ref().map(|_| crate::rules::cpm::NOT_COVERED),
+        not_covered: report
+            .audit
+            .shoots
+            .as_ref()
+            .map(|_| crate::families::gardener::preflight::NOT_COVERED),
         problems: report.problem_lines(),
         columns: checks.iter().map(|check| check.rule.id).collect(),
         overview: scopes.into_iter().map(line).collect(),
-        cards: groups::by_cause(report.audit.findings.iter()).iter().map(|group| card(report, group)).collect(),
+        cards: groups::by_cause(report.audit.findings.iter())
+            .iter()
+            .map(|group| card(report, group))
+            .collect(),
         tables: tables(report),
         rules: checks.iter().map(|check| check.rule).collect(),
     };
     // The page may be read with `cat` too.
-    Ok(page.render()?.lines().map(|line| format!("{}\n", printable(line))).collect())
+    Ok(page
+        .render()?
+        .lines()
+        .map(|line| format!("{}\n", printable(line)))
+        .collect())
 }
 
 fn tables(report: &Report) -> [Table; 3] {
-    let gaps =
-        report.gaps().into_iter().map(|gap| [gap.rules.join(", "), some_of(&gap.scopes, 50), gap.reason.to_owned()]);
-    let accepted = report
-        .audit
-        .accepted
-        .iter()
-        .map(|known| [known.finding.rule.into(), located(&known.finding.object), known.why().into()]);
+    let gaps = report.gaps().into_iter().map(|gap| {
+        [
+            gap.rules.join(", "),
+            some_of(&gap.scopes, 50),
+            gap.reason.to_owned(),
+        ]
+    });
+    let accepted = report.audit.accepted.iter().map(|known| {
+        [
+            known.finding.rule.into(),
+            located(&known.finding.object),
+            known.why().into(),
+        ]
+    });
     [
-        ("Skipped", ["rules", "for", "missing evidence"], gaps.collect()),
+        (
+            "Skipped",
+            ["rules", "for", "missing evidence"],
+            gaps.collect(),
+        ),
         ("Accepted", ["rule", "object", "reason"], accepted.collect()),
-        ("Inputs", ["cluster", "read as", "result"], report.cluster_rows()),
+        (
+            "Inputs",
+            ["cluster", "read as", "result"],
+            report.cluster_rows(),
+        ),
     ]
 }
 
@@ -108,7 +154,11 @@ fn card(report: &Report, group: &Group) -> Card {
     let narrow = |part: Group<'_>| -> Vec<Grid> {
         match part.findings.len() <= SIDE_BY_SIDE {
             true => vec![grid(report, &part, true)],
-            false => part.by_differences().iter().map(|alike| grid(report, alike, false)).collect(),
+            false => part
+                .by_differences()
+                .iter()
+                .map(|alike| grid(report, alike, false))
+                .collect(),
         }
     };
     let first = group.first();
@@ -119,12 +169,21 @@ fn card(report: &Report, group: &Group) -> Card {
             .iter()
             .map(|finding| format!("{}: {}", report.scope_of(finding), located(&finding.object)))
             .collect(),
-        grids: group.by_cluster().into_iter().flat_map(narrow).filter(|grid| !grid.lines.is_empty()).collect(),
+        grids: group
+            .by_cluster()
+            .into_iter()
+            .flat_map(narrow)
+            .filter(|grid| !grid.lines.is_empty())
+            .collect(),
         fixes: first
             .fixes
             .iter()
             .map(|fix| {
-                [format!("{}{}", fix.strategy, tags(fix)), fix.description.clone(), report.fix_command(group, fix)]
+                [
+                    format!("{}{}", fix.strategy, tags(fix)),
+                    fix.description.clone(),
+                    report.fix_command(group, fix),
+                ]
             })
             .collect(),
     }
@@ -142,7 +201,9 @@ fn grid(report: &Report, part: &Group, each: bool) -> Grid {
             .into_iter()
             .flat_map(|cluster| cluster.within(Kind::Machine, &first.namespace));
         objects = machines
-            .filter(|machine| machine.is_master() || objects.iter().any(|own| own.name == machine.name))
+            .filter(|machine| {
+                machine.is_master() || objects.iter().any(|own| own.name == machine.name)
+            })
             .collect();
     }
     let mut expected: BTreeMap<&Path, Vec<String>> = BTreeMap::new();
@@ -156,19 +217,32 @@ fn grid(report: &Report, part: &Group, each: bool) -> Grid {
             .filter(|finding| finding.object.key() == object.key())
             .flat_map(|finding| &finding.differences)
             .find(|difference| difference.path == *path);
-        own.map_or_else(|| ("", shown(path.read(object.value()))), |difference| ("differs", shown(&difference.actual)))
+        own.map_or_else(
+            || ("", shown(path.read(object.value()))),
+            |difference| ("differs", shown(&difference.actual)),
+        )
     };
     let line = |(path, values): (&&Path, &Vec<String>)| Line {
         label: field(path),
         verdict: "",
-        cells: [("", values.join(" / "))].into_iter().chain(objects.iter().map(|object| cell(object, path))).collect(),
+        cells: [("", values.join(" / "))]
+            .into_iter()
+            .chain(objects.iter().map(|object| cell(object, path)))
+            .collect(),
     };
     let head = |object: &&Obj| {
-        if each { object.name.clone() } else { some_of(part.findings.iter().map(|finding| &finding.object.name), 3) }
+        if each {
+            object.name.clone()
+        } else {
+            some_of(part.findings.iter().map(|finding| &finding.object.name), 3)
+        }
     };
     Grid {
         caption: first.cluster.to_string(),
-        heads: [part.sides()[0].to_owned()].into_iter().chain(objects.iter().map(head)).collect(),
+        heads: [part.sides()[0].to_owned()]
+            .into_iter()
+            .chain(objects.iter().map(head))
+            .collect(),
         lines: expected.iter().map(line).collect(),
     }
 }

@@ -4,11 +4,10 @@ use super::Report;
 use crate::audit::{self, Status, Verdict};
 use crate::model::printable::some_of;
 use crate::model::{self, Related, Severity};
+use crate::store::baseline::SCHEMA_VERSION;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-
-pub const SCHEMA_VERSION: u64 = 1;
 
 /// The report of `kubectl drift audit` and `kubectl drift preflight`. Later releases may add fields.
 #[derive(Serialize, JsonSchema)]
@@ -163,7 +162,14 @@ impl Document {
     pub fn of(report: &Report) -> Document {
         let Report { world, audit, .. } = report;
         let accepted = |accepted: &audit::Accepted| Finding {
-            accepted_by: Some(if accepted.reason.is_some() { "annotation" } else { "baseline" }.into()),
+            accepted_by: Some(
+                if accepted.reason.is_some() {
+                    "annotation"
+                } else {
+                    "baseline"
+                }
+                .into(),
+            ),
             reason: accepted.reason.clone(),
             ..finding(&accepted.finding)
         };
@@ -175,7 +181,7 @@ impl Document {
             identity: cluster.identity(),
             version: cluster.version(),
         };
-        let check = |check: &audit::Check| Check {
+        let check = |check: &audit::RuleResult| Check {
             rule: check.rule.id.into(),
             status: check.status(),
             subjects: check.cells.iter().map(|cell| cell.subjects).sum(),
@@ -206,17 +212,36 @@ impl Document {
             clusters: world.clusters.iter().map(cluster).collect(),
             checks: audit.checks.iter().map(check).collect(),
             problems: audit.problems.iter().map(problem).collect(),
-            shoots: audit.shoots.as_ref().map(|_| report.listed_shoots().map(shoot).collect()),
-            not_covered: audit.shoots.as_ref().map(|_| crate::rules::cpm::NOT_COVERED.map(str::to_owned).into()),
+            shoots: audit
+                .shoots
+                .as_ref()
+                .map(|_| report.listed_shoots().map(shoot).collect()),
+            not_covered: audit.shoots.as_ref().map(|_| {
+                crate::families::gardener::preflight::NOT_COVERED
+                    .map(str::to_owned)
+                    .into()
+            }),
         }
     }
 }
 
-fn reason(report: &Report, check: &audit::Check) -> Option<String> {
+fn reason(report: &Report, check: &audit::RuleResult) -> Option<String> {
     let named = |(gap, scopes): (&str, Vec<&str>)| {
-        if report.has_many_scopes() { format!("{}: {gap}", some_of(scopes, usize::MAX)) } else { gap.to_owned() }
+        if report.has_many_scopes() {
+            format!("{}: {gap}", some_of(scopes, usize::MAX))
+        } else {
+            gap.to_owned()
+        }
     };
-    Some(check.gaps().into_iter().map(named).collect::<Vec<_>>().join("; ")).filter(|reason| !reason.is_empty())
+    Some(
+        check
+            .gaps()
+            .into_iter()
+            .map(named)
+            .collect::<Vec<_>>()
+            .join("; "),
+    )
+    .filter(|reason| !reason.is_empty())
 }
 
 fn reference(object: &model::Object) -> Reference {

@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::groups::{field, located, shown};
-use crate::audit::{Cell, Check, Status};
+use crate::audit::{RuleResult, Status, SubjectResult};
 use crate::model::Finding;
 use crate::model::printable::printable;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
@@ -11,24 +11,41 @@ use std::collections::{BTreeMap, HashMap};
 pub fn render(report: &Report) -> anyhow::Result<String> {
     let mut findings: HashMap<(&str, &str), Vec<&Finding>> = HashMap::new();
     for finding in &report.audit.findings {
-        findings.entry((finding.rule, report.scope_of(finding))).or_default().push(finding);
+        findings
+            .entry((finding.rule, report.scope_of(finding)))
+            .or_default()
+            .push(finding);
     }
     let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
     for check in &report.audit.checks {
-        for cell in check.cells.iter().filter(|cell| cell.status() != Status::NotApplicable) {
-            let own = findings.get(&(check.rule.id, &cell.scope)).map_or(&[][..], Vec::as_slice);
-            suites.entry(&cell.scope).or_default().push(case(report, check, cell, own));
+        for cell in check
+            .cells
+            .iter()
+            .filter(|cell| cell.status() != Status::NotApplicable)
+        {
+            let own = findings
+                .get(&(check.rule.id, &cell.scope))
+                .map_or(&[][..], Vec::as_slice);
+            suites
+                .entry(&cell.scope)
+                .or_default()
+                .push(case(report, check, cell, own));
         }
     }
     for line in report.problem_lines() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(&*printable(&line));
-        suites.entry("input").or_default().push(TestCase::new(&*printable(&line), status));
+        suites
+            .entry("input")
+            .or_default()
+            .push(TestCase::new(&*printable(&line), status));
     }
     let mut document = quick_junit::Report::new("kubectl-drift");
     for (scope, mut cases) in suites {
         let name = printable(scope);
-        cases.iter_mut().for_each(|case| _ = case.set_classname(&*name));
+        cases
+            .iter_mut()
+            .for_each(|case| _ = case.set_classname(&*name));
         let mut suite = TestSuite::new(&*name);
         suite.add_test_cases(cases);
         document.add_test_suite(suite);
@@ -36,17 +53,39 @@ pub fn render(report: &Report) -> anyhow::Result<String> {
     Ok(document.to_string()?)
 }
 
-fn case(report: &Report, check: &Check, cell: &Cell, findings: &[&Finding]) -> TestCase {
+fn case(
+    report: &Report,
+    check: &RuleResult,
+    cell: &SubjectResult,
+    findings: &[&Finding],
+) -> TestCase {
     let details = findings.iter().flat_map(|finding| {
-        let differences = finding
-            .differences
-            .iter()
-            .map(|d| format!("  {}: {}, expected {}", field(&d.path), shown(&d.actual), shown(&d.expected)));
-        let head = format!("{}: {}: {}", finding.severity.name(), located(&finding.object), finding.summary);
-        [head].into_iter().chain(differences).chain([format!("  {} {}", finding.consequence, finding.remedy)])
+        let differences = finding.differences.iter().map(|d| {
+            format!(
+                "  {}: {}, expected {}",
+                field(&d.path),
+                shown(&d.actual),
+                shown(&d.expected)
+            )
+        });
+        let head = format!(
+            "{}: {}: {}",
+            finding.severity.name(),
+            located(&finding.object),
+            finding.summary
+        );
+        [head]
+            .into_iter()
+            .chain(differences)
+            .chain([format!("  {} {}", finding.consequence, finding.remedy)])
     });
-    let details = details.map(|line| printable(&line).into_owned()).collect::<Vec<_>>().join("\n");
-    let failing = findings.iter().find(|finding| report.options.fails_on(finding.severity));
+    let details = details
+        .map(|line| printable(&line).into_owned())
+        .collect::<Vec<_>>()
+        .join("\n");
+    let failing = findings
+        .iter()
+        .find(|finding| report.options.fails_on(finding.severity));
     let is_undecided = cell.status() == Status::Skipped;
     let mut status = match failing {
         Some(_) => TestCaseStatus::non_success(NonSuccessKind::Failure),
@@ -56,7 +95,9 @@ fn case(report: &Report, check: &Check, cell: &Cell, findings: &[&Finding]) -> T
         None if is_undecided => TestCaseStatus::skipped(),
         None => TestCaseStatus::success(),
     };
-    status.set_message(&*printable(&failing.map_or_else(|| cell.gaps.join("; "), |finding| finding.summary.clone())));
+    status.set_message(&*printable(
+        &failing.map_or_else(|| cell.gaps.join("; "), |finding| finding.summary.clone()),
+    ));
     if failing.is_some() {
         status.set_description(details.as_str());
     }

@@ -1,7 +1,5 @@
 //! One file for each output format. Nothing here judges anything.
 
-pub mod archive;
-pub mod baseline;
 mod command;
 pub mod explain;
 pub mod groups;
@@ -9,7 +7,6 @@ mod html;
 pub mod json;
 mod junit;
 mod markdown;
-pub mod rbac;
 mod sarif;
 mod summary;
 pub mod text;
@@ -19,7 +16,7 @@ pub use summary::{problem_line, tags};
 
 use crate::audit::{Audit, Verdict};
 use crate::model::World;
-use crate::model::printable::{inert_json, printable};
+use crate::model::printable::{pretty, printable};
 use crate::source::text::yaml::write as yaml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -63,7 +60,10 @@ impl Report<'_> {
             Format::Html => html::render(self)?,
             Format::Sarif => pretty(&sarif::log(self))?,
             Format::Junit => junit::render(self)?,
-            Format::Name => self.listed_shoots().map(|shoot| format!("{}\n", printable(&shoot.title()))).collect(),
+            Format::Name => self
+                .listed_shoots()
+                .map(|shoot| format!("{}\n", printable(&shoot.title())))
+                .collect(),
         })
     }
 
@@ -74,8 +74,4 @@ impl Report<'_> {
             .flatten()
             .filter(|shoot| self.verdicts.is_empty() || self.verdicts.contains(&shoot.verdict))
     }
-}
-
-pub fn pretty(value: &impl serde::Serialize) -> serde_json::Result<String> {
-    Ok(inert_json(&serde_json::to_string_pretty(value)?) + "\n")
 }

@@ -26,7 +26,10 @@ pub fn log(report: &Report) -> Value {
         result["suppressions"] = json!([{"kind": if accepted.reason.is_some() { "inSource" } else { "external" }, "justification": justification}]);
         result
     });
-    let problems = report.problem_lines().into_iter().map(|line| json!({"level": "error", "message": message(&line)}));
+    let problems = report
+        .problem_lines()
+        .into_iter()
+        .map(|line| json!({"level": "error", "message": message(&line)}));
     let gaps = report.gaps().into_iter().map(|gap| json!({"level": "warning", "message": message(&format!("{} skipped: {}", gap.rules.join(", "), gap.reason))}));
     let mut run = json!({
         "tool": {"driver": {"name": "kubectl-drift", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>()}},
@@ -54,11 +57,24 @@ fn result(report: &Report, finding: &Finding) -> Value {
     let differences: String = finding
         .differences
         .iter()
-        .map(|d| format!(" {} is {}, expected {}.", field(&d.path), shown(&d.actual), shown(&d.expected)))
+        .map(|d| {
+            format!(
+                " {} is {}, expected {}.",
+                field(&d.path),
+                shown(&d.actual),
+                shown(&d.expected)
+            )
+        })
         .collect();
     let Fingerprint { rule, object, .. } = Fingerprint::of(finding);
-    let digest = aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, json!([rule, object]).to_string().as_bytes());
-    let fingerprint: String = digest.as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = aws_lc_rs::digest::digest(
+        &aws_lc_rs::digest::SHA256,
+        json!([rule, object]).to_string().as_bytes(),
+    );
+    let fingerprint: String = digest.as_ref()[..16]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     json!({
         "ruleId": finding.rule,
         "ruleIndex": report.audit.checks.iter().position(|check| check.rule.id == finding.rule),
@@ -72,15 +88,29 @@ fn result(report: &Report, finding: &Finding) -> Value {
 
 /// Code scanning drops a result that has no file, so a live object gets a path made of its identity.
 fn location(report: &Report, object: &Object) -> Value {
-    let steps = [&*object.cluster, &object.kind.resource(), &object.namespace, &object.name].map(str::to_owned);
-    let identity =
-        steps.iter().filter(|step| !step.is_empty()).map(|step| step.replace('/', "_")).collect::<Vec<_>>().join("/");
+    let steps = [
+        &*object.cluster,
+        &object.kind.resource(),
+        &object.namespace,
+        &object.name,
+    ]
+    .map(str::to_owned);
+    let identity = steps
+        .iter()
+        .filter(|step| !step.is_empty())
+        .map(|step| step.replace('/', "_"))
+        .collect::<Vec<_>>()
+        .join("/");
     let path = match object.origin.file.as_deref().filter(|file| *file != "-") {
         Some(file) => {
             let relative = std::path::Path::new(file)
                 .strip_prefix(&report.invocation.directory)
                 .map_or(file.into(), |inside| inside.to_string_lossy());
-            relative.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
+            relative
+                .replace('\\', "/")
+                .trim_start_matches("./")
+                .trim_start_matches('/')
+                .to_owned()
         }
         None => format!("clusters/{identity}"),
     };

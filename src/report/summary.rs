@@ -22,9 +22,16 @@ pub fn problem_line(problem: &Problem) -> String {
 }
 
 pub fn tags(fix: &Fix) -> String {
-    let tags = [(fix.disruptive, "disruptive"), (fix.mitigates, "only mitigates")];
+    let tags = [
+        (fix.disruptive, "disruptive"),
+        (fix.mitigates, "only mitigates"),
+    ];
     let tags: Vec<&str> = tags.iter().filter(|tag| tag.0).map(|tag| tag.1).collect();
-    if tags.is_empty() { String::new() } else { format!(" ({})", tags.join(", ")) }
+    if tags.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", tags.join(", "))
+    }
 }
 
 impl Report<'_> {
@@ -34,11 +41,19 @@ impl Report<'_> {
 
     /// The cluster or, in `preflight`, the shoot that a finding is counted under.
     pub fn scope_of<'f>(&self, finding: &'f crate::model::Finding) -> &'f str {
-        finding.shoot.as_deref().filter(|_| self.audit.is_preflight()).unwrap_or(&finding.object.cluster)
+        finding
+            .shoot
+            .as_deref()
+            .filter(|_| self.audit.is_preflight())
+            .unwrap_or(&finding.object.cluster)
     }
 
     pub fn is_complete(&self, cluster: &Cluster) -> bool {
-        !self.audit.problems.iter().any(|problem| problem.cluster.as_deref() == Some(&cluster.name))
+        !self
+            .audit
+            .problems
+            .iter()
+            .any(|problem| problem.cluster.as_deref() == Some(&cluster.name))
     }
 
     pub fn problem_lines(&self) -> Vec<String> {
@@ -46,35 +61,64 @@ impl Report<'_> {
     }
 
     fn tally(&self, cluster: Option<&str>) -> String {
-        let findings =
-            || self.audit.findings.iter().filter(|finding| cluster.is_none_or(|name| *finding.object.cluster == *name));
-        let [errors, warnings, infos] = [Severity::Error, Severity::Warning, Severity::Info]
-            .map(|severity| findings().filter(|finding| finding.severity == severity).count());
-        let infos = if infos > 0 { format!(", {infos} info") } else { String::new() };
-        format!("{}, {}{infos}", count(errors, "error"), count(warnings, "warning"))
+        let findings = || {
+            self.audit
+                .findings
+                .iter()
+                .filter(|finding| cluster.is_none_or(|name| *finding.object.cluster == *name))
+        };
+        let [errors, warnings, infos] =
+            [Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
+                findings()
+                    .filter(|finding| finding.severity == severity)
+                    .count()
+            });
+        let infos = if infos > 0 {
+            format!(", {infos} info")
+        } else {
+            String::new()
+        };
+        format!(
+            "{}, {}{infos}",
+            count(errors, "error"),
+            count(warnings, "warning")
+        )
     }
 
     /// The answer, in one line.
     pub fn headline(&self) -> String {
         let mut line = match &self.audit.shoots {
             Some(shoots) => {
-                let [go, no_go, unknown] = [Verdict::Go, Verdict::NoGo, Verdict::Unknown]
-                    .map(|verdict| shoots.iter().filter(|shoot| shoot.verdict == verdict).count());
-                let destinations: BTreeSet<&str> =
-                    shoots.iter().filter_map(|shoot| shoot.destination.as_deref()).collect();
+                let [go, no_go, unknown] =
+                    [Verdict::Go, Verdict::NoGo, Verdict::Unknown].map(|verdict| {
+                        shoots
+                            .iter()
+                            .filter(|shoot| shoot.verdict == verdict)
+                            .count()
+                    });
+                let destinations: BTreeSet<&str> = shoots
+                    .iter()
+                    .filter_map(|shoot| shoot.destination.as_deref())
+                    .collect();
                 let to = destinations
                     .first()
                     .filter(|_| destinations.len() == 1)
                     .map(|seed| format!(" to {seed}"))
                     .unwrap_or_default();
-                format!("{go} go, {no_go} no-go, {unknown} unknown, of {}{to}", count(shoots.len(), "shoot"))
+                format!(
+                    "{go} go, {no_go} no-go, {unknown} unknown, of {}{to}",
+                    count(shoots.len(), "shoot")
+                )
             }
             None => self.tally(None),
         };
         if !self.audit.accepted.is_empty() {
             line.push_str(&format!(", {} accepted", self.audit.accepted.len()));
         }
-        line + match (self.audit.problems.is_empty(), self.audit.is_preflight() || self.gaps().is_empty()) {
+        line + match (
+            self.audit.problems.is_empty(),
+            self.audit.is_preflight() || self.gaps().is_empty(),
+        ) {
             (false, _) => ". The audit is incomplete: see the problems.",
             (_, false) => ". Some rules lacked evidence, and were skipped.",
             _ => ".",
@@ -82,8 +126,19 @@ impl Report<'_> {
     }
 
     pub fn totals(&self) -> String {
-        let [failed, passed, skipped, idle] = [Status::Failed, Status::Passed, Status::Skipped, Status::NotApplicable]
-            .map(|status| self.audit.checks.iter().filter(|check| check.status() == status).count());
+        let [failed, passed, skipped, idle] = [
+            Status::Failed,
+            Status::Passed,
+            Status::Skipped,
+            Status::NotApplicable,
+        ]
+        .map(|status| {
+            self.audit
+                .checks
+                .iter()
+                .filter(|check| check.status() == status)
+                .count()
+        });
         let objects = self.world.objects().count();
         format!(
             "{} passed, {failed} found something, {skipped} skipped, {idle} had nothing to check. Read {} from {}.",
@@ -95,13 +150,22 @@ impl Report<'_> {
 
     /// What the input was taken for, which cluster it is, and how much of it was read.
     pub fn describe(&self, cluster: &Cluster) -> String {
-        let sources = cluster.sources.iter().map(|source| match source.place == *cluster.name {
-            true => source.format.clone(),
-            false if source.format == *cluster.name => source.place.clone(),
-            false => format!("{} {}", source.format, source.place).trim_end().to_owned(),
-        });
-        let (files, bytes) =
-            cluster.sources.iter().fold((0, 0), |(files, bytes), source| (files + source.files, bytes + source.bytes));
+        let sources = cluster
+            .sources
+            .iter()
+            .map(|source| match source.place == *cluster.name {
+                true => source.format.clone(),
+                false if source.format == *cluster.name => source.place.clone(),
+                false => format!("{} {}", source.format, source.place)
+                    .trim_end()
+                    .to_owned(),
+            });
+        let (files, bytes) = cluster
+            .sources
+            .iter()
+            .fold((0, 0), |(files, bytes), source| {
+                (files + source.files, bytes + source.bytes)
+            });
         let read = match files {
             0 => count(cluster.objects().count(), "object"),
             _ => format!(
@@ -111,12 +175,24 @@ impl Report<'_> {
                 indicatif::DecimalBytes(bytes)
             ),
         };
-        sources.chain(cluster.identity()).chain(cluster.version()).chain([read]).collect::<Vec<_>>().join(", ")
+        sources
+            .chain(cluster.identity())
+            .chain(cluster.version())
+            .chain([read])
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     pub fn outcome_of(&self, cluster: &Cluster) -> String {
-        let cells = self.audit.checks.iter().flat_map(|check| &check.cells).filter(|cell| *cell.scope == *cluster.name);
-        let skipped = cells.filter(|cell| cell.status() == Status::Skipped).count();
+        let cells = self
+            .audit
+            .checks
+            .iter()
+            .flat_map(|check| &check.cells)
+            .filter(|cell| *cell.scope == *cluster.name);
+        let skipped = cells
+            .filter(|cell| cell.status() == Status::Skipped)
+            .count();
         match self.is_complete(cluster) {
             false if cluster.objects().next().is_none() => "NOT READ".into(),
             complete => format!(
@@ -136,7 +212,13 @@ impl Report<'_> {
         self.world
             .clusters
             .iter()
-            .map(|cluster| [cluster.name.to_string(), self.describe(cluster), result(cluster)])
+            .map(|cluster| {
+                [
+                    cluster.name.to_string(),
+                    self.describe(cluster),
+                    result(cluster),
+                ]
+            })
             .collect()
     }
 
@@ -144,8 +226,11 @@ impl Report<'_> {
         let mut gaps: BTreeMap<&str, Gap> = BTreeMap::new();
         for check in &self.audit.checks {
             for (reason, scopes) in check.gaps() {
-                let gap =
-                    gaps.entry(reason).or_insert_with(|| Gap { reason, rules: Vec::new(), scopes: BTreeSet::new() });
+                let gap = gaps.entry(reason).or_insert_with(|| Gap {
+                    reason,
+                    rules: Vec::new(),
+                    scopes: BTreeSet::new(),
+                });
                 gap.rules.push(check.rule.id);
                 gap.scopes.extend(scopes);
             }
@@ -155,7 +240,16 @@ impl Report<'_> {
 
     /// The rules that `--rule` or `--skip` left out of a preflight.
     pub fn deselected(&self) -> Vec<&'static str> {
-        let skipped = self.audit.shoots.iter().flatten().take(1).flat_map(|shoot| &shoot.skipped);
-        skipped.filter(|id| self.audit.checks.iter().all(|check| check.rule.id != **id)).copied().collect()
+        let skipped = self
+            .audit
+            .shoots
+            .iter()
+            .flatten()
+            .take(1)
+            .flat_map(|shoot| &shoot.skipped);
+        skipped
+            .filter(|id| self.audit.checks.iter().all(|check| check.rule.id != **id))
+            .copied()
+            .collect()
     }
 }

@@ -5,7 +5,7 @@ use super::copies;
 use crate::model::{Cluster, Coverage, Kind, Listing, Source, World};
 
 /// What one source says of one cluster. Drafts of one name become one cluster.
-pub struct Draft {
+pub struct ClusterInput {
     pub cluster: Cluster,
     pub(super) content: Content,
     /// Why an object's absence from this source proves nothing.
@@ -14,23 +14,45 @@ pub struct Draft {
     pub stands_alone: bool,
 }
 
-impl Draft {
-    pub(super) fn new(name: &str, source: Source, content: Content) -> Draft {
+impl ClusterInput {
+    pub(super) fn new(name: &str, source: Source, content: Content) -> ClusterInput {
         let mut cluster = Cluster::named(name);
-        cluster.sources.push(Source { bytes: content.bytes, ..source });
-        Draft { cluster, content, partial: None, stands_alone: false }
+        cluster.sources.push(Source {
+            bytes: content.bytes,
+            ..source
+        });
+        ClusterInput {
+            cluster,
+            content,
+            partial: None,
+            stands_alone: false,
+        }
     }
 
     /// A kind is listed if the source holds an object or a list of it.
     fn record_listings(&mut self) {
-        let held = self.content.objects.iter().map(|object| object.kind).chain(self.content.listed.iter().copied());
+        let held = self
+            .content
+            .objects
+            .iter()
+            .map(|object| object.kind)
+            .chain(self.content.listed.iter().copied());
         for kind in held {
-            let coverage = || self.partial.map_or(Coverage::Complete, |why| Coverage::Partial(why.into()));
-            self.cluster.listings.entry(kind).or_insert_with(|| Listing { coverage: coverage(), ..Listing::default() });
+            let coverage = || {
+                self.partial
+                    .map_or(Coverage::Complete, |why| Coverage::Partial(why.into()))
+            };
+            self.cluster
+                .listings
+                .entry(kind)
+                .or_insert_with(|| Listing {
+                    coverage: coverage(),
+                    ..Listing::default()
+                });
         }
     }
 
-    fn merge(&mut self, other: Draft) {
+    fn merge(&mut self, other: ClusterInput) {
         let (own, theirs) = (&mut self.cluster, other.cluster);
         for (kind, listing) in theirs.listings {
             let rank = |coverage: &Coverage| match coverage {
@@ -56,15 +78,21 @@ impl Draft {
     }
 }
 
-pub fn assemble(drafts: Vec<Draft>) -> World {
-    let shared: Vec<_> =
-        drafts.iter().filter(|draft| !draft.stands_alone).map(|draft| draft.cluster.name.clone()).collect();
-    let mut merged: Vec<Draft> = Vec::new();
+pub fn assemble(drafts: Vec<ClusterInput>) -> World {
+    let shared: Vec<_> = drafts
+        .iter()
+        .filter(|draft| !draft.stands_alone)
+        .map(|draft| draft.cluster.name.clone())
+        .collect();
+    let mut merged: Vec<ClusterInput> = Vec::new();
     for mut draft in drafts {
         draft.record_listings();
         let wanted = draft.cluster.name.clone();
         let is_taken = |name: &str| {
-            shared.iter().chain(merged.iter().map(|other| &other.cluster.name)).any(|other| &**other == name)
+            shared
+                .iter()
+                .chain(merged.iter().map(|other| &other.cluster.name))
+                .any(|other| &**other == name)
         };
         if draft.stands_alone && is_taken(&wanted) {
             draft.cluster.name = (2..)
@@ -73,7 +101,10 @@ pub fn assemble(drafts: Vec<Draft>) -> World {
                 .unwrap_or_default()
                 .into();
         }
-        match merged.iter_mut().find(|other| other.cluster.name == draft.cluster.name) {
+        match merged
+            .iter_mut()
+            .find(|other| other.cluster.name == draft.cluster.name)
+        {
             Some(other) => other.merge(draft),
             None => merged.push(draft),
         }
@@ -84,15 +115,40 @@ pub fn assemble(drafts: Vec<Draft>) -> World {
     world
 }
 
-fn add(world: &mut World, Draft { mut cluster, mut content, .. }: Draft) {
-    copies::settle(&mut content);
+fn add(
+    world: &mut World,
+    ClusterInput {
+        mut cluster,
+        mut content,
+        ..
+    }: ClusterInput,
+) {
+    copies::deduplicate(&mut content);
     for kind in &content.damaged {
-        let hides = |problem: &&crate::model::Problem| problem.kinds.is_empty() || problem.kinds.contains(kind);
-        let file = content.problems.iter().find(hides).and_then(|problem| problem.file.as_deref());
-        let why = format!("{} could not be read whole (see the problems)", file.unwrap_or("some input"));
-        cluster.listings.insert(*kind, Listing { coverage: Coverage::Unreadable(why), ..Listing::default() });
+        let hides = |problem: &&crate::model::Problem| {
+            problem.kinds.is_empty() || problem.kinds.contains(kind)
+        };
+        let file = content
+            .problems
+            .iter()
+            .find(hides)
+            .and_then(|problem| problem.file.as_deref());
+        let why = format!(
+            "{} could not be read whole (see the problems)",
+            file.unwrap_or("some input")
+        );
+        cluster.listings.insert(
+            *kind,
+            Listing {
+                coverage: Coverage::Unreadable(why),
+                ..Listing::default()
+            },
+        );
     }
-    content.objects.into_iter().for_each(|object| cluster.put(object));
+    content
+        .objects
+        .into_iter()
+        .for_each(|object| cluster.put(object));
     for mut problem in content.problems {
         problem.cluster = Some(cluster.name.to_string());
         world.problems.push(problem);
@@ -111,8 +167,15 @@ pub(super) fn extend(
     objects: Vec<crate::model::Object>,
 ) {
     if let Some(cluster) = world.cluster_mut(cluster) {
-        cluster.forget(kind, |object| object.namespace == namespace && object.origin.live);
-        cluster.listings.entry(kind).or_default().namespaces.insert(namespace.to_owned());
+        cluster.forget(kind, |object| {
+            object.namespace == namespace && object.origin.live
+        });
+        cluster
+            .listings
+            .entry(kind)
+            .or_default()
+            .namespaces
+            .insert(namespace.to_owned());
         objects.into_iter().for_each(|object| cluster.put(object));
     }
 }

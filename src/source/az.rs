@@ -19,12 +19,22 @@ enum Failure {
 
 /// Each command is a list of arguments. No shell sees them.
 pub async fn add_records(world: &mut World, commands: BTreeSet<Vec<String>>, deadline: Duration) {
-    let mut replies = stream::iter(&commands).map(|arguments| ask(arguments, deadline)).buffered(SIDE_BY_SIDE);
+    let mut replies = stream::iter(&commands)
+        .map(|arguments| ask(arguments, deadline))
+        .buffered(SIDE_BY_SIDE);
     while let Some(reply) = replies.next().await {
         match reply {
             Ok(reply) => {
-                let resources = if reply.is_array() { reply.items("") } else { azure::page(&reply).0 };
-                world.add_azure(resources.iter().filter_map(|resource| azure::record(resource, None)));
+                let resources = if reply.is_array() {
+                    reply.items("")
+                } else {
+                    azure::page(&reply).0
+                };
+                world.add_azure(
+                    resources
+                        .iter()
+                        .filter_map(|resource| azure::record(resource, None)),
+                );
             }
             Err(Failure::OfCommand(message)) => world.problems.push(Problem::new(message)),
             Err(Failure::OfAz(message)) => return world.problems.push(Problem::new(message)),
@@ -44,12 +54,21 @@ async fn ask(arguments: &[String], deadline: Duration) -> Result<Value, Failure>
     })?;
     let complaint = String::from_utf8_lossy(&output.stderr);
     if output.status.success() {
-        serde_json::from_slice(&output.stdout).map_err(|_| Failure::OfCommand(format!("`{shown}` did not print JSON")))
+        serde_json::from_slice(&output.stdout)
+            .map_err(|_| Failure::OfCommand(format!("`{shown}` did not print JSON")))
     } else if complaint.contains("az login") || complaint.contains("AADSTS") {
-        Err(Failure::OfAz("--az: az is not logged in, or its login has expired. Run `az login`".into()))
+        Err(Failure::OfAz(
+            "--az: az is not logged in, or its login has expired. Run `az login`".into(),
+        ))
     } else {
-        let line =
-            complaint.lines().find(|line| line.starts_with("ERROR")).or(complaint.lines().next()).unwrap_or_default();
-        Err(Failure::OfCommand(format!("`{shown}` failed: {}", line.chars().take(300).collect::<String>())))
+        let line = complaint
+            .lines()
+            .find(|line| line.starts_with("ERROR"))
+            .or(complaint.lines().next())
+            .unwrap_or_default();
+        Err(Failure::OfCommand(format!(
+            "`{shown}` failed: {}",
+            line.chars().take(300).collect::<String>()
+        )))
     }
 }

@@ -5,13 +5,25 @@ use crate::model::Json;
 use crate::model::azure::{Plan, Record};
 use serde_json::Value;
 
-const REFERENCE: [&str; 7] =
-    ["id", "communityGalleryImageId", "sharedGalleryImageId", "publisher", "offer", "sku", "version"];
+const REFERENCE: [&str; 7] = [
+    "id",
+    "communityGalleryImageId",
+    "sharedGalleryImageId",
+    "publisher",
+    "offer",
+    "sku",
+    "version",
+];
 
 /// The resources in a document, and whether Azure has more pages of them.
 pub fn page(document: &Value) -> (&[Value], bool) {
-    let more = ["nextLink", "skip_token", "$skipToken"].iter().any(|token| document[token].word("").is_some());
-    match ["value", "data"].iter().find_map(|key| document[key].as_array()) {
+    let more = ["nextLink", "skip_token", "$skipToken"]
+        .iter()
+        .any(|token| document[token].word("").is_some());
+    match ["value", "data"]
+        .iter()
+        .find_map(|key| document[key].as_array())
+    {
         Some(resources) => (resources, more),
         None => (std::slice::from_ref(document), false),
     }
@@ -19,14 +31,25 @@ pub fn page(document: &Value) -> (&[Value], bool) {
 
 pub fn record(resource: &Value, file: Option<&str>) -> Option<Record> {
     let id = resource.word("id")?;
-    let body = if resource["properties"].is_object() { &resource["properties"] } else { resource };
+    let body = if resource["properties"].is_object() {
+        &resource["properties"]
+    } else {
+        resource
+    };
     let lower = id.to_ascii_lowercase();
-    let (scale_set, profile) = match lower.split_once("/providers/microsoft.compute/")?.1.split('/').collect::<Vec<_>>()
-        [..]
+    let (scale_set, profile) = match lower
+        .split_once("/providers/microsoft.compute/")?
+        .1
+        .split('/')
+        .collect::<Vec<_>>()[..]
     {
         // A bare mention of a scale set, as in a query that projects only ids, would read as one with no plan.
-        ["virtualmachinescalesets", _] if body.has("virtualMachineProfile") => (None, &body["virtualMachineProfile"]),
-        ["virtualmachinescalesets", _, "virtualmachines", _] => (Some(&id[..lower.rfind("/virtualmachines/")?]), body),
+        ["virtualmachinescalesets", _] if body.has("virtualMachineProfile") => {
+            (None, &body["virtualMachineProfile"])
+        }
+        ["virtualmachinescalesets", _, "virtualmachines", _] => {
+            (Some(&id[..lower.rfind("/virtualmachines/")?]), body)
+        }
         ["virtualmachines", _] => (Some(body.word("virtualMachineScaleSet.id")?), body),
         _ => return None,
     };
@@ -46,7 +69,11 @@ pub fn record(resource: &Value, file: Option<&str>) -> Option<Record> {
             .map(|field| ((*field).to_owned(), reference.spelt(field)))
             .filter(|(_, value)| !value.is_empty())
             .collect(),
-        zones: resource.items("zones").iter().map(|zone| zone.spelt("")).collect(),
+        zones: resource
+            .items("zones")
+            .iter()
+            .map(|zone| zone.spelt(""))
+            .collect(),
         tags: resource["tags"]
             .as_object()
             .into_iter()

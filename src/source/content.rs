@@ -23,7 +23,11 @@ pub struct Content {
 impl Content {
     /// Records a problem. If it names no kinds, it may hide anything.
     pub fn damage(&mut self, problem: Problem) {
-        self.damaged.extend(if problem.kinds.is_empty() { Kind::ALL } else { &problem.kinds });
+        self.damaged.extend(if problem.kinds.is_empty() {
+            Kind::ALL
+        } else {
+            &problem.kinds
+        });
         self.problems.push(problem);
     }
 
@@ -46,34 +50,48 @@ impl Content {
 
 /// Where a file lies: the path as given, then `/` in directories and `!` before each archive member.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot {
+pub struct InputPath {
     pub shown: String,
     /// Where the part below the argument starts. Only that part is evidence of a layout.
     pub start: usize,
 }
 
-impl Spot {
+impl InputPath {
     pub fn steps(&self) -> Vec<&str> {
         self.shown[self.start..].split(['/', '!']).collect()
     }
 
     pub fn name(&self) -> &str {
-        self.shown[self.start..].rsplit(['/', '!']).next().unwrap_or_default()
+        self.shown[self.start..]
+            .rsplit(['/', '!'])
+            .next()
+            .unwrap_or_default()
     }
 
-    pub fn member(&self, name: &str) -> Spot {
-        let steps: Vec<&str> = name.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).collect();
-        Spot { shown: format!("{}!{}", self.shown, steps.join("/")), start: self.start }
+    pub fn member(&self, name: &str) -> InputPath {
+        let steps: Vec<&str> = name
+            .split(['/', '\\'])
+            .filter(|step| !matches!(*step, "" | "."))
+            .collect();
+        InputPath {
+            shown: format!("{}!{}", self.shown, steps.join("/")),
+            start: self.start,
+        }
     }
 
     /// The folder that holds the first `depth` steps, with its final separator.
     pub fn folder(&self, depth: usize) -> &str {
-        let length: usize = self.steps().iter().take(depth).map(|step| step.len() + 1).sum();
+        let length: usize = self
+            .steps()
+            .iter()
+            .take(depth)
+            .map(|step| step.len() + 1)
+            .sum();
         &self.shown[..(self.start + length).min(self.shown.len())]
     }
 }
 
 pub struct File {
-    pub spot: Spot,
+    pub spot: InputPath,
     pub content: Content,
 }

@@ -5,7 +5,7 @@ use crate::model::{Json, Object, Path, Problem};
 use std::cmp::Ordering;
 
 /// Leaves one copy of each object, sorted. A copy that is dropped is older, equal, or named in a problem.
-pub fn settle(content: &mut Content) {
+pub fn deduplicate(content: &mut Content) {
     let mut objects = std::mem::take(&mut content.objects);
     objects.sort_by(|a, b| identity(a).cmp(&identity(b)));
     objects.dedup_by(|other, kept| {
@@ -25,14 +25,21 @@ fn identity(object: &Object) -> (crate::model::Kind, &str, &str) {
 fn choose(kept: &mut Object, other: &mut Object, content: &mut Content) {
     if kept.json() == other.json() {
         // The one to patch is the cluster's own copy, or else one in a plain file.
-        if (other.origin.live, other.origin.editable.is_some()) > (kept.origin.live, kept.origin.editable.is_some()) {
+        if (other.origin.live, other.origin.editable.is_some())
+            > (kept.origin.live, kept.origin.editable.is_some())
+        {
             std::mem::swap(kept, other);
         }
-        kept.twins.push(other.origin.clone());
-        return kept.twins.append(&mut other.twins);
+        kept.copies.push(other.origin.clone());
+        return kept.copies.append(&mut other.copies);
     }
-    let places =
-        [&*kept, &*other].map(|copy| copy.origin.place().unwrap_or_else(|| "the live cluster".into())).join(" and ");
+    let places = [&*kept, &*other]
+        .map(|copy| {
+            copy.origin
+                .place()
+                .unwrap_or_else(|| "the live cluster".into())
+        })
+        .join(" and ");
     let version = |copy: &Object| copy.resource_version.as_ref()?.parse::<u128>().ok();
     let uids_differ = kept.uid.is_some() && other.uid.is_some() && kept.uid != other.uid;
     let Some((own, theirs)) = version(kept).zip(version(other)).filter(|_| !uids_differ) else {
@@ -47,12 +54,16 @@ fn choose(kept: &mut Object, other: &mut Object, content: &mut Content) {
         };
         return content.damage(problem.hiding([kept.kind]));
     };
-    match theirs.cmp(&own).then(other.unknown.is_empty().cmp(&kept.unknown.is_empty())) {
+    match theirs
+        .cmp(&own)
+        .then(other.unknown.is_empty().cmp(&kept.unknown.is_empty()))
+    {
         Ordering::Greater => std::mem::swap(kept, other),
         Ordering::Equal if kept.api_version == other.api_version && kept.unknown.is_empty() => {
-            content
-                .notes
-                .push(format!("{} differs between {places} at one resourceVersion; the first is used", kept.title()));
+            content.notes.push(format!(
+                "{} differs between {places} at one resourceVersion; the first is used",
+                kept.title()
+            ));
         }
         _ => {}
     }

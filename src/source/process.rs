@@ -14,7 +14,14 @@ pub enum Failure {
 pub async fn run(command: &mut Command, deadline: Duration) -> Result<Output, Failure> {
     let child = command.stdout(Stdio::piped()).kill_on_drop(true).spawn();
     let child = child.map_err(|error| {
-        if error.kind() == std::io::ErrorKind::NotFound { Failure::NotFound } else { Failure::Other(error) }
+        if error.kind() == std::io::ErrorKind::NotFound {
+            Failure::NotFound
+        } else {
+            Failure::Other(error)
+        }
     })?;
-    tokio::time::timeout(deadline, child.wait_with_output()).await.map_err(|_| Failure::Late)?.map_err(Failure::Other)
+    tokio::time::timeout(deadline, child.wait_with_output())
+        .await
+        .map_err(|_| Failure::Late)?
+        .map_err(Failure::Other)
 }

@@ -13,7 +13,9 @@ pub fn is_relevant(kind: Kind, value: &Value) -> bool {
     match kind {
         Kind::Secret => value.text("metadata.labels.persist") == "true",
         Kind::Deployment => {
-            value.text("metadata.name").starts_with("gardener-extension-provider-")
+            value
+                .text("metadata.name")
+                .starts_with("gardener-extension-provider-")
                 || value
                     .words("spec.template.spec.containers", "image")
                     .iter()
@@ -29,9 +31,13 @@ pub fn reduce(kind: Kind, value: &mut Value, stripped: &mut Vec<Path>) -> Option
         keep_feature_gates(value, stripped);
     }
     if matches!(kind, Kind::Infrastructure | Kind::ShootState) {
-        let states: Vec<Path> =
-            STATE_PLACES.iter().flat_map(|place| Place::parse(&place.replace(".*", "[*]")).paths(value)).collect();
-        states.iter().for_each(|state| keep_subnet_range(&state.key("terraformState"), value, stripped));
+        let states: Vec<Path> = STATE_PLACES
+            .iter()
+            .flat_map(|place| Place::parse(&place.replace(".*", "[*]")).paths(value))
+            .collect();
+        states
+            .iter()
+            .for_each(|state| keep_subnet_range(&state.key("terraformState"), value, stripped));
     }
     let mut too_large = None;
     for index in (0..value.items("spec.gardener").len()).filter(|_| kind == Kind::ShootState) {
@@ -40,12 +46,20 @@ pub fn reduce(kind: Kind, value: &mut Value, stripped: &mut Vec<Path>) -> Option
         if entry.read(value).text("type") != "machine-state" {
             // A secret may have a key that is called `state`.
             stripped.extend(path.remove(value).map(|_| path));
-        } else if let Some(packed) =
-            path.read(value).word("").filter(|packed| !crate::model::mask::holds_mask(packed, true))
+        } else if let Some(packed) = path
+            .read(value)
+            .word("")
+            .filter(|packed| !crate::model::mask::holds_mask(packed, true))
         {
             let names = machine_names(packed);
             too_large = too_large.or(names.is_err().then(|| path.clone()));
-            path.set(value, names.ok().flatten().unwrap_or_else(|| "(does not decode)".into()));
+            path.set(
+                value,
+                names
+                    .ok()
+                    .flatten()
+                    .unwrap_or_else(|| "(does not decode)".into()),
+            );
             stripped.push(path);
         }
     }
@@ -55,7 +69,10 @@ pub fn reduce(kind: Kind, value: &mut Value, stripped: &mut Vec<Path>) -> Option
 fn keep_feature_gates(deployment: &mut Value, stripped: &mut Vec<Path>) {
     for path in Place::parse("spec.template.spec.containers[*].args").paths(deployment) {
         let args = path.read(deployment).words("", "");
-        let split = args.windows(2).filter(|pair| pair[0] == "--feature-gates").map(|pair| pair.join("="));
+        let split = args
+            .windows(2)
+            .filter(|pair| pair[0] == "--feature-gates")
+            .map(|pair| pair.join("="));
         let gates: Vec<String> = args
             .iter()
             .filter(|arg| arg.starts_with("--feature-gates="))
@@ -76,14 +93,15 @@ fn keep_subnet_range(path: &Path, object: &mut Value, stripped: &mut Vec<Path>) 
         return;
     }
     let text = match wrapped.text("encoding") {
-        "base64" => BASE64_STANDARD.decode(wrapped.text("data")).unwrap_or_default(),
+        "base64" => BASE64_STANDARD
+            .decode(wrapped.text("data"))
+            .unwrap_or_default(),
         _ => wrapped.text("data").into(),
     };
     let state: Value = serde_json::from_slice(&text).unwrap_or_default();
-    let subnets = state
-        .items("resources")
-        .iter()
-        .filter(|resource| resource.text("type") == "azurerm_subnet" && resource.text("name") == "workers");
+    let subnets = state.items("resources").iter().filter(|resource| {
+        resource.text("type") == "azurerm_subnet" && resource.text("name") == "workers"
+    });
     let reduced = subnets.map(|subnet| {
         let range = subnet.text("instances[0].attributes.address_prefixes[0]");
         json!({"type": "azurerm_subnet", "name": "workers", "instances": [{"attributes": {"address_prefixes": [range]}}]})
@@ -118,14 +136,21 @@ struct TooLarge;
 
 /// The machine state, unpacked and cut down to the machines' names. Nothing, if it does not decode.
 fn machine_names(packed: &str) -> Result<Option<Value>, TooLarge> {
-    let Ok(packed) = BASE64_STANDARD.decode(packed.split_whitespace().collect::<String>()) else { return Ok(None) };
+    let Ok(packed) = BASE64_STANDARD.decode(packed.split_whitespace().collect::<String>()) else {
+        return Ok(None);
+    };
     let unpacked = || MultiGzDecoder::new(packed.as_slice());
     // Measured first, so that one past the limit costs no memory.
-    match std::io::copy(&mut unpacked().take(limits::OBJECT_BYTES as u64 + 1), &mut std::io::sink()) {
+    match std::io::copy(
+        &mut unpacked().take(limits::OBJECT_BYTES as u64 + 1),
+        &mut std::io::sink(),
+    ) {
         Ok(size) if size > limits::OBJECT_BYTES as u64 => Err(TooLarge),
-        Ok(_) => {
-            Ok(serde_json::from_reader::<_, MachineState>(BufReader::new(unpacked())).ok().map(|state| json!(state)))
-        }
+        Ok(_) => Ok(
+            serde_json::from_reader::<_, MachineState>(BufReader::new(unpacked()))
+                .ok()
+                .map(|state| json!(state)),
+        ),
         Err(_) => Ok(None),
     }
 }

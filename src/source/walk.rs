@@ -1,7 +1,7 @@
 //! Reads the paths of the command line: files, directories and standard input.
 
-use super::assemble::Draft;
-use super::content::{Content, Spot};
+use super::assemble::ClusterInput;
+use super::content::{Content, InputPath};
 use super::layout;
 use super::text::Filter;
 use super::unpack::{Found, Reader};
@@ -26,17 +26,29 @@ impl Input {
             .and_then(|text| text.split_once('='))
             .filter(|(label, path)| !label.is_empty() && !path.is_empty() && !argument.exists());
         match split {
-            Some((label, path)) => Input { label: Some(label.to_owned()), path: path.into(), role: None },
-            None => Input { label: None, path: argument.to_owned(), role: None },
+            Some((label, path)) => Input {
+                label: Some(label.to_owned()),
+                path: path.into(),
+                role: None,
+            },
+            None => Input {
+                label: None,
+                path: argument.to_owned(),
+                role: None,
+            },
         }
     }
 }
 
-pub fn read_inputs(inputs: &[Input], wanted: &Kinds, progress: &ProgressBar) -> Vec<Draft> {
+pub fn read_inputs(inputs: &[Input], wanted: &Kinds, progress: &ProgressBar) -> Vec<ClusterInput> {
     read_filtered(inputs, &Filter::new(wanted), progress)
 }
 
-pub fn read_filtered(inputs: &[Input], filter: &Filter, progress: &ProgressBar) -> Vec<Draft> {
+pub fn read_filtered(
+    inputs: &[Input],
+    filter: &Filter,
+    progress: &ProgressBar,
+) -> Vec<ClusterInput> {
     let mut drafts = Vec::new();
     let mut done: Vec<&Option<String>> = Vec::new();
     for first in inputs {
@@ -44,14 +56,27 @@ pub fn read_filtered(inputs: &[Input], filter: &Filter, progress: &ProgressBar) 
             continue;
         }
         done.push(&first.label);
-        let group: Vec<&Input> = inputs.iter().filter(|input| input.label == first.label).collect();
+        let group: Vec<&Input> = inputs
+            .iter()
+            .filter(|input| input.label == first.label)
+            .collect();
         let reader = Reader::new(filter, progress);
-        group.iter().for_each(|input| read_path(&reader, &input.path));
-        let places: Vec<String> = group.iter().map(|input| input.path.display().to_string()).collect();
+        group
+            .iter()
+            .for_each(|input| read_path(&reader, &input.path));
+        let places: Vec<String> = group
+            .iter()
+            .map(|input| input.path.display().to_string())
+            .collect();
         let found: Found = reader.finish();
         for mut draft in layout::recognise(found, filter.wanted(), &places.join(", ")) {
             // Of a dump that holds all three clusters of a move, each flag takes its own.
-            if first.role.is_some() && draft.cluster.role.is_some_and(|role| Some(role) != first.role) {
+            if first.role.is_some()
+                && draft
+                    .cluster
+                    .role
+                    .is_some_and(|role| Some(role) != first.role)
+            {
                 continue;
             }
             draft.cluster.role = first.role.or(draft.cluster.role);
@@ -67,34 +92,63 @@ pub fn read_filtered(inputs: &[Input], filter: &Filter, progress: &ProgressBar) 
 fn read_path(reader: &Reader, path: &Path) {
     let shown = path.display().to_string();
     if path == Path::new("-") {
-        return reader.read_stream(Spot { shown, start: 0 }, &mut reader.progress.wrap_read(std::io::stdin().lock()));
+        return reader.read_stream(
+            InputPath { shown, start: 0 },
+            &mut reader.progress.wrap_read(std::io::stdin().lock()),
+        );
     }
     if path.is_dir() {
         return read_directory(reader, path, &shown);
     }
-    let start = shown.len() - path.file_name().map_or(0, |name| name.to_string_lossy().len()).min(shown.len());
-    reader.progress.inc_length(path.metadata().map_or(0, |metadata| metadata.len()));
-    let start = if shown.is_char_boundary(start) { start } else { 0 };
-    reader.read_file(Spot { shown, start }, path, true);
+    let start = shown.len()
+        - path
+            .file_name()
+            .map_or(0, |name| name.to_string_lossy().len())
+            .min(shown.len());
+    reader
+        .progress
+        .inc_length(path.metadata().map_or(0, |metadata| metadata.len()));
+    let start = if shown.is_char_boundary(start) {
+        start
+    } else {
+        0
+    };
+    reader.read_file(InputPath { shown, start }, path, true);
 }
 
 fn read_directory(reader: &Reader, root: &Path, shown: &str) {
     let prefix = format!("{}/", shown.trim_end_matches(std::path::is_separator));
     let spot_of = |path: &Path| {
-        let steps: Vec<_> = path.strip_prefix(root).unwrap_or(path).iter().map(|step| step.to_string_lossy()).collect();
-        Spot { shown: format!("{prefix}{}", steps.join("/")), start: prefix.len() }
+        let steps: Vec<_> = path
+            .strip_prefix(root)
+            .unwrap_or(path)
+            .iter()
+            .map(|step| step.to_string_lossy())
+            .collect();
+        InputPath {
+            shown: format!("{prefix}{}", steps.join("/")),
+            start: prefix.len(),
+        }
     };
     let mut files = Vec::new();
     // Links to folders are not followed, so no loop can form. What they lead to inside the tree is read anyway.
-    for entry in WalkDir::new(root).min_depth(1).into_iter().filter_entry(|entry| reader.wants(&spot_of(entry.path())))
+    for entry in WalkDir::new(root)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(|entry| reader.wants(&spot_of(entry.path())))
     {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => entry,
             Err(error) => {
                 let spot = spot_of(error.path().unwrap_or(root));
-                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                reader.keep(spot.clone(), Content::broken(&spot.shown, format!("cannot be read: {cause}")));
+                let cause = error
+                    .io_error()
+                    .map_or_else(|| error.to_string(), ToString::to_string);
+                reader.keep(
+                    spot.clone(),
+                    Content::broken(&spot.shown, format!("cannot be read: {cause}")),
+                );
                 continue;
             }
         };
@@ -106,14 +160,24 @@ fn read_directory(reader: &Reader, root: &Path, shown: &str) {
                 files.push((spot, entry.into_path()));
             }
             Ok(target) if target.is_dir() && leads_outside(entry.path(), root) => {
-                let notes =
-                    vec![format!("{} is a link to a folder outside the input, and was not followed", spot.shown)];
-                reader.keep(spot, Content { notes, ..Content::default() });
+                let notes = vec![format!(
+                    "{} is a link to a folder outside the input, and was not followed",
+                    spot.shown
+                )];
+                reader.keep(
+                    spot,
+                    Content {
+                        notes,
+                        ..Content::default()
+                    },
+                );
             }
             _ => reader.keep(spot, Content::default()),
         }
     }
-    files.into_par_iter().for_each(|(spot, path)| reader.read_file(spot, &path, false));
+    files
+        .into_par_iter()
+        .for_each(|(spot, path)| reader.read_file(spot, &path, false));
 }
 
 fn leads_outside(link: &Path, root: &Path) -> bool {

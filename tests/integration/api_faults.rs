@@ -8,22 +8,40 @@ const RULE: &str = "capz/plan-false-drift";
 
 fn audit(script: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> (Done, Mock) {
     let mock = Mock::start(script);
-    (mock.scratch(json!({})).drift("audit -o json --request-timeout 2s"), mock)
+    (
+        mock.scratch(json!({}))
+            .drift("audit -o json --request-timeout 2s"),
+        mock,
+    )
 }
 
 fn assert_named_and_skipped(done: Done, words: &str) {
-    assert_eq!(check(&done.expect(2).says(words).json(), RULE)["status"], "skipped");
+    assert_eq!(
+        check(&done.expect(2).says(words).json(), RULE)["status"],
+        "skipped"
+    );
 }
 
 #[test]
 fn only_kinds_that_are_served_and_read_are_listed() {
     let (done, mock) = audit(|_| Reply::Usual);
-    assert_eq!(finding(&done.expect(1).json(), RULE)["object"]["cluster"], "mock");
-    assert!(mock.seen().iter().all(|request| request.line.starts_with("GET")
-        && !request.line.contains("nodes")
-        && !request.line.contains("secrets")));
+    assert_eq!(
+        finding(&done.expect(1).json(), RULE)["object"]["cluster"],
+        "mock"
+    );
+    assert!(
+        mock.seen()
+            .iter()
+            .all(|request| request.line.starts_with("GET")
+                && !request.line.contains("nodes")
+                && !request.line.contains("secrets"))
+    );
     let other = Mock::start(|_| Reply::Usual);
-    other.scratch(json!({})).drift("audit --rule cpms").expect(0).says("holds nothing");
+    other
+        .scratch(json!({}))
+        .drift("audit --rule cpms")
+        .expect(0)
+        .says("holds nothing");
     assert!(!other.seen().iter().any(Request::lists_pools));
 }
 
@@ -48,15 +66,24 @@ fn an_expired_page_token_restarts_the_list() {
 
 #[test]
 fn a_busy_server_is_retried_but_not_for_ever() {
-    audit(
-        |request| {
-            if request.earlier < 2 && request.lists_pools() { Reply::Text(429, "slow down") } else { Reply::Usual }
-        },
-    )
+    audit(|request| {
+        if request.earlier < 2 && request.lists_pools() {
+            Reply::Text(429, "slow down")
+        } else {
+            Reply::Usual
+        }
+    })
     .0
     .expect(1);
     assert_named_and_skipped(
-        audit(|request| if request.lists_pools() { Reply::Text(429, "slow down") } else { Reply::Usual }).0,
+        audit(|request| {
+            if request.lists_pools() {
+                Reply::Text(429, "slow down")
+            } else {
+                Reply::Usual
+            }
+        })
+        .0,
         "429",
     );
 }
@@ -65,16 +92,32 @@ fn a_busy_server_is_retried_but_not_for_ever() {
 fn no_fault_of_a_list_is_a_pass() {
     type Fault = fn() -> Reply;
     let faults: [(Fault, &str); 6] = [
-        (|| Reply::Json(403, json!({"message": "azuremachinepools is forbidden"})), "is forbidden"),
+        (
+            || Reply::Json(403, json!({"message": "azuremachinepools is forbidden"})),
+            "is forbidden",
+        ),
         (|| Reply::Text(410, ""), "410"),
-        (|| Reply::Text(200, "<html>log in</html>"), "not what a Kubernetes API server sends"),
-        (|| Reply::Json(200, json!({})), "not what a Kubernetes API server sends"),
+        (
+            || Reply::Text(200, "<html>log in</html>"),
+            "not what a Kubernetes API server sends",
+        ),
+        (
+            || Reply::Json(200, json!({})),
+            "not what a Kubernetes API server sends",
+        ),
         (|| page(&[], "again"), "same page"),
         (|| Reply::Never, "no answer in 2 s"),
     ];
     for (fault, words) in faults {
         assert_named_and_skipped(
-            audit(move |request| if request.lists_pools() { fault() } else { Reply::Usual }).0,
+            audit(move |request| {
+                if request.lists_pools() {
+                    fault()
+                } else {
+                    Reply::Usual
+                }
+            })
+            .0,
             words,
         );
     }
@@ -85,7 +128,14 @@ fn a_server_that_never_answers_or_a_stale_api_is_named() {
     assert_named_and_skipped(audit(|_| Reply::Never).0, "no answer");
     assert_named_and_skipped(audit(|_| Reply::Text(401, "")).0, "401 Unauthorized");
     assert_named_and_skipped(
-        audit(|request| if request.line == "GET /apis" { discovery("Stale", &[]) } else { Reply::Usual }).0,
+        audit(|request| {
+            if request.line == "GET /apis" {
+                discovery("Stale", &[])
+            } else {
+                Reply::Usual
+            }
+        })
+        .0,
         "is unavailable",
     );
 }
@@ -107,11 +157,18 @@ fn a_server_without_aggregated_discovery_is_asked_group_by_group() {
 
 #[test]
 fn a_patch_that_the_server_drops_or_quotes_is_a_failure_that_leaks_nothing() {
-    let dropped =
-        Mock::start(
-            |request| if request.line.starts_with("PATCH") { Reply::Json(200, pool("workers")) } else { Reply::Usual },
-        );
-    dropped.scratch(json!({})).drift("fix --yes").expect(2).says("does not hold the change");
+    let dropped = Mock::start(|request| {
+        if request.line.starts_with("PATCH") {
+            Reply::Json(200, pool("workers"))
+        } else {
+            Reply::Usual
+        }
+    });
+    dropped
+        .scratch(json!({}))
+        .drift("fix --yes")
+        .expect(2)
+        .says("does not hold the change");
     assert!(
         dropped
             .seen()
@@ -121,16 +178,33 @@ fn a_patch_that_the_server_drops_or_quotes_is_a_failure_that_leaks_nothing() {
     );
     let message = format!("invalid: {{\"data\": \"{}\"}}", CANARIES[0]);
     let quoting = Mock::start(move |request| {
-        if request.line.starts_with("PATCH") { Reply::Json(422, json!({ "message": message })) } else { Reply::Usual }
+        if request.line.starts_with("PATCH") {
+            Reply::Json(422, json!({ "message": message }))
+        } else {
+            Reply::Usual
+        }
     });
-    quoting.scratch(json!({})).drift("fix --yes").expect(2).says("422").keeps_secrets();
+    quoting
+        .scratch(json!({}))
+        .drift("fix --yes")
+        .expect(2)
+        .says("422")
+        .keeps_secrets();
 }
 
 #[test]
 fn an_object_that_always_conflicts_is_given_up() {
-    let mock =
-        Mock::start(|request| if request.line.starts_with("PATCH") { Reply::Text(409, "") } else { Reply::Usual });
-    mock.scratch(json!({})).drift("fix --yes").expect(2).says("keeps changing");
+    let mock = Mock::start(|request| {
+        if request.line.starts_with("PATCH") {
+            Reply::Text(409, "")
+        } else {
+            Reply::Usual
+        }
+    });
+    mock.scratch(json!({}))
+        .drift("fix --yes")
+        .expect(2)
+        .says("keeps changing");
 }
 
 #[test]
@@ -147,18 +221,28 @@ fn kubeconfigs_merge_and_flags_override_as_in_kubectl() {
         .expect(1);
     let headers = &mock.seen()[0].headers;
     assert!(
-        ["Bearer other", "impersonate-user: auditor", "impersonate-group: ops", "user-agent: kubectl-drift/"]
-            .iter()
-            .all(|header| headers.contains(header)),
+        [
+            "Bearer other",
+            "impersonate-user: auditor",
+            "impersonate-group: ops",
+            "user-agent: kubectl-drift/"
+        ]
+        .iter()
+        .all(|header| headers.contains(header)),
         "{headers}"
     );
-    Scratch::new().drift(&format!("audit --server {}", mock.url)).expect(1);
+    Scratch::new()
+        .drift(&format!("audit --server {}", mock.url))
+        .expect(1);
     Scratch::with("kubeconfig", format!("users: [{{token: {}", CANARIES[0]))
         .drift("audit")
         .expect(2)
         .says("not a valid kubeconfig")
         .keeps_secrets();
-    scratch.drift("audit --context nope").expect(2).says("no context nope");
+    scratch
+        .drift("audit --context nope")
+        .expect(2)
+        .says("no context nope");
 }
 
 #[test]
@@ -173,21 +257,41 @@ fn paths_alone_never_touch_a_cluster() {
 #[cfg(unix)]
 #[test]
 fn credential_plugins_get_the_cluster_run_once_and_take_turns() {
-    let mock = Mock::start(
-        |request| if request.headers.contains("Bearer minted") { Reply::Usual } else { Reply::Text(401, "") },
-    );
+    let mock = Mock::start(|request| {
+        if request.headers.contains("Bearer minted") {
+            Reply::Usual
+        } else {
+            Reply::Text(401, "")
+        }
+    });
     let user = json!({"exec": {"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "login", "provideClusterInfo": true}});
     let cluster = json!({"server": mock.url, "extensions": [{"name": "client.authentication.k8s.io/exec", "extension": {"gardenClusterIdentity": "live"}}]});
-    let scratch =
-        Scratch::with("kubeconfig", kubeconfig(&["a", "b", "c"].map(|name| (name, cluster.clone(), user.clone()))));
+    let scratch = Scratch::with(
+        "kubeconfig",
+        kubeconfig(&["a", "b", "c"].map(|name| (name, cluster.clone(), user.clone()))),
+    );
     scratch.script("login", r#"mkdir turn || exit 9; echo "$KUBERNETES_EXEC_INFO" >> calls; sleep 0.2; rmdir turn; echo '{"status": {"token": "minted"}}'"#);
     scratch.drift("audit --all-contexts").expect(1);
-    let calls: Vec<Value> = scratch.read("calls").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let calls: Vec<Value> = scratch
+        .read("calls")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     assert_eq!(calls.len(), 3);
-    assert_eq!(calls[0]["spec"]["cluster"]["config"]["gardenClusterIdentity"], "live");
+    assert_eq!(
+        calls[0]["spec"]["cluster"]["config"]["gardenClusterIdentity"],
+        "live"
+    );
 
     scratch.script("login", &format!("echo {}; exit 1", CANARIES[0]));
-    scratch.drift("audit").expect(2).says("plugin login failed").keeps_secrets();
+    scratch
+        .drift("audit")
+        .expect(2)
+        .says("plugin login failed")
+        .keeps_secrets();
     scratch.script("login", "exec sleep 60");
-    scratch.drift("audit --request-timeout 1").expect(2).says("gave no answer");
+    scratch
+        .drift("audit --request-timeout 1")
+        .expect(2)
+        .says("gave no answer");
 }

@@ -11,33 +11,62 @@ fn outcome(report: &Value) -> [&Value; 4] {
 fn a_dumps_audit_equals_that_of_its_source_and_it_holds_no_secret() {
     let cases: Vec<_> = CASES
         .iter()
-        .filter(|case| !case.done.out.contains("install-directory") && !case.done.err.contains("nothing to audit"))
+        .filter(|case| {
+            !case.done.out.contains("install-directory")
+                && !case.done.err.contains("nothing to audit")
+        })
         .collect();
     assert!(cases.len() > 100);
     cases.par_iter().for_each(|case| {
         let (scratch, arguments) = (Scratch::of(&case.name), case.arguments());
         let (command, inputs) = arguments.split_once(' ').unwrap();
-        scratch.drift(&format!("collect --archive dump.tar.gz {}", inputs.replace("--rule mapi", ""))).says("Wrote");
-        let choices =
-            inputs.split(" --").filter(|flag| ["to ", "shoot ", "rule "].iter().any(|name| flag.starts_with(name)));
-        let report =
-            scratch.report(&choices.fold(format!("{command} dump.tar.gz"), |words, flag| format!("{words} --{flag}")));
+        scratch
+            .drift(&format!(
+                "collect --archive dump.tar.gz {}",
+                inputs.replace("--rule mapi", "")
+            ))
+            .says("Wrote");
+        let choices = inputs.split(" --").filter(|flag| {
+            ["to ", "shoot ", "rule "]
+                .iter()
+                .any(|name| flag.starts_with(name))
+        });
+        let report = scratch.report(
+            &choices.fold(format!("{command} dump.tar.gz"), |words, flag| {
+                format!("{words} --{flag}")
+            }),
+        );
         assert_eq!(outcome(&report), outcome(&case.report), "{}", case.name);
         let dump = String::from_utf8_lossy(&gunzip(&scratch.path("dump.tar.gz"))).into_owned();
-        assert!(!CANARIES.iter().any(|canary| dump.contains(canary)), "{}", case.name);
+        assert!(
+            !CANARIES.iter().any(|canary| dump.contains(canary)),
+            "{}",
+            case.name
+        );
     });
 }
 
 #[test]
 fn whatever_may_hold_a_secret_is_left_out_and_recorded() {
-    let scratch = Scratch::with("a.yaml", std::fs::read_to_string(repository("tests/fixtures/secrets.yaml")).unwrap());
-    scratch.drift("collect a.yaml --archive dump.tar.gz").expect(0).says("7 objects");
+    let scratch = Scratch::with(
+        "a.yaml",
+        std::fs::read_to_string(repository("tests/fixtures/secrets.yaml")).unwrap(),
+    );
+    scratch
+        .drift("collect a.yaml --archive dump.tar.gz")
+        .expect(0)
+        .says("7 objects");
     let dump = String::from_utf8_lossy(&gunzip(&scratch.path("dump.tar.gz"))).into_owned();
     assert!(!dump.contains(CANARIES[0]));
     assert!(
-        ["10.250.0.0/19", "v1.50.0", "spec.template.spec.containers[0].env", "spec.gardener[0].data.state"]
-            .iter()
-            .all(|kept| dump.contains(kept)),
+        [
+            "10.250.0.0/19",
+            "v1.50.0",
+            "spec.template.spec.containers[0].env",
+            "spec.gardener[0].data.state"
+        ]
+        .iter()
+        .all(|kept| dump.contains(kept)),
         "{dump}"
     );
 }
@@ -45,7 +74,10 @@ fn whatever_may_hold_a_secret_is_left_out_and_recorded() {
 #[test]
 fn an_install_directory_is_refused() {
     let scratch = Scratch::of("mapi/clean");
-    scratch.drift("collect input --archive dump.tar.gz").expect(2).says("install directory");
+    scratch
+        .drift("collect input --archive dump.tar.gz")
+        .expect(2)
+        .says("install directory");
     assert!(!scratch.path("dump.tar.gz").exists());
 }
 
@@ -57,9 +89,15 @@ fn a_version_1_dump_and_baseline_still_open() {
         std::fs::copy(repository("tests/fixtures").join(name), scratch.path(name)).unwrap();
     }
     let baseline: Value = serde_json::from_str(&scratch.read("baseline-v1.json")).unwrap();
-    let report = scratch.drift("audit dump-v1.tar.gz --baseline baseline-v1.json -o json").expect(0).json();
+    let report = scratch
+        .drift("audit dump-v1.tar.gz --baseline baseline-v1.json -o json")
+        .expect(0)
+        .json();
     assert_eq!(
-        (list(&report["accepted"]).len(), list(&report["findings"]).len()),
+        (
+            list(&report["accepted"]).len(),
+            list(&report["findings"]).len()
+        ),
         (list(&baseline["findings"]).len(), 0)
     );
     assert!(list(&report["accepted"]).len() > 3);
@@ -68,9 +106,24 @@ fn a_version_1_dump_and_baseline_still_open() {
 #[test]
 fn a_dump_that_is_too_new_or_lacks_a_file_is_a_problem() {
     let scratch = Scratch::new();
-    tar::Archive::new(&gunzip(&repository("tests/fixtures/dump-v1.tar.gz"))[..]).unpack(scratch.path("")).unwrap();
-    std::fs::remove_file(scratch.path("kubectl-drift-dump/cluster-1/machines.machine.openshift.io.yaml")).unwrap();
-    scratch.drift("audit .").expect(2).says("lacks some of the machines");
-    scratch.edit("kubectl-drift-dump/kubectl-drift-manifest.json", "\"formatVersion\": 1", "\"formatVersion\": 99");
-    scratch.drift("audit .").expect(2).says("needs a newer kubectl-drift");
+    tar::Archive::new(&gunzip(&repository("tests/fixtures/dump-v1.tar.gz"))[..])
+        .unpack(scratch.path(""))
+        .unwrap();
+    std::fs::remove_file(
+        scratch.path("kubectl-drift-dump/cluster-1/machines.machine.openshift.io.yaml"),
+    )
+    .unwrap();
+    scratch
+        .drift("audit .")
+        .expect(2)
+        .says("lacks some of the machines");
+    scratch.edit(
+        "kubectl-drift-dump/kubectl-drift-manifest.json",
+        "\"formatVersion\": 1",
+        "\"formatVersion\": 99",
+    );
+    scratch
+        .drift("audit .")
+        .expect(2)
+        .says("needs a newer kubectl-drift");
 }

@@ -14,7 +14,9 @@ pub fn applied(objects: &[Value], fix: &Value) -> Vec<Value> {
         let is_it = |object: &&mut Value| {
             object["apiVersion"] == target["apiVersion"]
                 && object["kind"] == target["kind"]
-                && ["name", "namespace"].iter().all(|key| object["metadata"][key] == target[key])
+                && ["name", "namespace"]
+                    .iter()
+                    .all(|key| object["metadata"][key] == target[key])
         };
         let operations: json_patch::Patch = serde_json::from_value(patch["patch"].clone()).unwrap();
         json_patch::patch(objects.iter_mut().find(is_it).unwrap(), &operations).unwrap();
@@ -25,15 +27,30 @@ pub fn applied(objects: &[Value], fix: &Value) -> Vec<Value> {
 pub fn assert_mended(name: &str, rule: &Value, fix: &Value, before: &[Value], after: &[Value]) {
     let what = format!("{name}, {}", fix["strategy"]);
     let offers = |finding: &&Value| {
-        finding["rule"] == *rule && list(&finding["fixes"]).iter().any(|own| own["strategy"] == fix["strategy"])
+        finding["rule"] == *rule
+            && list(&finding["fixes"])
+                .iter()
+                .any(|own| own["strategy"] == fix["strategy"])
     };
-    let same = |a: &Value, b: &Value| a["rule"] == b["rule"] && a["object"]["name"] == b["object"]["name"];
-    for finding in before.iter().filter(offers).filter(|_| fix["mitigates"] == false) {
-        assert!(!after.iter().any(|left| same(left, finding)), "{what}: the finding stays");
+    let same =
+        |a: &Value, b: &Value| a["rule"] == b["rule"] && a["object"]["name"] == b["object"]["name"];
+    for finding in before
+        .iter()
+        .filter(offers)
+        .filter(|_| fix["mitigates"] == false)
+    {
+        assert!(
+            !after.iter().any(|left| same(left, finding)),
+            "{what}: the finding stays"
+        );
     }
-    for new in after.iter().filter(|new| new["severity"] == "error" && !before.iter().any(|old| same(old, new))) {
+    for new in after
+        .iter()
+        .filter(|new| new["severity"] == "error" && !before.iter().any(|old| same(old, new)))
+    {
         // The annotation rules hide a faulty state, and a disruptive fix says that it may start a rollout.
-        let is_foretold = (fix["strategy"] == "annotate-zone" && new["rule"] == "gardener/zone-state-mismatch")
+        let is_foretold = (fix["strategy"] == "annotate-zone"
+            && new["rule"] == "gardener/zone-state-mismatch")
             || (fix["strategy"] == "record-instance" && fix["disruptive"] == true);
         assert!(is_foretold, "{what}: new error {}", new["rule"]);
     }
@@ -70,11 +87,21 @@ fn every_fix_mends_its_finding_and_causes_no_error() {
         scratch.drift(&fix_it).says("Nothing to do");
     });
 
-    let tried: BTreeSet<&str> = trials.iter().map(|(_, _, fix)| text(&fix["strategy"])).collect();
-    let known = Scratch::new().command("__complete fix --strategy").arg("").run().out;
+    let tried: BTreeSet<&str> = trials
+        .iter()
+        .map(|(_, _, fix)| text(&fix["strategy"]))
+        .collect();
+    let known = Scratch::new()
+        .command("__complete fix --strategy")
+        .arg("")
+        .run()
+        .out;
     assert_eq!(
         tried,
-        known.lines().filter(|line| !line.starts_with(':')).collect(),
+        known
+            .lines()
+            .filter(|line| !line.starts_with(':'))
+            .collect(),
         "the cases must offer each strategy that a rule declares"
     );
 }

@@ -35,16 +35,35 @@ fn generated_files_are_current() {
 fn the_readme_shows_real_output() {
     let readme = std::fs::read_to_string(repository("README.md")).unwrap();
     let (before, session) = readme.split_once("```console\n$ kubectl drift ").unwrap();
-    let (arguments, after) = (session.lines().next().unwrap(), session.split_once("```\n").unwrap().1);
-    let output = Scratch::new().command(arguments).current_dir(repository("")).run().expect(1).out;
-    assert_current("README.md", &format!("{before}```console\n$ kubectl drift {arguments}\n{output}```\n{after}"));
+    let (arguments, after) = (
+        session.lines().next().unwrap(),
+        session.split_once("```\n").unwrap().1,
+    );
+    let output = Scratch::new()
+        .command(arguments)
+        .current_dir(repository(""))
+        .run()
+        .expect(1)
+        .out;
+    assert_current(
+        "README.md",
+        &format!("{before}```console\n$ kubectl drift {arguments}\n{output}```\n{after}"),
+    );
 }
 
 #[test]
 fn the_example_shows_a_fault_of_each_product() {
-    let report =
-        Scratch::new().command("audit docs/example -o json").current_dir(repository("")).run().expect(1).json();
-    for rule in ["cpms/template-drift", "gardener/zone-annotation-missing", "capz/plan-false-drift"] {
+    let report = Scratch::new()
+        .command("audit docs/example -o json")
+        .current_dir(repository(""))
+        .run()
+        .expect(1)
+        .json();
+    for rule in [
+        "cpms/template-drift",
+        "gardener/zone-annotation-missing",
+        "capz/plan-false-drift",
+    ] {
         assert_eq!(finding(&report, rule)["severity"], "error");
     }
 }
@@ -52,15 +71,27 @@ fn the_example_shows_a_fault_of_each_product() {
 #[test]
 fn each_folder_imports_only_from_those_above_it_in_the_architecture() {
     let page = std::fs::read_to_string(repository("docs/architecture.md")).unwrap();
-    let order: Vec<&str> =
-        page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("/` |")?.0)).collect();
-    assert_eq!(order.len(), std::fs::read_dir(repository("src")).unwrap().count() - 1);
+    let order: Vec<&str> = page
+        .lines()
+        .filter_map(|line| Some(line.strip_prefix("| `")?.split_once("/` |")?.0))
+        .collect();
+    assert_eq!(
+        order.len(),
+        std::fs::read_dir(repository("src")).unwrap().count() - 1
+    );
     for (position, folder) in order.iter().enumerate() {
         for file in files_under(&repository("src").join(folder)) {
             let source = std::fs::read_to_string(&file).unwrap();
             let is_source = *folder == "source";
-            let mut forbidden = order[position + 1..].iter().chain(["rules", "audit"].iter().filter(|_| is_source));
-            assert_eq!(forbidden.find(|other| source.contains(&format!("crate::{other}"))), None, "{}", file.display());
+            let mut forbidden = order[position + 1..]
+                .iter()
+                .chain(["families", "audit"].iter().filter(|_| is_source));
+            assert_eq!(
+                forbidden.find(|other| source.contains(&format!("crate::{other}"))),
+                None,
+                "{}",
+                file.display()
+            );
         }
     }
 }

@@ -5,7 +5,9 @@ use std::io::Write;
 
 fn zip(name: &str, bytes: &[u8]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+    archive
+        .start_file(name, zip::write::SimpleFileOptions::default())
+        .unwrap();
     archive.write_all(bytes).unwrap();
     archive.finish().unwrap().into_inner()
 }
@@ -18,7 +20,9 @@ fn every_layer_is_peeled_by_its_bytes_from_a_file_or_a_pipe() {
     type Packer = fn(&[u8]) -> Vec<u8>;
     let packers: [Packer; 3] = [
         gzip,
-        |bytes| ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest),
+        |bytes| {
+            ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
+        },
         |bytes| {
             std::io::Read::bytes(std::io::BufReader::new(bzip2::read::BzEncoder::new(
                 bytes,
@@ -31,12 +35,22 @@ fn every_layer_is_peeled_by_its_bytes_from_a_file_or_a_pipe() {
     for pack in packers {
         let in_two_parts = [pack(front), pack(back)].concat();
         let nested = zip("old\\tool.tar", &tar(&[("./m.yaml.x", &in_two_parts)]));
-        let report = Scratch::new().command("audit - -o json").feed(&nested).expect(1).json();
+        let report = Scratch::new()
+            .command("audit - -o json")
+            .feed(&nested)
+            .expect(1)
+            .json();
         assert_eq!(
-            (verdicts(&report), text(&report["findings"][0]["object"]["file"])),
+            (
+                verdicts(&report),
+                text(&report["findings"][0]["object"]["file"])
+            ),
             (expected.clone(), "-!old/tool.tar!m.yaml.x")
         );
-        Scratch::with("cut", &in_two_parts[..in_two_parts.len() - 20]).drift("audit cut").expect(2).says("cut:");
+        Scratch::with("cut", &in_two_parts[..in_two_parts.len() - 20])
+            .drift("audit cut")
+            .expect(2)
+            .says("cut:");
     }
 }
 
@@ -50,50 +64,106 @@ fn gardeners_backups_are_read_in_each_compression_and_a_gap_is_named() {
     std::fs::write(full.with_extension("zlib.final"), zlib.finish().unwrap()).unwrap();
     std::fs::write(
         second.with_extension("Z"),
-        weezl::encode::Encoder::new(weezl::BitOrder::Lsb, 8).encode(&gunzip(&second)).unwrap(),
+        weezl::encode::Encoder::new(weezl::BitOrder::Lsb, 8)
+            .encode(&gunzip(&second))
+            .unwrap(),
     )
     .unwrap();
-    [full, second].iter().for_each(|file| std::fs::remove_file(file).unwrap());
-    assert_eq!(verdicts(&scratch.drift("audit input -o json").expect(1).json()), expected);
+    [full, second]
+        .iter()
+        .for_each(|file| std::fs::remove_file(file).unwrap());
+    assert_eq!(
+        verdicts(&scratch.drift("audit input -o json").expect(1).json()),
+        expected
+    );
     std::fs::remove_file(first).unwrap();
-    scratch.drift("audit input").expect(2).says("Incr-00000021").says("gap");
+    scratch
+        .drift("audit input")
+        .expect(2)
+        .says("Incr-00000021")
+        .says("gap");
 }
 
 #[test]
 fn findings_carry_the_files_own_lines() {
     let scratch = Scratch::of("inputs/shell-transcript");
-    assert_eq!(finding(&scratch.report("audit input"), "cpms/template-drift")["object"]["line"], 259);
-    for name in ["inputs/kubectl-json-managed-fields", "inputs/kubectl-kyaml", "inputs/yaml-anchors-and-merge"] {
+    assert_eq!(
+        finding(&scratch.report("audit input"), "cpms/template-drift")["object"]["line"],
+        259
+    );
+    for name in [
+        "inputs/kubectl-json-managed-fields",
+        "inputs/kubectl-kyaml",
+        "inputs/yaml-anchors-and-merge",
+    ] {
         let scratch = Scratch::of(name);
-        let object = finding(&scratch.report("audit input"), "cpms/template-drift")["object"].clone();
+        let object =
+            finding(&scratch.report("audit input"), "cpms/template-drift")["object"].clone();
         let content = scratch.read(text(&object["file"]));
-        let mut from_there = content.lines().skip(object["line"].as_u64().unwrap() as usize - 1);
-        assert!(from_there.clone().take(2).any(|line| line.contains("apiVersion")), "{name}");
-        assert!(from_there.find(|line| line.contains("demo-master-")).unwrap().contains("demo-master-1"), "{name}");
+        let mut from_there = content
+            .lines()
+            .skip(object["line"].as_u64().unwrap() as usize - 1);
+        assert!(
+            from_there
+                .clone()
+                .take(2)
+                .any(|line| line.contains("apiVersion")),
+            "{name}"
+        );
+        assert!(
+            from_there
+                .find(|line| line.contains("demo-master-"))
+                .unwrap()
+                .contains("demo-master-1"),
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn labels_part_clusters_and_a_name_with_an_equals_sign_is_a_path() {
     let scratch = Scratch::with("a=b.yaml", example("azure.yaml"));
-    scratch.write("c.yaml", example("azure.yaml").replace("maxUnavailable: 1", "maxUnavailable: 0"));
-    scratch.drift("audit a=b.yaml c.yaml").expect(2).says("a=b.yaml:2 and c.yaml:2");
-    let report = scratch.drift("audit -f one=a=b.yaml -f two=c.yaml -o json").expect(1).json();
+    scratch.write(
+        "c.yaml",
+        example("azure.yaml").replace("maxUnavailable: 1", "maxUnavailable: 0"),
+    );
+    scratch
+        .drift("audit a=b.yaml c.yaml")
+        .expect(2)
+        .says("a=b.yaml:2 and c.yaml:2");
+    let report = scratch
+        .drift("audit -f one=a=b.yaml -f two=c.yaml -o json")
+        .expect(1)
+        .json();
     assert_eq!(
-        list(&report["findings"]).iter().map(|finding| text(&finding["object"]["cluster"])).collect::<Vec<_>>(),
+        list(&report["findings"])
+            .iter()
+            .map(|finding| text(&finding["object"]["cluster"]))
+            .collect::<Vec<_>>(),
         ["one", "two"]
     );
 }
 
 #[test]
 fn the_last_watch_event_counts() {
-    let event =
-        |kind: &str, name: &str| serde_json::json!({"type": kind, "object": mock::pool(name)}).to_string() + "\n";
-    let report =
-        Scratch::with("a", [event("ADDED", "gone"), event("ADDED", "kept"), event("DELETED", "gone")].concat())
-            .report("audit a");
+    let event = |kind: &str, name: &str| {
+        serde_json::json!({"type": kind, "object": mock::pool(name)}).to_string() + "\n"
+    };
+    let report = Scratch::with(
+        "a",
+        [
+            event("ADDED", "gone"),
+            event("ADDED", "kept"),
+            event("DELETED", "gone"),
+        ]
+        .concat(),
+    )
+    .report("audit a");
     assert_eq!(
-        list(&report["findings"]).iter().map(|finding| text(&finding["object"]["name"])).collect::<Vec<_>>(),
+        list(&report["findings"])
+            .iter()
+            .map(|finding| text(&finding["object"]["name"]))
+            .collect::<Vec<_>>(),
         ["kept"]
     );
 }
@@ -106,7 +176,10 @@ fn a_repository_is_not_taken_for_a_dump() {
         "monitoring/nodes/a.yaml",
         "resources/cluster/a.yaml",
     ] {
-        Scratch::with(path, example("gardener.yaml")).drift("fix . --in-place --yes").expect(0).says("Applied 1");
+        Scratch::with(path, example("gardener.yaml"))
+            .drift("fix . --in-place --yes")
+            .expect(0)
+            .says("Applied 1");
     }
 }
 
@@ -135,7 +208,10 @@ fn nothing_in_a_repository_is_skipped_for_the_name_of_its_folder() {
         scratch.write("namespaces/foo/core/configmaps.yaml", "");
         scratch.write("namespaces/foo/cert-manager.io/issuer.yaml", "");
         scratch.write("backup.gz", gzip(example("openshift.yaml").as_bytes()));
-        scratch.drift("fix . --in-place --yes").expect(0).says("Applied 1");
+        scratch
+            .drift("fix . --in-place --yes")
+            .expect(0)
+            .says("Applied 1");
     }
 }
 

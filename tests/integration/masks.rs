@@ -12,19 +12,30 @@ fn status(scratch: &Scratch, rule: &str) -> Value {
 
 fn infrastructure() -> Value {
     let objects = objects_under(&case("gardener/flow-state-lacks-zone").join("input"));
-    objects.into_iter().find(|object| object["kind"] == "Infrastructure").unwrap()
+    objects
+        .into_iter()
+        .find(|object| object["kind"] == "Infrastructure")
+        .unwrap()
 }
 
 #[test]
 fn a_masked_instance_type_is_not_compared() {
-    let scratch = Scratch::with("a.yaml", example("openshift.yaml").replace("m6i.4xlarge", "'***HIDDEN***'"));
+    let scratch = Scratch::with(
+        "a.yaml",
+        example("openshift.yaml").replace("m6i.4xlarge", "'***HIDDEN***'"),
+    );
     assert_eq!(status(&scratch, "cpms/template-drift"), "skipped");
 }
 
 #[test]
 fn a_masked_boot_image_is_not_compared() {
     let scratch = Scratch::of("cpms/boot-image-ignored-from-4-21");
-    scratch.write("input/machines.yaml", scratch.read("input/machines.yaml").replace("id: ami-", "id: x-mac-"));
+    scratch.write(
+        "input/machines.yaml",
+        scratch
+            .read("input/machines.yaml")
+            .replace("id: ami-", "id: x-mac-"),
+    );
     assert_eq!(status(&scratch, "cpms/boot-image-differs"), "skipped");
 }
 
@@ -33,7 +44,11 @@ fn a_masked_field_of_a_newer_release_is_not_compared() {
     let scratch = Scratch::of("cpms/boot-image-ignored-from-4-21");
     scratch.edit("input/clusterversion.yaml", "4.21.4", "9.0.0");
     assert_eq!(status(&scratch, "cpms/unknown-field"), "passed");
-    scratch.edit("input/machines.yaml", "        ami:\n", &format!("        novel: '{MASK}'\n        ami:\n"));
+    scratch.edit(
+        "input/machines.yaml",
+        "        ami:\n",
+        &format!("        novel: '{MASK}'\n        ami:\n"),
+    );
     assert_eq!(status(&scratch, "cpms/unknown-field"), "skipped");
 }
 
@@ -50,11 +65,23 @@ fn a_variable_in_a_field_with_no_counterpart_is_not_compared() {
 fn a_masked_zone_is_not_a_wrong_one() {
     let mut annotated = infrastructure();
     annotated["metadata"]["annotations"][ZONE] = MASK.into();
-    assert_eq!(status(&Scratch::with("a.json", annotated.to_string()), "gardener/zone-annotation-wrong"), "skipped");
+    assert_eq!(
+        status(
+            &Scratch::with("a.json", annotated.to_string()),
+            "gardener/zone-annotation-wrong"
+        ),
+        "skipped"
+    );
 
     let mut carried = infrastructure();
     carried["status"]["state"]["data"][ZONE] = MASK.into();
-    assert_eq!(status(&Scratch::with("a.json", carried.to_string()), "gardener/zone-state-mismatch"), "skipped");
+    assert_eq!(
+        status(
+            &Scratch::with("a.json", carried.to_string()),
+            "gardener/zone-state-mismatch"
+        ),
+        "skipped"
+    );
 }
 
 #[test]
@@ -62,9 +89,11 @@ fn masked_ranges_do_not_pick_the_old_subnets_zone() {
     let fixes = |ranges: [&str; 2]| {
         let mut object = infrastructure();
         object["metadata"]["annotations"] = json!({});
-        object["status"]["providerStatus"]["networks"]["subnets"] = json!([{"name": "shoot--fleet--tracking-nodes"}]);
+        object["status"]["providerStatus"]["networks"]["subnets"] =
+            json!([{"name": "shoot--fleet--tracking-nodes"}]);
         let zones = json!([{"name": 1, "cidr": ranges[0]}, {"name": 2, "cidr": ranges[1]}]);
-        object["spec"]["providerConfig"]["networks"] = json!({"workers": ranges[1], "zones": zones});
+        object["spec"]["providerConfig"]["networks"] =
+            json!({"workers": ranges[1], "zones": zones});
         let report = Scratch::with("a.json", object.to_string()).report("audit a.json");
         list(&finding(&report, "gardener/zone-annotation-missing")["fixes"]).len()
     };
@@ -74,6 +103,10 @@ fn masked_ranges_do_not_pick_the_old_subnets_zone() {
 
 #[test]
 fn a_masked_max_unavailable_is_not_taken_for_zero() {
-    let pool = example("azure.yaml").replace("maxUnavailable: 1", &format!("maxUnavailable: '{MASK}'"));
-    Scratch::with("a.yaml", pool).drift("audit a.yaml").expect(1).says("Unless maxUnavailable");
+    let pool =
+        example("azure.yaml").replace("maxUnavailable: 1", &format!("maxUnavailable: '{MASK}'"));
+    Scratch::with("a.yaml", pool)
+        .drift("audit a.yaml")
+        .expect(1)
+        .says("Unless maxUnavailable");
 }

@@ -14,13 +14,22 @@ fn the_prompt_shows_the_file_the_values_and_the_assumption() {
     let (scratch, mut terminal) = start("openshift.yaml");
     let shown = terminal.answer(PROMPT, "y");
     assert!(
-        ["Apply to a.yaml", "m6i.xlarge", "m6i.4xlarge", "replaces none", "assumes"]
-            .iter()
-            .all(|words| shown.contains(words)),
+        [
+            "Apply to a.yaml",
+            "m6i.xlarge",
+            "m6i.4xlarge",
+            "replaces none",
+            "assumes"
+        ]
+        .iter()
+        .all(|words| shown.contains(words)),
         "{shown}"
     );
     assert_eq!(terminal.finish().0, 0);
-    assert_eq!(scratch.read("a.yaml"), example("openshift.yaml").replace("m6i.xlarge", "m6i.4xlarge"));
+    assert_eq!(
+        scratch.read("a.yaml"),
+        example("openshift.yaml").replace("m6i.xlarge", "m6i.4xlarge")
+    );
 }
 
 #[test]
@@ -48,7 +57,10 @@ fn the_end_of_input_stops() {
     let (scratch, mut terminal) = start("azure.yaml");
     terminal.wait_for(PROMPT);
     terminal.0.send_control('d').unwrap();
-    assert_eq!((terminal.finish().0, scratch.read("a.yaml")), (1, example("azure.yaml")));
+    assert_eq!(
+        (terminal.finish().0, scratch.read("a.yaml")),
+        (1, example("azure.yaml"))
+    );
 }
 
 #[test]
@@ -59,7 +71,10 @@ fn another_strategy_can_be_picked_and_a_disruptive_one_needs_the_name() {
         terminal.answer(PROMPT, "y");
         terminal.answer("Type the name", typed);
         let closing = terminal.finish().1;
-        assert!(closing.contains(&format!("Applied {} of 1 fix.", u8::from(is_applied))), "{closing}");
+        assert!(
+            closing.contains(&format!("Applied {} of 1 fix.", u8::from(is_applied))),
+            "{closing}"
+        );
         assert_eq!(!scratch.read("a.yaml").contains("m6i.4xlarge"), is_applied);
     }
 }
@@ -80,7 +95,10 @@ fn ctrl_c_changes_nothing_and_leaves_the_terminal_as_it_was() {
         (status, scratch.read("after"), scratch.read("a.yaml")),
         (130, scratch.read("before"), example("azure.yaml"))
     );
-    assert!(!format!("{shown}{rest}").contains("\x1b[?25l"), "the cursor was hidden");
+    assert!(
+        !format!("{shown}{rest}").contains("\x1b[?25l"),
+        "the cursor was hidden"
+    );
 }
 
 #[test]

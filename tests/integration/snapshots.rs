@@ -17,7 +17,9 @@ fn examples() -> Scratch {
 fn assert_prints(name: &str, scratch: &Scratch, arguments: &str, status: i32) {
     let printed = scratch.drift(arguments).expect(status).out;
     let folder = scratch.path("").display().to_string();
-    let steady = printed.replace(&folder, "FOLDER/").replace(env!("CARGO_PKG_VERSION"), "VERSION");
+    let steady = printed
+        .replace(&folder, "FOLDER/")
+        .replace(env!("CARGO_PKG_VERSION"), "VERSION");
     insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false, description => arguments}, {
         insta::assert_snapshot!(name, steady);
     });
@@ -27,20 +29,35 @@ fn assert_prints(name: &str, scratch: &Scratch, arguments: &str, status: i32) {
 fn audit_in_every_format() {
     let scratch = examples();
     for format in FORMATS {
-        assert_prints(&format!("audit-{format}"), &scratch, &format!("audit input -o {format}"), 1);
+        assert_prints(
+            &format!("audit-{format}"),
+            &scratch,
+            &format!("audit input -o {format}"),
+            1,
+        );
     }
 }
 
 #[test]
 fn an_all_clear() {
-    assert_prints("audit-clear", &Scratch::of("cpms/healthy-cluster-cosmetic-differences"), "audit input", 0);
+    assert_prints(
+        "audit-clear",
+        &Scratch::of("cpms/healthy-cluster-cosmetic-differences"),
+        "audit input",
+        0,
+    );
 }
 
 #[test]
 fn preflight_in_every_format() {
     let scratch = Scratch::of("gardener/preflight-no-backup-other-domain");
     for format in FORMATS.into_iter().chain(["name"]) {
-        assert_prints(&format!("preflight-{format}"), &scratch, &format!("{MOVE} -o {format}"), 1);
+        assert_prints(
+            &format!("preflight-{format}"),
+            &scratch,
+            &format!("{MOVE} -o {format}"),
+            1,
+        );
     }
 }
 
@@ -52,5 +69,10 @@ fn fix_as_a_dry_run() {
 #[test]
 fn explain_the_list_and_one_rule() {
     assert_prints("explain-list", &Scratch::new(), "explain", 0);
-    assert_prints("explain-rule", &Scratch::new(), "explain cpms/template-drift", 0);
+    assert_prints(
+        "explain-rule",
+        &Scratch::new(),
+        "explain cpms/template-drift",
+        0,
+    );
 }

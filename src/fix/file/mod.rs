@@ -25,12 +25,14 @@ pub struct Staged {
 }
 
 fn digest(bytes: &[u8]) -> Digest {
-    aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, bytes).as_ref().to_vec()
+    aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, bytes)
+        .as_ref()
+        .to_vec()
 }
 
 /// Every file that holds this very object.
 fn paths_of(object: &Object) -> impl Iterator<Item = PathBuf> {
-    let origins = [&object.origin].into_iter().chain(&object.twins);
+    let origins = [&object.origin].into_iter().chain(&object.copies);
     origins
         .filter_map(|origin| origin.editable.as_deref())
         .map(|path| path.canonicalize().unwrap_or_else(|_| path.to_owned()))
@@ -39,14 +41,24 @@ fn paths_of(object: &Object) -> impl Iterator<Item = PathBuf> {
 impl Files {
     pub fn remember(world: &World) -> Files {
         let mut objects: Vec<&Obj> = world.objects().collect();
-        objects.dedup_by(|next, kept| next.twins.is_empty() && next.origin.editable == kept.origin.editable);
-        let paths: std::collections::BTreeSet<PathBuf> =
-            objects.into_iter().flat_map(|object| paths_of(object)).collect();
-        Files(paths.into_iter().filter_map(|path| Some((path.clone(), digest(&std::fs::read(path).ok()?)))).collect())
+        objects.dedup_by(|next, kept| {
+            next.copies.is_empty() && next.origin.editable == kept.origin.editable
+        });
+        let paths: std::collections::BTreeSet<PathBuf> = objects
+            .into_iter()
+            .flat_map(|object| paths_of(object))
+            .collect();
+        Files(
+            paths
+                .into_iter()
+                .filter_map(|path| Some((path.clone(), digest(&std::fs::read(path).ok()?))))
+                .collect(),
+        )
     }
 
     fn read_unchanged(&self, path: &Path) -> Result<Vec<u8>, String> {
-        let bytes = std::fs::read(path).map_err(|error| format!("{} cannot be read: {error}", path.display()))?;
+        let bytes = std::fs::read(path)
+            .map_err(|error| format!("{} cannot be read: {error}", path.display()))?;
         match self.0.get(path) == Some(&digest(&bytes)) {
             true => Ok(bytes),
             false => Err(format!(
@@ -59,7 +71,10 @@ impl Files {
     /// Writes the new text of every file, but puts none in place.
     pub fn stage(&self, patches: &[&Patch], evidence: &[&Obj]) -> Result<Vec<Staged>, String> {
         let mut by_file: BTreeMap<PathBuf, Vec<Patch>> = BTreeMap::new();
-        for (patch, path) in patches.iter().flat_map(|patch| paths_of(&patch.object).map(move |path| (*patch, path))) {
+        for (patch, path) in patches
+            .iter()
+            .flat_map(|patch| paths_of(&patch.object).map(move |path| (*patch, path)))
+        {
             let own = by_file.entry(path).or_default();
             own.extend((!own.contains(patch)).then(|| patch.clone()));
         }
@@ -73,18 +88,35 @@ impl Files {
         let stage = |(path, patches): (PathBuf, Vec<Patch>)| {
             let new = edit::edited(&self.read_unchanged(&path)?, &patches)
                 .map_err(|why| format!("{} cannot be edited: {why}", path.display()))?;
-            let file = beside(&path, &new).map_err(|error| format!("{} cannot be written: {error}", path.display()))?;
-            Ok(Staged { path, file, digest: digest(&new), patches })
+            let file = beside(&path, &new)
+                .map_err(|error| format!("{} cannot be written: {error}", path.display()))?;
+            Ok(Staged {
+                path,
+                file,
+                digest: digest(&new),
+                patches,
+            })
         };
         by_file.into_iter().map(stage).collect()
     }
 
     /// Returns the patches that have landed with it.
-    pub fn commit(&mut self, Staged { path, file, digest, patches }: Staged) -> Result<Vec<Patch>, String> {
+    pub fn commit(
+        &mut self,
+        Staged {
+            path,
+            file,
+            digest,
+            patches,
+        }: Staged,
+    ) -> Result<Vec<Patch>, String> {
         self.read_unchanged(&path)?;
-        file.persist(&path).map_err(|error| format!("{} cannot be replaced: {}", path.display(), error.error))?;
+        file.persist(&path)
+            .map_err(|error| format!("{} cannot be replaced: {}", path.display(), error.error))?;
         // Makes the rename last. Not every system can open a folder.
-        let _ = path.parent().map(|folder| std::fs::File::open(folder).and_then(|folder| folder.sync_all()));
+        let _ = path
+            .parent()
+            .map(|folder| std::fs::File::open(folder).and_then(|folder| folder.sync_all()));
         self.0.insert(path, digest);
         Ok(patches)
     }
@@ -108,7 +140,9 @@ fn beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
 fn keep_identity(old: &std::fs::Metadata, new: &std::fs::File) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, fchown};
     if old.nlink() > 1 {
-        return Err(io::Error::other("it has hard links, which a safe replacement would break"));
+        return Err(io::Error::other(
+            "it has hard links, which a safe replacement would break",
+        ));
     }
     let own = new.metadata()?;
     if (own.uid(), own.gid()) == (old.uid(), old.gid()) {

@@ -19,19 +19,26 @@ type Splice = (Range<usize>, String);
 
 impl<'t> Editor<'t> {
     pub fn new(text: &'t mut String, range: Range<usize>, is_json: bool) -> Self {
-        Editor { text, range, is_json }
+        Editor {
+            text,
+            range,
+            is_json,
+        }
     }
 
-    pub fn piece(&self) -> &str {
+    pub fn fragment(&self) -> &str {
         &self.text[self.range.clone()]
     }
 
-    /// `after` is the piece's value once the operation is done.
+    /// `after` is the fragment's value once the operation is done.
     pub fn apply(&mut self, op: &Op, after: &Value) -> Option<()> {
-        let root = spans::parse(self.piece(), self.range.start)?;
+        let root = spans::parse(self.fragment(), self.range.start)?;
         let (range, new) = self.plan(&root, op, after)?;
         // The line at hand says how lines end, even in a file that mixes the two ways.
-        let line_end = self.text[range.start..].find('\n').map(|at| range.start + at).or(self.text.rfind('\n'));
+        let line_end = self.text[range.start..]
+            .find('\n')
+            .map(|at| range.start + at)
+            .or(self.text.rfind('\n'));
         let new = if line_end.is_some_and(|at| self.text[..at].ends_with('\r')) {
             new.replace('\r', "").replace('\n', "\r\n")
         } else {
@@ -56,19 +63,25 @@ impl<'t> Editor<'t> {
             let is_merged = parent.position(&Step::Key("<<".into())).is_some();
             return match (position, step) {
                 _ if parent.children.is_empty() => whole(),
-                (Some(position), _) if !is_last && parent.children[position].value.form != Form::Alias => {
+                (Some(position), _)
+                    if !is_last && parent.children[position].value.form != Form::Alias =>
+                {
                     holder = Some((parent, &parent.children[position]));
                     parent = &parent.children[position].value;
                     continue;
                 }
                 // A key that comes through `<<` cannot be taken out alone.
-                _ if is_last && op.new.is_none() && (parent.children.len() == 1 || is_merged) => whole(),
+                _ if is_last && op.new.is_none() && (parent.children.len() == 1 || is_merged) => {
+                    whole()
+                }
                 (Some(position), _) if is_last && op.new.is_none() => self.remove(parent, position),
                 (_, Step::Index(index)) if is_last && op.old.is_none() => {
                     self.insert(parent, *index, &json!([value()]))
                 }
                 (Some(position), _) => self.replace(parent, &parent.children[position], value()),
-                (None, Step::Key(key)) => self.insert(parent, parent.children.len(), &json!({ key: value() })),
+                (None, Step::Key(key)) => {
+                    self.insert(parent, parent.children.len(), &json!({ key: value() }))
+                }
                 (None, Step::Index(_)) => None,
             };
         }
@@ -81,7 +94,9 @@ impl<'t> Editor<'t> {
 
     /// Before the line's `\r\n` or `\n`.
     fn line_end(&self, at: usize) -> usize {
-        self.text[at..].find(['\r', '\n']).map_or(self.text.len(), |end| at + end)
+        self.text[at..]
+            .find(['\r', '\n'])
+            .map_or(self.text.len(), |end| at + end)
     }
 
     fn column(&self, at: usize) -> usize {
@@ -100,13 +115,19 @@ impl<'t> Editor<'t> {
             Some(key) => Some(key.range.start),
             None if parent.flow => Some(child.value.range.start),
             None => {
-                let floor = position
-                    .checked_sub(1)
-                    .map_or(self.line_start(parent.range.start.min(child.value.range.start)), |before| {
-                        parent.children[before].value.range.end
-                    });
-                let is_dash = |at: &usize| self.text[self.line_start(*at)..*at].chars().all(|c| c == ' ' || c == '-');
-                self.text[floor..child.value.range.start].rmatch_indices('-').map(|(at, _)| floor + at).find(is_dash)
+                let floor = position.checked_sub(1).map_or(
+                    self.line_start(parent.range.start.min(child.value.range.start)),
+                    |before| parent.children[before].value.range.end,
+                );
+                let is_dash = |at: &usize| {
+                    self.text[self.line_start(*at)..*at]
+                        .chars()
+                        .all(|c| c == ' ' || c == '-')
+                };
+                self.text[floor..child.value.range.start]
+                    .rmatch_indices('-')
+                    .map(|(at, _)| floor + at)
+                    .find(is_dash)
             }
         }
     }
@@ -120,7 +141,11 @@ impl<'t> Editor<'t> {
             .filter(|step| !step.is_empty() && parent.flow);
         let Some(step) = step else {
             let tight = self.is_json && !self.text[parent.range.clone()].contains("\": ");
-            return Some(inert_json(&if tight { value.to_string() } else { one_line(value) }));
+            return Some(inert_json(&if tight {
+                value.to_string()
+            } else {
+                one_line(value)
+            }));
         };
         let mut bytes = Vec::new();
         serde::Serialize::serialize(
@@ -131,12 +156,17 @@ impl<'t> Editor<'t> {
             ),
         )
         .ok()?;
-        Some(inert_json(&String::from_utf8(bytes).ok()?).replace('\n', &format!("\n{}", self.margin(at))))
+        Some(
+            inert_json(&String::from_utf8(bytes).ok()?)
+                .replace('\n', &format!("\n{}", self.margin(at))),
+        )
     }
 
     fn scalar(&self, old: &Node, value: &Value) -> Option<String> {
         match (self.text[old.range.clone()].chars().next(), value) {
-            (Some('\''), Value::String(text)) if !text.chars().any(crate::model::printable::takes_effect) => {
+            (Some('\''), Value::String(text))
+                if !text.chars().any(crate::model::printable::takes_effect) =>
+            {
                 Some(format!("'{}'", text.replace('\'', "''")))
             }
             (Some('"'), Value::String(_)) => Some(inert_json(&value.to_string())),
@@ -146,17 +176,22 @@ impl<'t> Editor<'t> {
 
     fn replace(&self, parent: &Node, child: &Child, value: &Value) -> Option<Splice> {
         let old = &child.value;
-        let is_token = !old.range.is_empty() && (old.flow || matches!(old.form, Form::Scalar | Form::Alias));
+        let is_token =
+            !old.range.is_empty() && (old.flow || matches!(old.form, Form::Scalar | Form::Alias));
         let scalar = self.scalar(old, value).filter(|_| !self.is_json);
         if let Some(scalar) = scalar.as_ref().filter(|_| is_token) {
             return Some((old.range.clone(), scalar.clone()));
         }
         if parent.flow || (old.flow && !old.children.is_empty()) {
             let space = if old.range.is_empty() { " " } else { "" };
-            return Some((old.range.clone(), format!("{space}{}", self.flow(parent, old.range.start, value)?)));
+            return Some((
+                old.range.clone(),
+                format!("{space}{}", self.flow(parent, old.range.start, value)?),
+            ));
         }
         let Some(key) = &child.key else {
-            let lines = scalar.unwrap_or_else(|| block(value, self.column(old.range.start)).join("\n"));
+            let lines =
+                scalar.unwrap_or_else(|| block(value, self.column(old.range.start)).join("\n"));
             return Some((old.range.clone(), lines.trim_start().to_owned()));
         };
         let after_colon = key.range.end + self.text[key.range.end..].find(':')? + 1;
@@ -165,7 +200,9 @@ impl<'t> Editor<'t> {
         let (remark, end) = match old.range.end <= line_end {
             true => (&self.text[old.range.end..line_end], line_end),
             false => (
-                self.text[after_colon..line_end].find(" #").map_or("", |at| &self.text[after_colon + at..line_end]),
+                self.text[after_colon..line_end]
+                    .find(" #")
+                    .map_or("", |at| &self.text[after_colon + at..line_end]),
                 self.line_end(old.range.end),
             ),
         };
@@ -185,13 +222,18 @@ impl<'t> Editor<'t> {
     /// `entry` is a map or a list with just the one that is new.
     fn insert(&self, parent: &Node, position: usize, entry: &Value) -> Option<Splice> {
         let first = self.start(parent, 0)?;
-        let previous_end =
-            position.checked_sub(1).and_then(|before| parent.children.get(before)).map(|before| before.value.range.end);
+        let previous_end = position
+            .checked_sub(1)
+            .and_then(|before| parent.children.get(before))
+            .map(|before| before.value.range.end);
         if !parent.flow {
             let lines = block(entry, self.column(first)).join("\n");
             return Some(match previous_end.map(|end| self.line_end(end)) {
                 Some(end) => (end..end, format!("\n{lines}")),
-                None => (first..first, format!("{}\n{}", lines.trim_start(), " ".repeat(self.column(first)))),
+                None => (
+                    first..first,
+                    format!("{}\n{}", lines.trim_start(), " ".repeat(self.column(first))),
+                ),
             });
         }
         let written = self.flow(parent, parent.range.start, entry)?;
@@ -203,15 +245,18 @@ impl<'t> Editor<'t> {
             (true, _) => format!("\n{}", self.margin(first)),
             (_, tight) => if tight { "" } else { " " }.to_owned(),
         };
-        Some(
-            previous_end
-                .map_or_else(|| (first..first, format!("{bare},{gap}")), |end| (end..end, format!(",{gap}{bare}"))),
-        )
+        Some(previous_end.map_or_else(
+            || (first..first, format!("{bare},{gap}")),
+            |end| (end..end, format!(",{gap}{bare}")),
+        ))
     }
 
     /// One of several entries.
     fn remove(&self, parent: &Node, position: usize) -> Option<Splice> {
-        let (start, end) = (self.start(parent, position)?, parent.children[position].value.range.end);
+        let (start, end) = (
+            self.start(parent, position)?,
+            parent.children[position].value.range.end,
+        );
         let starts_line = self.text[self.line_start(start)..start].trim().is_empty();
         let range = match position.checked_sub(1) {
             Some(before) if parent.flow => parent.children[before].value.range.end..end,
@@ -219,8 +264,11 @@ impl<'t> Editor<'t> {
             _ => match self.text[end..].find('\n') {
                 Some(newline) => self.line_start(start)..end + newline + 1,
                 None => {
-                    self.text[..start].trim_end_matches(' ').trim_end_matches('\n').trim_end_matches('\r').len()
-                        ..self.text.len()
+                    self.text[..start]
+                        .trim_end_matches(' ')
+                        .trim_end_matches('\n')
+                        .trim_end_matches('\r')
+                        .len()..self.text.len()
                 }
             },
         };

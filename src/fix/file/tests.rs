@@ -8,7 +8,16 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 fn values() -> impl Strategy<Value = Value> {
-    let words = prop::sample::select(vec!["plain", "y", "1_000", "", "it's: #1", "two\nlines", "caf\u{e9}", "- x"]);
+    let words = prop::sample::select(vec![
+        "plain",
+        "y",
+        "1_000",
+        "",
+        "it's: #1",
+        "two\nlines",
+        "caf\u{e9}",
+        "- x",
+    ]);
     let scalars = prop_oneof![
         words.prop_map(Value::from),
         any::<u8>().prop_map(Value::from),
@@ -30,7 +39,11 @@ fn paths(value: &Value, at: Path) -> Vec<Path> {
         Value::Array(items) => (0..items.len()).map(|index| at.index(index)).collect(),
         _ => Vec::new(),
     };
-    below.into_iter().flat_map(|path| paths(value, path)).chain([at]).collect()
+    below
+        .into_iter()
+        .flat_map(|path| paths(value, path))
+        .chain([at])
+        .collect()
 }
 
 fn machine(spec: Value) -> Value {
@@ -38,8 +51,10 @@ fn machine(spec: Value) -> Value {
 }
 
 fn edit(text: &str, old: &Value, new: &Value) -> Result<String, &'static str> {
-    let patch =
-        Patch { object: Object::new(Kind::Machine, old, Origin::default()).into(), ops: patch::between(old, new) };
+    let patch = Patch {
+        object: Object::new(Kind::Machine, old, Origin::default()).into(),
+        ops: patch::between(old, new),
+    };
     edited(text.as_bytes(), &[patch]).map(|bytes| String::from_utf8(bytes).unwrap())
 }
 
@@ -77,13 +92,28 @@ proptest! {
 
 #[test]
 fn quotes_comments_and_indentation_stay_as_they_were() {
-    let head =
-        "apiVersion: machine.openshift.io/v1beta1\nkind: Machine\nmetadata: {name: m}\nstatus: {last: 1}\nspec:\n";
+    let head = "apiVersion: machine.openshift.io/v1beta1\nkind: Machine\nmetadata: {name: m}\nstatus: {last: 1}\nspec:\n";
     let expectations = [
-        ("  a: 'x'  # why\n  b: \"x\"\n", json!({"a": "it's", "b": "z"}), "  a: 'it''s'  # why\n  b: \"z\"\n"),
-        ("  a:   # none\n  b: |\n    text\n  c: 1", json!({"a": 1, "b": "z"}), "  a: 1   # none\n  b: z"),
-        ("  a:\n    - 1 # one\n", json!({"a": [1, "on"]}), "  a:\n    - 1 # one\n    - \"on\"\n"),
-        ("  a: {x: 1}\n", json!({"a": {"x": 1, "z": [2]}}), "  a: {x: 1, \"z\": [2]}\n"),
+        (
+            "  a: 'x'  # why\n  b: \"x\"\n",
+            json!({"a": "it's", "b": "z"}),
+            "  a: 'it''s'  # why\n  b: \"z\"\n",
+        ),
+        (
+            "  a:   # none\n  b: |\n    text\n  c: 1",
+            json!({"a": 1, "b": "z"}),
+            "  a: 1   # none\n  b: z",
+        ),
+        (
+            "  a:\n    - 1 # one\n",
+            json!({"a": [1, "on"]}),
+            "  a:\n    - 1 # one\n    - \"on\"\n",
+        ),
+        (
+            "  a: {x: 1}\n",
+            json!({"a": {"x": 1, "z": [2]}}),
+            "  a: {x: 1, \"z\": [2]}\n",
+        ),
         (
             "  a: &a {x: 1}\n  b: *a\n  c:\n    <<: *a\n",
             json!({"a": {"x": 1}, "b": {"x": 2}, "c": {"x": 3}}),
@@ -92,6 +122,9 @@ fn quotes_comments_and_indentation_stay_as_they_were() {
     ];
     for (old, spec, new) in expectations {
         let text = format!("{head}{old}");
-        assert_eq!(edit(&text, &yaml::parse(&text).unwrap().value, &machine(spec)), Ok(format!("{head}{new}")));
+        assert_eq!(
+            edit(&text, &yaml::parse(&text).unwrap().value, &machine(spec)),
+            Ok(format!("{head}{new}"))
+        );
     }
 }

@@ -10,7 +10,12 @@ use crate::report::text::page::{BOLD, PLAIN, Page, RED, YELLOW};
 
 impl Run<'_> {
     pub(super) fn finish(mut self, first: &Audit) -> anyhow::Result<u8> {
-        if let Some(folder) = self.settings.emit.as_ref().filter(|_| !self.script.is_empty()) {
+        if let Some(folder) = self
+            .settings
+            .emit
+            .as_ref()
+            .filter(|_| !self.script.is_empty())
+        {
             self.script.write(folder, self.original, &self.world)?;
         }
         self.print(|page, run| run.sum_up(page, first));
@@ -23,25 +28,54 @@ impl Run<'_> {
 
     /// The audit of what the cluster or the files hold now.
     fn held<'a>(&'a self, first: &'a Audit) -> &'a Audit {
-        if self.is_dry || self.settings.emit.is_some() { first } else { &self.audit }
+        if self.is_dry || self.settings.emit.is_some() {
+            first
+        } else {
+            &self.audit
+        }
     }
 
     fn sum_up(&self, page: &mut Page, first: &Audit) {
         let held = self.held(first);
         let counts = |finding: &&Finding| self.options.fails_on(finding.severity);
         let is_new = |new: &&Finding| !first.findings.iter().any(|old| old.is_about_the_same(new));
-        for Finding { rule, object, summary, .. } in self.audit.findings.iter().filter(counts).filter(is_new) {
+        for Finding {
+            rule,
+            object,
+            summary,
+            ..
+        } in self.audit.findings.iter().filter(counts).filter(is_new)
+        {
             let why = "It shows only after the patches, and is left for another run.";
-            page.hanging(("new", YELLOW), 9, &format!("{rule} on {}: {summary}. {why}", object.title()), PLAIN);
+            page.hanging(
+                ("new", YELLOW),
+                9,
+                &format!("{rule} on {}: {summary}. {why}", object.title()),
+                PLAIN,
+            );
         }
-        held.problems.iter().for_each(|problem| page.hanging(("problem", RED), 9, &problem_line(problem), PLAIN));
+        held.problems
+            .iter()
+            .for_each(|problem| page.hanging(("problem", RED), 9, &problem_line(problem), PLAIN));
         page.gap();
         let left = count(held.findings.iter().filter(counts).count(), "finding");
-        let skipped = match held.checks.iter().filter(|check| check.status() == Status::Skipped).count() {
+        let skipped = match held
+            .checks
+            .iter()
+            .filter(|check| check.status() == Status::Skipped)
+            .count()
+        {
             0 => String::new(),
-            skipped => format!(", and {} skipped (see `kubectl drift audit`)", count(skipped, "rule")),
+            skipped => format!(
+                ", and {} skipped (see `kubectl drift audit`)",
+                count(skipped, "rule")
+            ),
         };
-        page.paragraph(0, &format!("{} {left} left{skipped}.", self.outcome()), BOLD);
+        page.paragraph(
+            0,
+            &format!("{} {left} left{skipped}.", self.outcome()),
+            BOLD,
+        );
     }
 
     fn outcome(&self) -> String {

@@ -6,8 +6,8 @@ mod write;
 
 use super::ask::Answer;
 use super::file::Files;
-use super::plan::{self, Offer, Step};
 use super::script::{self, Script};
+use super::steps::{self, Offer, Step};
 use super::{DryRun, Settings, interrupt};
 use crate::audit::{Audit, Options, audit};
 use crate::model::{Object, World};
@@ -52,13 +52,21 @@ pub async fn run(
     sessions: &Sessions,
     out: &mut dyn Write,
 ) -> anyhow::Result<u8> {
-    settings.emit.iter().try_for_each(|folder| script::check_folder(folder))?;
+    settings
+        .emit
+        .iter()
+        .try_for_each(|folder| script::check_folder(folder))?;
     interrupt::install();
     let first = audit(world, options);
-    let has_destination =
-        settings.in_place || settings.emit.is_some() || world.clusters.iter().any(|cluster| cluster.is_live());
+    let has_destination = settings.in_place
+        || settings.emit.is_some()
+        || world.clusters.iter().any(|cluster| cluster.is_live());
     let mut run = Run {
-        files: if settings.in_place { Files::remember(world) } else { Files::default() },
+        files: if settings.in_place {
+            Files::remember(world)
+        } else {
+            Files::default()
+        },
         is_dry: settings.dry_run != DryRun::None || !has_destination,
         world: world.clone(),
         audit: first.clone(),
@@ -73,7 +81,7 @@ pub async fn run(
         failed: false,
         unasked: false,
     };
-    for step in plan::steps(&first, options) {
+    for step in steps::steps(&first, options) {
         run.focus_on(step.shoot.clone());
         if run.step(&step).await == Flow::Stop || interrupt::was_asked() {
             break;
@@ -89,7 +97,10 @@ impl Run<'_> {
         fill(&mut page, self);
         page.gap();
         // A closed pipe must not stop a fix half-way.
-        let _ = self.out.write_all(page.finish().as_bytes()).and_then(|()| self.out.flush());
+        let _ = self
+            .out
+            .write_all(page.finish().as_bytes())
+            .and_then(|()| self.out.flush());
     }
 
     fn say(&mut self, label: &str, text: &str) -> Flow {
@@ -116,7 +127,9 @@ impl Run<'_> {
     }
 
     fn session(&self, object: &Object) -> Option<&Session> {
-        self.sessions.get(&object.cluster).filter(|_| object.origin.live && object.origin.file.is_none())
+        self.sessions
+            .get(&object.cluster)
+            .filter(|_| object.origin.live && object.origin.file.is_none())
     }
 
     /// The context and server, or the file.
@@ -140,20 +153,29 @@ impl Run<'_> {
         while attempts < ATTEMPTS {
             let findings = step.findings(&self.audit);
             let offer = Offer::choose(&findings, &named);
-            let is_approved =
-                offer.as_ref().zip(consent.as_ref()).is_some_and(|(offer, earlier)| offer.is_within(earlier));
+            let is_approved = offer
+                .as_ref()
+                .zip(consent.as_ref())
+                .is_some_and(|(offer, earlier)| offer.is_within(earlier));
             if findings.is_empty() {
                 return if consent.is_some() {
-                    self.say("gone", "The finding is gone: someone else has changed the objects.")
+                    self.say(
+                        "gone",
+                        "The finding is gone: someone else has changed the objects.",
+                    )
                 } else {
                     Flow::Next
                 };
             }
             if !is_approved {
                 if consent.take().is_some() {
-                    self.say("changed", "The objects changed meanwhile, and so did the patch.");
+                    self.say(
+                        "changed",
+                        "The objects changed meanwhile, and so did the patch.",
+                    );
                 }
-                self.offered += usize::from(offer.is_some() && !std::mem::replace(&mut is_counted, true));
+                self.offered +=
+                    usize::from(offer.is_some() && !std::mem::replace(&mut is_counted, true));
                 match self.consult(&findings, offer.as_ref(), &named).await {
                     Answer::Take => {}
                     Answer::Pass => return Flow::Next,
@@ -164,16 +186,22 @@ impl Run<'_> {
                     }
                 }
             }
-            let Some(offer) = offer else { return Flow::Next };
+            let Some(offer) = offer else {
+                return Flow::Next;
+            };
             attempts += 1;
             if self.settings.emit.is_some() {
                 self.script.add(&offer);
                 self.taken += 1;
-                self.set_world(plan::patched(&self.world, &offer.patches));
+                self.set_world(steps::patched(&self.world, &offer.patches));
                 return Flow::Next;
             }
             // The guard covers only the patched object. What the patch was worked out from is read again too.
-            let is_fresh = is_approved || offer.evidence().iter().all(|object| self.session(object).is_none());
+            let is_fresh = is_approved
+                || offer
+                    .evidence()
+                    .iter()
+                    .all(|object| self.session(object).is_none());
             if is_fresh && self.write(&offer).await {
                 return Flow::Next;
             }

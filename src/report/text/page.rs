@@ -31,7 +31,10 @@ pub struct Page {
 
 impl Page {
     pub fn new(width: usize) -> Page {
-        Page { text: String::new(), width }
+        Page {
+            text: String::new(),
+            width,
+        }
     }
 
     pub fn finish(self) -> String {
@@ -46,7 +49,13 @@ impl Page {
 
     /// Wraps the text under itself, after a label that fills `indent` columns. Words are never split: they may be
     /// paths to copy.
-    pub fn hanging(&mut self, (label, label_style): (&str, Style), indent: usize, text: &str, style: Style) {
+    pub fn hanging(
+        &mut self,
+        (label, label_style): (&str, Style),
+        indent: usize,
+        text: &str,
+        style: Style,
+    ) {
         let options = textwrap::Options::new(self.width.saturating_sub(indent).max(20))
             .break_words(false)
             .word_separator(textwrap::WordSeparator::AsciiSpace)
@@ -55,8 +64,13 @@ impl Page {
         let mut label = printable(label).into_owned();
         for line in textwrap::wrap(&printable(text), options) {
             let padding = " ".repeat(indent.saturating_sub(label.chars().count()));
-            let styled = if label.is_empty() { String::new() } else { format!("{label_style}{label}{label_style:#}") };
-            self.text.push_str(&format!("{styled}{padding}{style}{line}{style:#}\n"));
+            let styled = if label.is_empty() {
+                String::new()
+            } else {
+                format!("{label_style}{label}{label_style:#}")
+            };
+            self.text
+                .push_str(&format!("{styled}{padding}{style}{line}{style:#}\n"));
             label.clear();
         }
     }
@@ -79,21 +93,39 @@ impl Page {
 
     /// On one line, however long, so that it can be copied.
     pub fn command(&mut self, command: &str) {
-        self.text.push_str(&format!("{:LABELS$}{CYAN}{}{CYAN:#}\n", "", printable(command)));
+        self.text.push_str(&format!(
+            "{:LABELS$}{CYAN}{}{CYAN:#}\n",
+            "",
+            printable(command)
+        ));
     }
 
     /// Fields with two values each: as a table if they fit, and else one below the other.
     pub fn values(&mut self, sides: [&str; 2], rows: &[[String; 3]]) {
         let header = ["field", sides[0], sides[1]];
-        let widest =
-            |column: usize| rows.iter().map(|row| row[column].chars().count()).chain([header[column].len()]).max();
-        if 4 + (0..3).filter_map(widest).map(|width| width + 2).sum::<usize>() <= self.width {
+        let widest = |column: usize| {
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .chain([header[column].len()])
+                .max()
+        };
+        if 4 + (0..3)
+            .filter_map(widest)
+            .map(|width| width + 2)
+            .sum::<usize>()
+            <= self.width
+        {
             return self.table(4, header, rows);
         }
         let indent = 8 + sides.iter().map(|side| side.len()).max().unwrap_or(0);
         for [field, values @ ..] in rows {
-            match field.split_once("[\"").filter(|_| 4 + field.chars().count() > self.width) {
-                Some((map, key)) => [map, &format!("[\"{key}")].iter().for_each(|part| self.paragraph(4, part, PLAIN)),
+            match field
+                .split_once("[\"")
+                .filter(|_| 4 + field.chars().count() > self.width)
+            {
+                Some((map, key)) => [map, &format!("[\"{key}")]
+                    .iter()
+                    .for_each(|part| self.paragraph(4, part, PLAIN)),
                 None => self.paragraph(4, field, PLAIN),
             }
             for (side, value) in sides.iter().zip(values) {
@@ -104,13 +136,32 @@ impl Page {
 
     fn table<const N: usize>(&mut self, indent: usize, header: [&str; N], rows: &[[String; N]]) {
         let mut table = Table::new();
-        table.load_style(presets::NOTHING).force_no_tty().set_content_arrangement(ContentArrangement::Dynamic);
-        table.set_width(self.width.saturating_sub(indent).try_into().unwrap_or(u16::MAX)).set_header(header);
-        table.add_rows(rows.iter().map(|row| row.iter().map(|cell| printable(cell).into_owned())));
-        table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+        table
+            .load_style(presets::NOTHING)
+            .force_no_tty()
+            .set_content_arrangement(ContentArrangement::Dynamic);
+        table
+            .set_width(
+                self.width
+                    .saturating_sub(indent)
+                    .try_into()
+                    .unwrap_or(u16::MAX),
+            )
+            .set_header(header);
+        table.add_rows(
+            rows.iter()
+                .map(|row| row.iter().map(|cell| printable(cell).into_owned())),
+        );
+        table
+            .column_iter_mut()
+            .for_each(|column| _ = column.set_padding((0, 2)));
         for (number, line) in table.lines().enumerate() {
             let style = if number == 0 { DIM } else { PLAIN };
-            self.text.push_str(&format!("{:indent$}{style}{}{style:#}\n", "", line.trim_end()));
+            self.text.push_str(&format!(
+                "{:indent$}{style}{}{style:#}\n",
+                "",
+                line.trim_end()
+            ));
         }
     }
 }

@@ -20,7 +20,10 @@ pub fn is_snapshot(head: &[u8]) -> bool {
 
 fn number(bytes: &[u8], at: usize, width: usize) -> Result<u64, &'static str> {
     let bytes = bytes.get(at..at + width).ok_or(CORRUPT)?;
-    Ok(bytes.iter().rev().fold(0, |number, byte| number << 8 | u64::from(*byte)))
+    Ok(bytes
+        .iter()
+        .rev()
+        .fold(0, |number, byte| number << 8 | u64::from(*byte)))
 }
 
 struct Meta {
@@ -32,14 +35,26 @@ struct Meta {
 
 fn meta(file: &mut (impl Read + Seek), offset: u64) -> Option<Meta> {
     let mut page = [0; 80];
-    file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut page)).ok()?;
+    file.seek(SeekFrom::Start(offset))
+        .and_then(|_| file.read_exact(&mut page))
+        .ok()?;
     let field = |at, width| number(&page, at, width).ok();
     let checksum = page[16..72]
         .iter()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3));
-    let meta = Meta { page_size: field(24, 4)?, root: field(32, 8)?, pages: field(56, 8)?, transaction: field(64, 8)? };
-    (is_snapshot(&page) && field(20, 4)? == 2 && field(72, 8)? == checksum && (512..=1 << 20).contains(&meta.page_size))
-        .then_some(meta)
+        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)
+        });
+    let meta = Meta {
+        page_size: field(24, 4)?,
+        root: field(32, 8)?,
+        pages: field(56, 8)?,
+        transaction: field(64, 8)?,
+    };
+    (is_snapshot(&page)
+        && field(20, 4)? == 2
+        && field(72, 8)? == checksum
+        && (512..=1 << 20).contains(&meta.page_size))
+    .then_some(meta)
 }
 
 struct Tree<F> {
@@ -51,18 +66,31 @@ struct Tree<F> {
 /// Visits the bucket's keys and values in order. The error completes "the snapshot is …".
 pub fn walk(mut file: impl Read + Seek, bucket: &[u8], visit: &mut Visit) -> Result<(), String> {
     let first = meta(&mut file, 0);
-    let second = meta(&mut file, first.as_ref().map_or(4096, |meta| meta.page_size));
+    let second = meta(
+        &mut file,
+        first.as_ref().map_or(4096, |meta| meta.page_size),
+    );
     let meta = first
         .into_iter()
         .chain(second)
         .max_by_key(|meta| meta.transaction)
         .ok_or("cut or damaged: it has no valid meta page")?;
-    let length = file.seek(SeekFrom::End(0)).map_err(|error| format!("unreadable: {error}"))?;
-    if meta.pages.checked_mul(meta.page_size).is_none_or(|needed| length < needed) {
+    let length = file
+        .seek(SeekFrom::End(0))
+        .map_err(|error| format!("unreadable: {error}"))?;
+    if meta
+        .pages
+        .checked_mul(meta.page_size)
+        .is_none_or(|needed| length < needed)
+    {
         return Err("cut: it is shorter than its own page count says".into());
     }
     verify_trailer(&mut file, length)?;
-    let mut tree = Tree { file, meta, seen: HashSet::new() };
+    let mut tree = Tree {
+        file,
+        meta,
+        seen: HashSet::new(),
+    };
     let mut header = None;
     let root = tree.page(tree.meta.root)?;
     tree.descend(root, &mut |key, value| {
@@ -92,7 +120,11 @@ fn verify_trailer(file: &mut (impl Read + Seek), length: u64) -> Result<(), &'st
         left -= chunk.len() as u64;
     }
     file.read_exact(&mut buffer[..32]).map_err(|_| CORRUPT)?;
-    if digest.finish().as_ref() == &buffer[..32] { Ok(()) } else { Err("damaged: it does not match its SHA-256") }
+    if digest.finish().as_ref() == &buffer[..32] {
+        Ok(())
+    } else {
+        Err("damaged: it does not match its SHA-256")
+    }
 }
 
 impl<F: Read + Seek> Tree<F> {
@@ -117,14 +149,18 @@ impl<F: Read + Seek> Tree<F> {
         if overflow * size > limits::OBJECT_BYTES as u64 {
             return Err(limits::TOO_LARGE);
         }
-        (&mut self.file).take(overflow * size).read_to_end(&mut page).map_err(|_| CORRUPT)?;
+        (&mut self.file)
+            .take(overflow * size)
+            .read_to_end(&mut page)
+            .map_err(|_| CORRUPT)?;
         Ok(page)
     }
 
     fn descend(&mut self, mut page: Vec<u8>, visit: &mut Visit) -> Result<(), &'static str> {
         let mut waiting: Vec<u64> = Vec::new();
         loop {
-            let elements = (0..number(&page, 10, 2)? as usize).map(|index| HEADER + index * ELEMENT);
+            let elements =
+                (0..number(&page, 10, 2)? as usize).map(|index| HEADER + index * ELEMENT);
             match number(&page, 8, 2)? {
                 BRANCH => {
                     for at in elements.rev() {
@@ -133,8 +169,9 @@ impl<F: Read + Seek> Tree<F> {
                 }
                 LEAF => {
                     for at in elements {
-                        let [position, key, value] =
-                            [4, 8, 12].map(|field| number(&page, at + field, 4).map(|length| length as usize));
+                        let [position, key, value] = [4, 8, 12].map(|field| {
+                            number(&page, at + field, 4).map(|length| length as usize)
+                        });
                         let rest = page.get(at + position?..).ok_or(CORRUPT)?;
                         let (key, rest) = rest.split_at_checked(key?).ok_or(CORRUPT)?;
                         visit(key, rest.get(..value?).ok_or(CORRUPT)?).map_err(|_| CORRUPT)?;

@@ -8,7 +8,7 @@ mod tests;
 pub use bbolt::is_snapshot;
 
 use super::content::Content;
-use super::door;
+use super::sanitize;
 use crate::model::{Kind, Kinds, Origin, Problem, Reach};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -34,12 +34,23 @@ struct Row {
 }
 
 pub fn read_snapshot(file: impl Read + Seek, wanted: &Kinds) -> io::Result<Store> {
-    let mut store = Store { wanted: wanted.clone(), ..Store::default() };
+    let mut store = Store {
+        wanted: wanted.clone(),
+        ..Store::default()
+    };
     let walked = bbolt::walk(file, b"key", &mut |revision, pair| {
         let pair = protobuf::Message::parse(pair).ok_or("a row is not valid protobuf")?;
-        let main = revision.first_chunk().map(|main| u64::from_be_bytes(*main)).ok_or("a revision is too short")?;
+        let main = revision
+            .first_chunk()
+            .map(|main| u64::from_be_bytes(*main))
+            .ok_or("a revision is too short")?;
         let is_deletion = revision.get(17) == Some(&b't');
-        store.apply(pair.bytes(1), main, (!is_deletion).then(|| pair.bytes(5)), None);
+        store.apply(
+            pair.bytes(1),
+            main,
+            (!is_deletion).then(|| pair.bytes(5)),
+            None,
+        );
         Ok(())
     });
     store.damage = walked.err();
@@ -51,14 +62,23 @@ fn kind_of(key: &[u8]) -> Option<Kind> {
     let steps: Vec<&str> = std::str::from_utf8(key).ok()?.split('/').collect();
     let is_it = |kind: &Kind| {
         let info = kind.info();
-        let Some(before) = steps.len().checked_sub(if info.reach == Reach::Cluster { 1 } else { 2 }) else {
+        let Some(before) =
+            steps
+                .len()
+                .checked_sub(if info.reach == Reach::Cluster { 1 } else { 2 })
+        else {
             return false;
         };
         match (&steps[..before], kind.is_built_in()) {
             ([.., group, plural], false) => *group == info.group && *plural == info.plural,
             // After a group, the same word is somebody's custom resource.
             ([prefix @ .., owner, plural], true) => {
-                *plural == (if *kind == Kind::Node { "minions" } else { info.plural })
+                *plural
+                    == (if *kind == Kind::Node {
+                        "minions"
+                    } else {
+                        info.plural
+                    })
                     && (prefix.len() <= 1 || !owner.contains('.') || *owner == "kubernetes.io")
             }
             _ => false,
@@ -69,11 +89,28 @@ fn kind_of(key: &[u8]) -> Option<Kind> {
 
 impl Store {
     /// With no value, the key is deleted.
-    pub fn apply(&mut self, key: &[u8], revision: u64, value: Option<&[u8]>, file: Option<&Arc<str>>) {
+    pub fn apply(
+        &mut self,
+        key: &[u8],
+        revision: u64,
+        value: Option<&[u8]>,
+        file: Option<&Arc<str>>,
+    ) {
         self.last_revision = self.last_revision.max(revision);
-        match (value, kind_of(key).filter(|kind| self.wanted.contains(kind))) {
+        match (
+            value,
+            kind_of(key).filter(|kind| self.wanted.contains(kind)),
+        ) {
             (Some(value), Some(kind)) => {
-                _ = self.rows.insert(key.to_vec(), Row { kind, revision, value: value.to_vec(), file: file.cloned() })
+                _ = self.rows.insert(
+                    key.to_vec(),
+                    Row {
+                        kind,
+                        revision,
+                        value: value.to_vec(),
+                        file: file.cloned(),
+                    },
+                )
             }
             _ => _ = self.rows.remove(key),
         }
@@ -108,18 +145,33 @@ impl Store {
                     continue;
                 }
             };
-            crate::model::Path::from("metadata.resourceVersion").set(&mut value, row.revision.to_string());
-            let origin = Origin { file: Some(row.file.unwrap_or_else(|| snapshot.into())), ..Origin::default() };
-            if let Some(admitted) = door::admit(row.kind, value, origin) {
-                content.problems.extend(admitted.refusal.map(|why| Problem::in_file(snapshot, None, why)));
-                content.objects.push(admitted.object);
+            crate::model::Path::from("metadata.resourceVersion")
+                .set(&mut value, row.revision.to_string());
+            let origin = Origin {
+                file: Some(row.file.unwrap_or_else(|| snapshot.into())),
+                ..Origin::default()
+            };
+            if let Some(sanitized) = sanitize::sanitize(row.kind, value, origin) {
+                content.problems.extend(
+                    sanitized
+                        .refusal
+                        .map(|why| Problem::in_file(snapshot, None, why)),
+                );
+                content.objects.push(sanitized.object);
             }
         }
         // Secrets are optional evidence, and most clusters encrypt them.
-        for ((kind, why), count) in unreadable.into_iter().filter(|((kind, _), _)| *kind != Kind::Secret) {
+        for ((kind, why), count) in unreadable
+            .into_iter()
+            .filter(|((kind, _), _)| *kind != Kind::Secret)
+        {
             content.damage(
-                Problem::in_file(snapshot, None, format!("{count} of its {} are {why}", kind.resource()))
-                    .hiding([kind]),
+                Problem::in_file(
+                    snapshot,
+                    None,
+                    format!("{count} of its {} are {why}", kind.resource()),
+                )
+                .hiding([kind]),
             );
         }
         content
@@ -131,9 +183,13 @@ fn decode(kind: Kind, stored: &[u8]) -> Result<Value, &'static str> {
         return Err("encrypted; export them from the cluster instead");
     }
     let value = match stored.strip_prefix(b"k8s\0") {
-        Some(_) if !kind.is_built_in() => return Err("stored as protobuf, which is read only for built-in kinds"),
+        Some(_) if !kind.is_built_in() => {
+            return Err("stored as protobuf, which is read only for built-in kinds");
+        }
         Some(envelope) => protobuf::built_in(kind, envelope),
         None => serde_json::from_slice(stored).ok(),
     };
-    value.filter(Value::is_object).ok_or("damaged, or past the nesting limit")
+    value
+        .filter(Value::is_object)
+        .ok_or("damaged, or past the nesting limit")
 }

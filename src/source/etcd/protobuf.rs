@@ -12,7 +12,10 @@ pub struct Message<'m>(Vec<(u64, Field<'m>)>);
 
 fn varint(bytes: &mut &[u8]) -> Option<u64> {
     let length = bytes.iter().take(10).position(|byte| byte & 0x80 == 0)? + 1;
-    let number = bytes[..length].iter().rev().fold(0, |number: u64, byte| number << 7 | u64::from(byte & 0x7f));
+    let number = bytes[..length]
+        .iter()
+        .rev()
+        .fold(0, |number: u64, byte| number << 7 | u64::from(byte & 0x7f));
     *bytes = &bytes[length..];
     Some(number)
 }
@@ -40,10 +43,12 @@ impl<'m> Message<'m> {
     }
 
     fn all(&self, wanted: u64) -> impl Iterator<Item = &'m [u8]> {
-        self.0.iter().filter_map(move |(number, field)| match field {
-            Field::Bytes(bytes) if *number == wanted => Some(*bytes),
-            _ => None,
-        })
+        self.0
+            .iter()
+            .filter_map(move |(number, field)| match field {
+                Field::Bytes(bytes) if *number == wanted => Some(*bytes),
+                _ => None,
+            })
     }
 
     pub fn bytes(&self, number: u64) -> &'m [u8] {
@@ -52,7 +57,11 @@ impl<'m> Message<'m> {
 
     fn number(&self, wanted: u64) -> Option<u64> {
         self.0.iter().find_map(|(number, field)| {
-            if let (true, Field::Number(value)) = (*number == wanted, field) { Some(*value) } else { None }
+            if let (true, Field::Number(value)) = (*number == wanted, field) {
+                Some(*value)
+            } else {
+                None
+            }
         })
     }
 
@@ -64,20 +73,30 @@ impl<'m> Message<'m> {
     fn inner(&self, numbers: &[u64]) -> Option<Message<'m>> {
         let (first, rest) = numbers.split_first()?;
         rest.iter()
-            .try_fold(Message::parse(self.bytes(*first))?, |message, number| Message::parse(message.bytes(*number)))
+            .try_fold(Message::parse(self.bytes(*first))?, |message, number| {
+                Message::parse(message.bytes(*number))
+            })
     }
 
     fn each(&self, number: u64, read: impl Fn(&Message) -> Value) -> Option<Value> {
-        self.all(number).map(|bytes| Some(read(&Message::parse(bytes)?))).collect()
+        self.all(number)
+            .map(|bytes| Some(read(&Message::parse(bytes)?)))
+            .collect()
     }
 
     fn map(&self, number: u64) -> Option<Map<String, Value>> {
-        self.all(number).map(|bytes| Message::parse(bytes).map(|entry| (entry.text(1), entry.text(2).into()))).collect()
+        self.all(number)
+            .map(|bytes| Message::parse(bytes).map(|entry| (entry.text(1), entry.text(2).into())))
+            .collect()
     }
 
     fn time(&self, number: u64) -> Option<String> {
         let seconds = self.inner(&[number])?.number(1)?;
-        Some(jiff::Timestamp::from_second(seconds.try_into().ok()?).ok()?.to_string())
+        Some(
+            jiff::Timestamp::from_second(seconds.try_into().ok()?)
+                .ok()?
+                .to_string(),
+        )
     }
 }
 
@@ -100,8 +119,10 @@ pub fn built_in(kind: Kind, envelope: &[u8]) -> Option<Value> {
         },
     });
     if kind == Kind::Node {
-        let conditions =
-            object.inner(&[3])?.each(4, |condition| json!({"type": condition.text(1), "status": condition.text(2)}))?;
+        let conditions = object.inner(&[3])?.each(
+            4,
+            |condition| json!({"type": condition.text(1), "status": condition.text(2)}),
+        )?;
         value["status"] = json!({ "conditions": conditions });
     } else if kind == Kind::Deployment {
         let containers = object.inner(&[2, 3, 2])?.each(2, |container| {

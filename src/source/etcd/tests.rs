@@ -5,17 +5,28 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 /// It has no SHA-256 trailer, so corruption reaches the walk.
-const DATABASE: &[u8] = include_bytes!("../../../tests/cases/inputs/etcd-member-directory/input/member/snap/db");
+const DATABASE: &[u8] =
+    include_bytes!("../../../tests/cases/inputs/etcd-member-directory/input/member/snap/db");
 
 fn read(bytes: &[u8]) -> super::Store {
-    read_snapshot(std::io::Cursor::new(bytes), &Kind::ALL.iter().copied().collect()).unwrap()
+    read_snapshot(
+        std::io::Cursor::new(bytes),
+        &Kind::ALL.iter().copied().collect(),
+    )
+    .unwrap()
 }
 
 #[test]
 fn keys_are_matched_under_any_prefix() {
     assert_eq!(kind_of(b"/kubernetes.io/minions/a"), Some(Kind::Node));
-    assert_eq!(kind_of(b"/my/prefix/machine.openshift.io/machines/ns/a"), Some(Kind::Machine));
-    assert_eq!(kind_of(b"/registry-gardener/core.gardener.cloud/seeds/a"), Some(Kind::Seed));
+    assert_eq!(
+        kind_of(b"/my/prefix/machine.openshift.io/machines/ns/a"),
+        Some(Kind::Machine)
+    );
+    assert_eq!(
+        kind_of(b"/registry-gardener/core.gardener.cloud/seeds/a"),
+        Some(Kind::Seed)
+    );
     assert_eq!(kind_of(b"/registry/example.com/deployments/ns/a"), None);
 }
 

@@ -1,8 +1,10 @@
 //! The dump that `collect` writes: its manifest's format, and how it is read back.
 
 use super::{Dump, Handling, Layout, Marker, PLAIN};
-use crate::model::{Cluster, Kind, Kinds, Listing, Object, Origin, Path, Problem, Role, Source, azure};
-use crate::source::Draft;
+use crate::model::{
+    Cluster, Kind, Kinds, Listing, Object, Origin, Path, Problem, Role, Source, azure,
+};
+use crate::source::ClusterInput;
 use crate::source::content::Content;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -10,7 +12,13 @@ use std::collections::BTreeMap;
 pub const LAYOUT: Layout = Layout {
     name: "collect",
     marker: Marker::Path(|steps| (steps.last() == Some(&MANIFEST)).then(|| steps.len() - 1)),
-    handling: |steps| if steps.last() == Some(&MANIFEST) { Handling::Raw } else { Handling::Text },
+    handling: |steps| {
+        if steps.last() == Some(&MANIFEST) {
+            Handling::Raw
+        } else {
+            Handling::Text
+        }
+    },
     read,
     ..PLAIN
 };
@@ -75,23 +83,31 @@ pub struct ProblemEntry {
 }
 
 fn parse(raw: &[u8]) -> Result<Manifest, String> {
-    let value: serde_json::Value = serde_json::from_slice(raw).map_err(|_| "the dump's manifest is damaged")?;
+    let value: serde_json::Value =
+        serde_json::from_slice(raw).map_err(|_| "the dump's manifest is damaged")?;
     match value["formatVersion"].as_u64() {
-        Some(version) if version > FORMAT_VERSION => {
-            Err(format!("the dump has format version {version}, which needs a newer kubectl-drift"))
-        }
+        Some(version) if version > FORMAT_VERSION => Err(format!(
+            "the dump has format version {version}, which needs a newer kubectl-drift"
+        )),
         _ => serde_json::from_value(value).map_err(|_| "the dump's manifest is damaged".into()),
     }
 }
 
-fn read(mut dump: Dump) -> Vec<Draft> {
+fn read(mut dump: Dump) -> Vec<ClusterInput> {
     let name = format!("{}{MANIFEST}", dump.root);
-    let manifest = match parse(&dump.find(&[MANIFEST]).and_then(|file| file.content.raw.take()).unwrap_or_default()) {
+    let manifest = match parse(
+        &dump
+            .find(&[MANIFEST])
+            .and_then(|file| file.content.raw.take())
+            .unwrap_or_default(),
+    ) {
         Ok(manifest) => manifest,
         Err(why) => {
             // Without it, masked values would read as real ones.
-            dump.files.iter_mut().for_each(|file| file.content.objects.clear());
-            let mut draft = dump.into_draft();
+            dump.files
+                .iter_mut()
+                .for_each(|file| file.content.objects.clear());
+            let mut draft = dump.into_input();
             draft.content.damage(Problem::in_file(&name, None, why));
             return vec![draft];
         }
@@ -99,31 +115,80 @@ fn read(mut dump: Dump) -> Vec<Draft> {
     let mut drafts = Vec::new();
     for entry in &manifest.clusters {
         let folder = format!("{}{}/", dump.root, entry.folder);
-        let files = dump.files.extract_if(.., |file| file.spot.shown.starts_with(&folder)).collect();
-        let mut draft = Dump { files, root: dump.root.clone(), ..dump }.into_draft();
-        restore(entry, dump.wanted, &mut draft.cluster, &mut draft.content, &name);
+        let files = dump
+            .files
+            .extract_if(.., |file| file.spot.shown.starts_with(&folder))
+            .collect();
+        let mut draft = Dump {
+            files,
+            root: dump.root.clone(),
+            ..dump
+        }
+        .into_input();
+        restore(
+            entry,
+            dump.wanted,
+            &mut draft.cluster,
+            &mut draft.content,
+            &name,
+        );
         drafts.push(draft);
     }
-    let rest = dump.into_draft();
+    let rest = dump.into_input();
     if drafts.is_empty() {
-        drafts.push(Draft::new(
+        drafts.push(ClusterInput::new(
             "files",
-            Source { format: LAYOUT.name.into(), place: name, ..Source::default() },
+            Source {
+                format: LAYOUT.name.into(),
+                place: name,
+                ..Source::default()
+            },
             Content::default(),
         ));
     }
-    for ProblemEntry { cluster, file, line, message, kinds } in manifest.problems {
-        let owner = drafts.iter().position(|draft| Some(&*draft.cluster.name) == cluster.as_deref()).unwrap_or(0);
-        let kinds = kinds.iter().filter_map(|resource| Kind::by_resource(resource)).collect();
-        drafts[owner].content.problems.push(Problem { cluster, file, line, message, kinds });
+    for ProblemEntry {
+        cluster,
+        file,
+        line,
+        message,
+        kinds,
+    } in manifest.problems
+    {
+        let owner = drafts
+            .iter()
+            .position(|draft| Some(&*draft.cluster.name) == cluster.as_deref())
+            .unwrap_or(0);
+        let kinds = kinds
+            .iter()
+            .filter_map(|resource| Kind::by_resource(resource))
+            .collect();
+        drafts[owner].content.problems.push(Problem {
+            cluster,
+            file,
+            line,
+            message,
+            kinds,
+        });
     }
-    drafts.iter_mut().for_each(|draft| draft.content.damaged.extend(&rest.content.damaged));
-    drafts[0].content.absorb(Content { azure: manifest.azure, notes: manifest.notes, ..Content::default() });
+    drafts
+        .iter_mut()
+        .for_each(|draft| draft.content.damaged.extend(&rest.content.damaged));
+    drafts[0].content.absorb(Content {
+        azure: manifest.azure,
+        notes: manifest.notes,
+        ..Content::default()
+    });
     drafts[0].content.absorb(rest.content);
     drafts
 }
 
-fn restore(entry: &ClusterEntry, wanted: &Kinds, cluster: &mut Cluster, content: &mut Content, manifest: &str) {
+fn restore(
+    entry: &ClusterEntry,
+    wanted: &Kinds,
+    cluster: &mut Cluster,
+    content: &mut Content,
+    manifest: &str,
+) {
     cluster.name = entry.name.as_str().into();
     (cluster.role, cluster.scope, cluster.answered) = (entry.role, entry.namespace.clone(), true);
     cluster.kubernetes_version = entry.kubernetes_version.clone();
@@ -136,11 +201,19 @@ fn restore(entry: &ClusterEntry, wanted: &Kinds, cluster: &mut Cluster, content:
     let mut objects: BTreeMap<(Kind, String, String), &mut Object> = content
         .objects
         .iter_mut()
-        .map(|object| ((object.kind, object.namespace.clone(), object.name.clone()), object))
+        .map(|object| {
+            (
+                (object.kind, object.namespace.clone(), object.name.clone()),
+                object,
+            )
+        })
         .collect();
     let mut lost = Kinds::new();
     let paths = |texts: &[String]| texts.iter().map(|text| Path::from(text.as_str())).collect();
-    for (kind, record) in entry.objects.iter().filter_map(|record| Some((Kind::by_resource(&record.resource)?, record)))
+    for (kind, record) in entry
+        .objects
+        .iter()
+        .filter_map(|record| Some((Kind::by_resource(&record.resource)?, record)))
     {
         match objects.remove(&(kind, record.namespace.clone(), record.name.clone())) {
             Some(object) => {
@@ -150,7 +223,8 @@ fn restore(entry: &ClusterEntry, wanted: &Kinds, cluster: &mut Cluster, content:
                     editable: None,
                     live: record.live,
                 };
-                (object.unknown, object.stripped) = (paths(&record.unknown), paths(&record.stripped));
+                (object.unknown, object.stripped) =
+                    (paths(&record.unknown), paths(&record.stripped));
             }
             None => _ = lost.insert(kind),
         }
@@ -160,7 +234,10 @@ fn restore(entry: &ClusterEntry, wanted: &Kinds, cluster: &mut Cluster, content:
             Problem::in_file(
                 manifest,
                 None,
-                format!("the dump lacks some of the {} that its manifest lists", kind.resource()),
+                format!(
+                    "the dump lacks some of the {} that its manifest lists",
+                    kind.resource()
+                ),
             )
             .hiding([kind]),
         );

@@ -1,7 +1,7 @@
 //! An etcd snapshot, a copied `member/snap/db`, or the two files of OpenShift's `cluster-backup.sh`.
 
 use super::{Dump, Layout, Marker, PLAIN};
-use crate::source::Draft;
+use crate::source::ClusterInput;
 
 pub const LAYOUT: Layout = Layout {
     name: "etcd-snapshot",
@@ -15,16 +15,17 @@ pub const LAYOUT: Layout = Layout {
     ..PLAIN
 };
 
-fn read(mut dump: Dump) -> Vec<Draft> {
+fn read(mut dump: Dump) -> Vec<ClusterInput> {
     for file in &mut dump.files {
         if let Some(store) = file.content.store.take() {
             file.content.absorb(store.into_content(&file.spot.shown));
         }
         if file.spot.steps().ends_with(&["snap", "db"]) {
-            file.content
-                .notes
-                .push(format!("{} is a member's own database, which may lag its write-ahead log", file.spot.shown));
+            file.content.notes.push(format!(
+                "{} is a member's own database, which may lag its write-ahead log",
+                file.spot.shown
+            ));
         }
     }
-    vec![dump.into_draft()]
+    vec![dump.into_input()]
 }

@@ -2,14 +2,19 @@
 
 use super::{Dump, Handling, Layout, Marker, Steps};
 use crate::model::Problem;
-use crate::source::Draft;
+use crate::source::ClusterInput;
 use crate::source::content::{Content, File};
 use crate::source::etcd::Store;
 use base64::prelude::*;
 use serde::Deserialize;
 
-pub const LAYOUT: Layout =
-    Layout { name: "etcd-backup", marker: Marker::File(root), skips: |steps, _| is_chunk(steps), handling, read };
+pub const LAYOUT: Layout = Layout {
+    name: "etcd-backup",
+    marker: Marker::File(root),
+    skips: |steps, _| is_chunk(steps),
+    handling,
+    read,
+};
 
 /// `{Full,Incr}-<first revision>-<last revision>-<time>[.gz|.zlib|.Z][.final]`.
 #[derive(Clone, Copy)]
@@ -22,7 +27,8 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn parse(name: &str) -> Option<Snapshot> {
-        let [kind @ ("Full" | "Incr"), first, last, time] = name.split('.').next()?.split('-').collect::<Vec<_>>()[..]
+        let [kind @ ("Full" | "Incr"), first, last, time] =
+            name.split('.').next()?.split('-').collect::<Vec<_>>()[..]
         else {
             return None;
         };
@@ -39,7 +45,14 @@ fn root(file: &File) -> Option<usize> {
     Snapshot::parse(file.spot.name())?;
     // The older layout has a folder for each full snapshot.
     let steps = file.spot.steps();
-    Some(steps.len() - if matches!(steps[..], [.., "v1", folder, _] if folder.starts_with("Backup-")) { 2 } else { 1 })
+    Some(
+        steps.len()
+            - if matches!(steps[..], [.., "v1", folder, _] if folder.starts_with("Backup-")) {
+                2
+            } else {
+                1
+            },
+    )
 }
 
 /// A part of an upload, below the snapshot's name.
@@ -48,28 +61,44 @@ fn is_chunk(steps: Steps) -> bool {
 }
 
 fn handling(steps: Steps) -> Handling {
-    if steps.last().and_then(|name| Snapshot::parse(name)).is_some_and(|snapshot| !snapshot.is_full) {
+    if steps
+        .last()
+        .and_then(|name| Snapshot::parse(name))
+        .is_some_and(|snapshot| !snapshot.is_full)
+    {
         Handling::Raw
     } else {
         Handling::Text
     }
 }
 
-fn read(mut dump: Dump) -> Vec<Draft> {
-    let (mut snapshots, others): (Vec<File>, Vec<File>) =
-        dump.files.drain(..).partition(|file| Snapshot::parse(file.spot.name()).is_some());
+fn read(mut dump: Dump) -> Vec<ClusterInput> {
+    let (mut snapshots, others): (Vec<File>, Vec<File>) = dump
+        .files
+        .drain(..)
+        .partition(|file| Snapshot::parse(file.spot.name()).is_some());
     let of = |file: &File| Snapshot::parse(file.spot.name());
     snapshots.sort_by_key(|file| {
-        of(file).map(|snapshot| (snapshot.last, snapshot.is_full, snapshot.time, file.content.problems.is_empty()))
+        of(file).map(|snapshot| {
+            (
+                snapshot.last,
+                snapshot.is_full,
+                snapshot.time,
+                file.content.problems.is_empty(),
+            )
+        })
     });
-    let full = snapshots.iter().rposition(|file| of(file).is_some_and(|snapshot| snapshot.is_full));
+    let full = snapshots
+        .iter()
+        .rposition(|file| of(file).is_some_and(|snapshot| snapshot.is_full));
     let mut chain = snapshots.split_off(full.unwrap_or(0));
     if let Some((base, deltas)) = chain.split_first_mut() {
         let content = match base.content.store.take() {
             Some(store) => replay(store, base, deltas),
-            None if full.is_none() => {
-                Content::broken(&base.spot.shown, "there is no Full snapshot for this incremental one to build on")
-            }
+            None if full.is_none() => Content::broken(
+                &base.spot.shown,
+                "there is no Full snapshot for this incremental one to build on",
+            ),
             None if base.content.problems.is_empty() => {
                 Content::broken(&base.spot.shown, "the file is not an etcd snapshot")
             }
@@ -78,15 +107,19 @@ fn read(mut dump: Dump) -> Vec<Draft> {
         base.content.absorb(content);
     }
     dump.files = chain.into_iter().chain(others).collect();
-    vec![dump.into_draft()]
+    vec![dump.into_input()]
 }
 
 fn replay(mut store: Store, base: &File, deltas: &[File]) -> Content {
     // A full snapshot may hold later revisions than its name says.
     let held = store.last_revision;
-    let mut reached = Snapshot::parse(base.spot.name()).map_or(held, |snapshot| snapshot.last.max(held));
+    let mut reached =
+        Snapshot::parse(base.spot.name()).map_or(held, |snapshot| snapshot.last.max(held));
     let mut problem = None;
-    for (file, delta) in deltas.iter().filter_map(|file| Some((file, Snapshot::parse(file.spot.name())?))) {
+    for (file, delta) in deltas
+        .iter()
+        .filter_map(|file| Some((file, Snapshot::parse(file.spot.name())?)))
+    {
         let applied = match delta.first > reached.saturating_add(1) {
             true => Err(format!(
                 "there is a gap before this snapshot: revisions {} to {} are missing",
@@ -96,13 +129,19 @@ fn replay(mut store: Store, base: &File, deltas: &[File]) -> Content {
             false => apply(&mut store, file, reached).map_err(str::to_owned),
         };
         if let Err(why) = applied {
-            problem = Some(Problem::in_file(&file.spot.shown, None, format!("{why}; the state before it is judged")));
+            problem = Some(Problem::in_file(
+                &file.spot.shown,
+                None,
+                format!("{why}; the state before it is judged"),
+            ));
             break;
         }
         reached = reached.max(delta.last);
     }
     let mut content = store.into_content(&base.spot.shown);
-    problem.into_iter().for_each(|problem| content.damage(problem));
+    problem
+        .into_iter()
+        .for_each(|problem| content.damage(problem));
     content
 }
 
@@ -130,17 +169,29 @@ struct Pair {
 /// An incremental snapshot is a JSON array and then its SHA-256.
 fn apply(store: &mut Store, file: &File, after: u64) -> Result<(), &'static str> {
     const DAMAGED: &str = "the incremental snapshot is cut or damaged";
-    let (json, sum) = file.content.raw.as_ref().and_then(|raw| raw.split_last_chunk::<32>()).ok_or(DAMAGED)?;
+    let (json, sum) = file
+        .content
+        .raw
+        .as_ref()
+        .and_then(|raw| raw.split_last_chunk::<32>())
+        .ok_or(DAMAGED)?;
     if aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, json).as_ref() != sum {
         return Err(DAMAGED);
     }
     let name = file.spot.shown.as_str().into();
-    for Element { etcd_event: Event { is_deletion, kv } } in
-        serde_json::from_slice::<Vec<Element>>(json).map_err(|_| DAMAGED)?
+    for Element {
+        etcd_event: Event { is_deletion, kv },
+    } in serde_json::from_slice::<Vec<Element>>(json).map_err(|_| DAMAGED)?
     {
-        let [key, value] = [kv.key, kv.value].map(|text| BASE64_STANDARD.decode(text).map_err(|_| DAMAGED));
+        let [key, value] =
+            [kv.key, kv.value].map(|text| BASE64_STANDARD.decode(text).map_err(|_| DAMAGED));
         if kv.mod_revision > after {
-            store.apply(&key?, kv.mod_revision, (is_deletion == 0).then_some(&value?[..]), Some(&name));
+            store.apply(
+                &key?,
+                kv.mod_revision,
+                (is_deletion == 0).then_some(&value?[..]),
+                Some(&name),
+            );
         }
     }
     Ok(())

@@ -3,13 +3,27 @@
 use super::{Dump, Handling, Layout, Marker, PLAIN, Steps};
 use crate::compare::place::Place;
 use crate::model::{Json, Kind, Object, Path};
-use crate::source::Draft;
+use crate::source::ClusterInput;
 
-pub const LAYOUT: Layout = Layout { name: "insights", marker: Marker::Path(root), handling, read, ..PLAIN };
+pub const LAYOUT: Layout = Layout {
+    name: "insights",
+    marker: Marker::Path(root),
+    handling,
+    read,
+    ..PLAIN
+};
 
-const PROVIDER_SPECS: [&str; 2] = ["spec.providerSpec.value", "spec.template.spec.providerSpec.value"];
-const MASKED_IN_SPEC: [&str; 5] =
-    ["placement.region", "placement.availabilityZone", "region", "projectID", "serviceAccounts[*].email"];
+const PROVIDER_SPECS: [&str; 2] = [
+    "spec.providerSpec.value",
+    "spec.template.spec.providerSpec.value",
+];
+const MASKED_IN_SPEC: [&str; 5] = [
+    "placement.region",
+    "placement.availabilityZone",
+    "region",
+    "projectID",
+    "serviceAccounts[*].email",
+];
 const MASKED: [&str; 6] = [
     "spec.providerID",
     "status.infrastructureName",
@@ -20,25 +34,35 @@ const MASKED: [&str; 6] = [
 ];
 
 fn root(steps: Steps) -> Option<usize> {
-    matches!(steps, [.., "insights-operator", "gathers.json"] | [.., "config", "id"]).then(|| steps.len() - 2)
+    matches!(
+        steps,
+        [.., "insights-operator", "gathers.json"] | [.., "config", "id"]
+    )
+    .then(|| steps.len() - 2)
 }
 
 fn handling(steps: Steps) -> Handling {
     match steps {
-        [.., "config", "infrastructure.json"] => Handling::Implied("config.openshift.io/v1", "Infrastructure"),
-        [.., "config", "version.json"] => Handling::Implied("config.openshift.io/v1", "ClusterVersion"),
+        [.., "config", "infrastructure.json"] => {
+            Handling::Implied("config.openshift.io/v1", "Infrastructure")
+        }
+        [.., "config", "version.json"] => {
+            Handling::Implied("config.openshift.io/v1", "ClusterVersion")
+        }
         [.., "config", "node", name] if name.ends_with(".json") => Handling::Implied("v1", "Node"),
         _ => Handling::Text,
     }
 }
 
-fn read(mut dump: Dump) -> Vec<Draft> {
+fn read(mut dump: Dump) -> Vec<ClusterInput> {
     // A file at the top was put there by hand.
     dump.retain(|steps| {
-        matches!(steps, [_] | ["config", "machines" | "controlplanemachinesets", _, _] | ["machinesets", _, _])
-            || handling(steps) != Handling::Text
+        matches!(
+            steps,
+            [_] | ["config", "machines" | "controlplanemachinesets", _, _] | ["machinesets", _, _]
+        ) || handling(steps) != Handling::Text
     });
-    let mut draft = dump.into_draft();
+    let mut draft = dump.into_input();
     draft.content.objects.iter_mut().for_each(mark_masks);
     draft.partial = Some("an Insights archive drops records when it is full");
     vec![draft]
@@ -46,19 +70,27 @@ fn read(mut dump: Dump) -> Vec<Draft> {
 
 fn mark_masks(object: &mut Object) {
     let value = object.value();
-    let in_specs = PROVIDER_SPECS.iter().flat_map(|spec| MASKED_IN_SPEC.map(|field| format!("{spec}.{field}")));
-    let places = in_specs.chain(MASKED.map(str::to_owned)).flat_map(|place| Place::parse(&place).paths(value));
+    let in_specs = PROVIDER_SPECS
+        .iter()
+        .flat_map(|spec| MASKED_IN_SPEC.map(|field| format!("{spec}.{field}")));
+    let places = in_specs
+        .chain(MASKED.map(str::to_owned))
+        .flat_map(|place| Place::parse(&place).paths(value));
     let labels = value
         .at("metadata.labels")
         .as_object()
         .into_iter()
         .flatten()
         .map(|(key, _)| Path::from("metadata.labels").key(key));
-    let is_masked =
-        |path: &Path| path.read(value).word("").is_some_and(|text| text.chars().all(|c| c == 'x' || c == '-'));
+    let is_masked = |path: &Path| {
+        path.read(value)
+            .word("")
+            .is_some_and(|text| text.chars().all(|c| c == 'x' || c == '-'))
+    };
     let mut masked: Vec<Path> = places.chain(labels).filter(is_masked).collect();
     masked.extend(
-        (object.kind == Kind::ControlPlaneMachineSet && !value.has("spec.template")).then(|| "spec.template".into()),
+        (object.kind == Kind::ControlPlaneMachineSet && !value.has("spec.template"))
+            .then(|| "spec.template".into()),
     );
     object.unknown.extend(masked);
 }

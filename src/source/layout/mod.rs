@@ -16,7 +16,7 @@ mod velero;
 
 pub use recognise::{Roots, recognise};
 
-use super::assemble::Draft;
+use super::assemble::ClusterInput;
 use super::content::{Content, File};
 use super::text::Filter;
 use crate::model::{Kinds, Source};
@@ -35,8 +35,14 @@ const LAYOUTS: &[&Layout] = &[
 ];
 
 /// Most of a dump, after its logs. No rule reads them, and no file of another kind is called so.
-const BULKY_RESOURCES: [&str; 6] =
-    ["pods", "events", "configmaps", "endpoints", "replicasets", "customresourcedefinitions"];
+const BULKY_RESOURCES: [&str; 6] = [
+    "pods",
+    "events",
+    "configmaps",
+    "endpoints",
+    "replicasets",
+    "customresourcedefinitions",
+];
 
 /// The steps of a path below the argument, through directories and archives alike.
 pub type Steps<'s> = &'s [&'s str];
@@ -47,7 +53,7 @@ pub struct Layout {
     /// An archive's marker may come last, so this judges by the path alone, and must be sure.
     skips: fn(Steps, &Kinds) -> bool,
     handling: fn(Steps) -> Handling,
-    read: fn(Dump) -> Vec<Draft>,
+    read: fn(Dump) -> Vec<ClusterInput>,
 }
 
 /// Each gives the number of steps that lead to the dump's root.
@@ -72,7 +78,7 @@ const PLAIN: Layout = Layout {
     marker: Marker::Path(|_| None),
     skips: |_, _| false,
     handling: |_| Handling::Text,
-    read: |dump| vec![dump.into_draft()],
+    read: |dump| vec![dump.into_input()],
 };
 
 pub struct Dump<'d> {
@@ -86,41 +92,71 @@ pub struct Dump<'d> {
 impl Dump<'_> {
     /// A file's steps below the root.
     fn steps<'f>(root: &str, file: &'f File) -> Vec<&'f str> {
-        file.spot.shown.get(root.len()..).unwrap_or_default().split(['/', '!']).collect()
+        file.spot
+            .shown
+            .get(root.len()..)
+            .unwrap_or_default()
+            .split(['/', '!'])
+            .collect()
     }
 
     fn retain(&mut self, keeps: impl Fn(Steps) -> bool) {
-        self.files.retain(|file| keeps(&Dump::steps(&self.root, file)));
+        self.files
+            .retain(|file| keeps(&Dump::steps(&self.root, file)));
     }
 
     fn find(&mut self, wanted: Steps) -> Option<&mut File> {
-        self.files.iter_mut().find(|file| Dump::steps(&self.root, file) == wanted)
+        self.files
+            .iter_mut()
+            .find(|file| Dump::steps(&self.root, file) == wanted)
     }
 
     /// One cluster with all that the files hold. A dump is a record, so none of them may be edited.
-    fn into_draft(self) -> Draft {
-        let mut draft = self.into_editable_draft();
-        draft.content.objects.iter_mut().for_each(|object| object.origin.editable = None);
+    fn into_input(self) -> ClusterInput {
+        let mut draft = self.into_editable_input();
+        draft
+            .content
+            .objects
+            .iter_mut()
+            .for_each(|object| object.origin.editable = None);
         draft
     }
 
-    fn into_editable_draft(self) -> Draft {
-        let place = Some(self.root.trim_end_matches(['/', '!'])).filter(|place| !place.is_empty()).unwrap_or(".");
+    fn into_editable_input(self) -> ClusterInput {
+        let place = Some(self.root.trim_end_matches(['/', '!']))
+            .filter(|place| !place.is_empty())
+            .unwrap_or(".");
         // A damaged file is there twice: what was whole of it, and its problem.
         let files = self.files.chunk_by(|a, b| a.spot == b.spot).count();
-        let source = Source { format: self.format.into(), place: place.into(), files, bytes: 0 };
+        let source = Source {
+            format: self.format.into(),
+            place: place.into(),
+            files,
+            bytes: 0,
+        };
         let mut content = Content::default();
-        self.files.into_iter().for_each(|file| content.absorb(file.content));
-        Draft { stands_alone: true, ..Draft::new(place, source, content) }
+        self.files
+            .into_iter()
+            .for_each(|file| content.absorb(file.content));
+        ClusterInput {
+            stands_alone: true,
+            ..ClusterInput::new(place, source, content)
+        }
     }
 }
 
 fn is_junk(steps: Steps) -> bool {
-    steps.iter().any(|step| matches!(*step, ".git" | "__MACOSX" | ".DS_Store") || step.starts_with("._"))
+    steps
+        .iter()
+        .any(|step| matches!(*step, ".git" | "__MACOSX" | ".DS_Store") || step.starts_with("._"))
 }
 
 pub fn skips(steps: Steps, filter: &Filter) -> bool {
-    is_junk(steps) || (filter.takes_short_cuts() && LAYOUTS.iter().any(|layout| (layout.skips)(steps, filter.wanted())))
+    is_junk(steps)
+        || (filter.takes_short_cuts()
+            && LAYOUTS
+                .iter()
+                .any(|layout| (layout.skips)(steps, filter.wanted())))
 }
 
 pub fn handling(steps: Steps) -> Handling {

@@ -2,24 +2,35 @@
 
 use super::{Dump, Layout, Marker, PLAIN, Steps};
 use crate::model::{Kind, Kinds};
-use crate::source::content::{File, Spot};
+use crate::source::content::{File, InputPath};
 use std::collections::BTreeSet;
 
-pub const LAYOUT: Layout = Layout { name: "must-gather", marker: Marker::Path(image_depth), skips, read, ..PLAIN };
+pub const LAYOUT: Layout = Layout {
+    name: "must-gather",
+    marker: Marker::Path(image_depth),
+    skips,
+    read,
+    ..PLAIN
+};
 
 /// No other tree has folders of these names. `insights-data` holds older, masked copies.
-const BULK: [&str; 6] =
-    ["insights-data", "audit_logs", "host_service_logs", "network_logs", "etcd_info", "node_core_dumps"];
+const BULK: [&str; 6] = [
+    "insights-data",
+    "audit_logs",
+    "host_service_logs",
+    "network_logs",
+    "etcd_info",
+    "node_core_dumps",
+];
 /// These are bulk only at the top of an image.
 const BULK_IN_IMAGE: [&str; 4] = ["monitoring", "nodes", "pprof", "static-pods"];
 
 fn is_group(step: &str) -> bool {
     matches!(step, "core" | "apps" | "batch" | "policy" | "autoscaling")
         || (step.contains('.')
-            && step
-                .rsplit('.')
-                .next()
-                .is_some_and(|end| matches!(end, "io" | "com" | "org" | "dev" | "cloud" | "net" | "sh")))
+            && step.rsplit('.').next().is_some_and(|end| {
+                matches!(end, "io" | "com" | "org" | "dev" | "cloud" | "net" | "sh")
+            }))
 }
 
 /// Where the image's folder ends, and the steps from the API group on.
@@ -27,7 +38,11 @@ fn resources<'s>(steps: Steps<'s>) -> Option<(usize, Steps<'s>)> {
     (0..steps.len()).find_map(|depth| match &steps[depth..] {
         ["cluster-scoped-resources", rest @ ..] => Some((depth, rest)),
         // Velero's has one step less.
-        ["namespaces", _, rest @ ..] if rest.first().is_some_and(|step| is_group(step) || *step == "pods") => {
+        ["namespaces", _, rest @ ..]
+            if rest
+                .first()
+                .is_some_and(|step| is_group(step) || *step == "pods") =>
+        {
             Some((depth, rest))
         }
         _ => None,
@@ -36,7 +51,8 @@ fn resources<'s>(steps: Steps<'s>) -> Option<(usize, Steps<'s>)> {
 
 /// The kind that `<group>/<plural>` stands for. Other vendors' images name one folder `<plural>.<group>`.
 fn kind_at(group: &str, plural: &str) -> Option<Kind> {
-    Kind::by_resource(group).or_else(|| Kind::by_plural(if group == "core" { "" } else { group }, stem(plural)))
+    Kind::by_resource(group)
+        .or_else(|| Kind::by_plural(if group == "core" { "" } else { group }, stem(plural)))
 }
 
 fn stem(name: &str) -> &str {
@@ -62,53 +78,79 @@ fn is_image(name: &str) -> bool {
 fn skips(steps: Steps, wanted: &Kinds) -> bool {
     let in_image = |depth: usize| depth > 0 && is_image(steps[depth - 1]);
     if steps.iter().enumerate().any(|(depth, step)| {
-        BULK.contains(step) || (in_image(depth) && (BULK_IN_IMAGE.contains(step) || step.ends_with(".html")))
+        BULK.contains(step)
+            || (in_image(depth) && (BULK_IN_IMAGE.contains(step) || step.ends_with(".html")))
     }) {
         return true;
     }
     match resources(steps) {
-        Some((depth, ["pods", rest @ ..])) => in_image(depth) || matches!(rest, [_, _, _, "logs", ..]),
+        Some((depth, ["pods", rest @ ..])) => {
+            in_image(depth) || matches!(rest, [_, _, _, "logs", ..])
+        }
         Some((depth, [group, plural, ..])) if is_group(group) => match kind_at(group, plural) {
             Some(kind) => !wanted.contains(&kind) && (in_image(depth) || *group != "apps"),
             // Outside an image, an unknown name may be somebody's own for a file of Machines.
-            None => in_image(depth) || (*group != "apps" && super::BULKY_RESOURCES.contains(&stem(plural))),
+            None => {
+                in_image(depth)
+                    || (*group != "apps" && super::BULKY_RESOURCES.contains(&stem(plural)))
+            }
         },
         _ => false,
     }
 }
 
 /// All images under one root are one cluster. The root has a `timestamp` of its own, one or two folders up.
-pub fn whole(image: &Spot, files: &[File]) -> String {
+pub fn whole(image: &InputPath, files: &[File]) -> String {
     let steps = image.steps();
     let depth = steps.len() - 1;
     let has = |folder: &str, name: &str| {
-        files.binary_search_by(|file| file.spot.shown.as_str().cmp(&format!("{folder}{name}"))).is_ok()
+        files
+            .binary_search_by(|file| file.spot.shown.as_str().cmp(&format!("{folder}{name}")))
+            .is_ok()
     };
     let is_root = |depth: &usize| {
-        ["timestamp", "must-gather.logs"].iter().any(|name| has(image.folder(*depth), name))
+        ["timestamp", "must-gather.logs"]
+            .iter()
+            .any(|name| has(image.folder(*depth), name))
             || (*depth > 0 && steps[depth - 1].starts_with("must-gather.local"))
     };
-    let by_name = depth.checked_sub(1).filter(|parent| steps[*parent].contains("sha256"));
+    let by_name = depth
+        .checked_sub(1)
+        .filter(|parent| steps[*parent].contains("sha256"));
     let is_own_root = depth > 0
-        && (steps[depth - 1].starts_with("must-gather.local") || steps[depth - 1].starts_with("inspect.local"));
-    let root = (depth.saturating_sub(2)..depth).rev().filter(|_| !is_own_root).find(is_root).or(by_name);
+        && (steps[depth - 1].starts_with("must-gather.local")
+            || steps[depth - 1].starts_with("inspect.local"));
+    let root = (depth.saturating_sub(2)..depth)
+        .rev()
+        .filter(|_| !is_own_root)
+        .find(is_root)
+        .or(by_name);
     image.folder(root.unwrap_or(depth)).to_owned()
 }
 
-fn read(mut dump: Dump) -> Vec<crate::source::Draft> {
-    let image_of = |file: &File| Some(file.spot.folder(image_depth(&file.spot.steps())?).to_owned());
+fn read(mut dump: Dump) -> Vec<crate::source::ClusterInput> {
+    let image_of = |file: &File| {
+        Some(
+            file.spot
+                .folder(image_depth(&file.spot.steps())?)
+                .to_owned(),
+        )
+    };
     let images: BTreeSet<String> = dump.files.iter().filter_map(image_of).collect();
     // Logs quote objects that are long gone.
     dump.files.retain(|file| {
         let steps = file.spot.steps();
         let is_bulk = |(depth, step): (usize, &&str)| {
-            BULK.contains(step) || (BULK_IN_IMAGE.contains(step) && images.contains(file.spot.folder(depth)))
+            BULK.contains(step)
+                || (BULK_IN_IMAGE.contains(step) && images.contains(file.spot.folder(depth)))
         };
         let is_log = matches!(resources(&steps), Some((_, ["pods", ..])))
-            || [".log", ".logs"].iter().any(|end| file.spot.shown.ends_with(end));
+            || [".log", ".logs"]
+                .iter()
+                .any(|end| file.spot.shown.ends_with(end));
         !is_log && !steps.iter().enumerate().any(is_bulk)
     });
-    let mut draft = dump.into_draft();
+    let mut draft = dump.into_input();
     // It is full of tables, and nobody meant them to be audited.
     draft.content.notes.clear();
     vec![draft]

@@ -5,25 +5,52 @@ use crate::source::{Input, assemble};
 
 #[test]
 fn skipping_by_path_and_by_bytes_finds_what_reading_everything_finds() {
-    let families = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap().flatten();
-    let cases = families.flat_map(|family| std::fs::read_dir(family.path()).into_iter().flatten().flatten());
+    let families = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases"))
+        .unwrap()
+        .flatten();
+    let cases = families.flat_map(|family| {
+        std::fs::read_dir(family.path())
+            .into_iter()
+            .flatten()
+            .flatten()
+    });
     let inputs: Vec<Input> = cases
         .map(|case| case.path().join("input"))
         .filter(|input| input.is_dir())
         .map(|input| Input::parse(&input))
         .collect();
     assert!(inputs.len() > 150);
-    for wanted in [Kind::ALL, &[Kind::Node, Kind::Machine]].map(|kinds| kinds.iter().copied().collect()) {
+    for wanted in
+        [Kind::ALL, &[Kind::Node, Kind::Machine]].map(|kinds| kinds.iter().copied().collect())
+    {
         let filters = [Filter::new(&wanted), Filter::exhaustive(&wanted)];
         for input in &inputs {
             let [quick, thorough] = filters.each_ref().map(|filter| {
-                let world =
-                    assemble(read_filtered(std::slice::from_ref(input), filter, &indicatif::ProgressBar::hidden()));
-                let objects =
-                    world.objects().map(|object| (object.key(), object.origin.place(), object.json().to_owned()));
-                (objects.collect::<Vec<_>>(), world.azure.clone(), world.problems.clone())
+                let world = assemble(read_filtered(
+                    std::slice::from_ref(input),
+                    filter,
+                    &indicatif::ProgressBar::hidden(),
+                ));
+                let objects = world.objects().map(|object| {
+                    (
+                        object.key(),
+                        object.origin.place(),
+                        object.json().to_owned(),
+                    )
+                });
+                (
+                    objects.collect::<Vec<_>>(),
+                    world.azure.clone(),
+                    world.problems.clone(),
+                )
             });
-            assert!(quick == thorough, "{}: {:?} against {:?}", input.path.display(), quick.2, thorough.2);
+            assert!(
+                quick == thorough,
+                "{}: {:?} against {:?}",
+                input.path.display(),
+                quick.2,
+                thorough.2
+            );
         }
     }
 }

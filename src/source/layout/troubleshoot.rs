@@ -2,19 +2,34 @@
 
 use super::{Dump, Handling, Layout, Marker, Steps};
 use crate::model::{Kind, Kinds, Problem};
-use crate::source::Draft;
+use crate::source::ClusterInput;
 
-pub const LAYOUT: Layout = Layout { name: "support-bundle", marker: Marker::Path(root), skips, handling, read };
+pub const LAYOUT: Layout = Layout {
+    name: "support-bundle",
+    marker: Marker::Path(root),
+    skips,
+    handling,
+    read,
+};
 
 fn root(steps: Steps) -> Option<usize> {
     let depth = steps.iter().position(|step| *step == "cluster-resources")?;
-    matches!(steps[depth + 1..], ["custom-resources", _, ..] | ["nodes.json" | "groups.json" | "resources.json"])
-        .then_some(depth)
+    matches!(
+        steps[depth + 1..],
+        ["custom-resources", _, ..] | ["nodes.json" | "groups.json" | "resources.json"]
+    )
+    .then_some(depth)
 }
 
 fn skips(steps: Steps, wanted: &Kinds) -> bool {
-    match steps.iter().position(|step| *step == "cluster-resources").map(|depth| &steps[depth + 1..]) {
-        Some(["custom-resources", resource, ..]) if resource.contains('.') && !resource.ends_with("-errors.json") => {
+    match steps
+        .iter()
+        .position(|step| *step == "cluster-resources")
+        .map(|depth| &steps[depth + 1..])
+    {
+        Some(["custom-resources", resource, ..])
+            if resource.contains('.') && !resource.ends_with("-errors.json") =>
+        {
             !Kind::by_resource(resource.trim_end_matches(".json").trim_end_matches(".yaml"))
                 .is_some_and(|kind| wanted.contains(&kind))
         }
@@ -25,13 +40,15 @@ fn skips(steps: Steps, wanted: &Kinds) -> bool {
 
 fn handling(steps: Steps) -> Handling {
     match steps {
-        [.., name] if name.ends_with("-errors.json") && steps.contains(&"cluster-resources") => Handling::Raw,
+        [.., name] if name.ends_with("-errors.json") && steps.contains(&"cluster-resources") => {
+            Handling::Raw
+        }
         [.., "cluster-resources", "nodes.json"] => Handling::Implied("v1", "Node"),
         _ => Handling::Text,
     }
 }
 
-fn read(mut dump: Dump) -> Vec<Draft> {
+fn read(mut dump: Dump) -> Vec<ClusterInput> {
     dump.retain(|steps| {
         matches!(
             steps,
@@ -40,20 +57,29 @@ fn read(mut dump: Dump) -> Vec<Draft> {
         )
     });
     for file in &mut dump.files {
-        let Some(errors) = file.content.raw.take() else { continue };
+        let Some(errors) = file.content.raw.take() else {
+            continue;
+        };
         let text = String::from_utf8_lossy(&errors);
-        let words: Vec<&str> = text.split(|c: char| !(c.is_alphanumeric() || c == '.' || c == '-')).collect();
+        let words: Vec<&str> = text
+            .split(|c: char| !(c.is_alphanumeric() || c == '.' || c == '-'))
+            .collect();
         let mut failed: Vec<Kind> = Kind::ALL
             .iter()
             .copied()
             .filter(|kind| !kind.is_built_in() && words.contains(&kind.resource().as_str()))
             .collect();
-        failed.extend((file.spot.name() == "nodes-errors.json" && text.contains('"')).then_some(Kind::Node));
+        failed.extend(
+            (file.spot.name() == "nodes-errors.json" && text.contains('"')).then_some(Kind::Node),
+        );
         for kind in failed {
-            let problem =
-                Problem::in_file(&file.spot.shown, None, format!("the bundle could not list {}", kind.resource()));
+            let problem = Problem::in_file(
+                &file.spot.shown,
+                None,
+                format!("the bundle could not list {}", kind.resource()),
+            );
             file.content.damage(problem.hiding([kind]));
         }
     }
-    vec![dump.into_draft()]
+    vec![dump.into_input()]
 }

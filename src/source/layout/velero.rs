@@ -2,10 +2,15 @@
 
 use super::{Dump, Layout, Marker, PLAIN, Steps};
 use crate::model::{Kind, Kinds};
-use crate::source::Draft;
+use crate::source::ClusterInput;
 
-pub const LAYOUT: Layout =
-    Layout { name: "velero", marker: Marker::Path(|steps| Some(entry(steps)?.0)), skips, read, ..PLAIN };
+pub const LAYOUT: Layout = Layout {
+    name: "velero",
+    marker: Marker::Path(|steps| Some(entry(steps)?.0)),
+    skips,
+    read,
+    ..PLAIN
+};
 
 /// The root's depth, the resource, and the version's folder if there is one.
 fn entry<'s>(steps: Steps<'s>) -> Option<(usize, &'s str, Option<&'s str>)> {
@@ -15,7 +20,9 @@ fn entry<'s>(steps: Steps<'s>) -> Option<(usize, &'s str, Option<&'s str>)> {
         .filter(|_| steps.last().is_some_and(|name| name.ends_with(".json")))?;
     // A repository may have `resources/prod/cluster/` too.
     let is_resource = |name: &&&str| {
-        name.contains('.') || Kind::by_resource(name).is_some() || super::BULKY_RESOURCES.contains(*name)
+        name.contains('.')
+            || Kind::by_resource(name).is_some()
+            || super::BULKY_RESOURCES.contains(*name)
     };
     steps.get(depth + 1).filter(is_resource)?;
     match steps[depth + 1..] {
@@ -28,21 +35,28 @@ fn entry<'s>(steps: Steps<'s>) -> Option<(usize, &'s str, Option<&'s str>)> {
 }
 
 fn is_other_version(steps: Steps) -> bool {
-    entry(steps).is_some_and(|(_, _, version)| version.is_some_and(|version| !version.ends_with("-preferredversion")))
+    entry(steps).is_some_and(|(_, _, version)| {
+        version.is_some_and(|version| !version.ends_with("-preferredversion"))
+    })
 }
 
 fn skips(steps: Steps, wanted: &Kinds) -> bool {
     match (entry(steps), steps) {
-        (Some((_, resource, _)), _) => !Kind::by_resource(resource).is_some_and(|kind| wanted.contains(&kind)),
+        (Some((_, resource, _)), _) => {
+            !Kind::by_resource(resource).is_some_and(|kind| wanted.contains(&kind))
+        }
         // What lies beside a backup in its bucket.
-        (None, [.., "backups", backup, name]) => name
-            .strip_prefix(backup)
-            .is_some_and(|rest| rest.starts_with('-') && rest.ends_with(".gz") && !rest.ends_with(".tar.gz")),
+        (None, [.., "backups", backup, name]) => name.strip_prefix(backup).is_some_and(|rest| {
+            rest.starts_with('-') && rest.ends_with(".gz") && !rest.ends_with(".tar.gz")
+        }),
         _ => false,
     }
 }
 
-fn read(mut dump: Dump) -> Vec<Draft> {
+fn read(mut dump: Dump) -> Vec<ClusterInput> {
     dump.retain(|steps| !is_other_version(steps));
-    vec![Draft { partial: Some("a Velero backup is filtered by namespace and label"), ..dump.into_draft() }]
+    vec![ClusterInput {
+        partial: Some("a Velero backup is filtered by namespace and label"),
+        ..dump.into_input()
+    }]
 }

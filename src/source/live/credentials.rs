@@ -18,18 +18,29 @@ static TERMINAL: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
 
 /// Replaces the user's plugin by the credential that it gives.
 pub async fn resolve(user: &mut AuthInfo, deadline: Duration) -> Result<(), String> {
-    let Some(exec) = user.exec.take().filter(|_| user.token.is_none() && user.token_file.is_none()) else {
+    let Some(exec) = user
+        .exec
+        .take()
+        .filter(|_| user.token.is_none() && user.token_file.is_none())
+    else {
         return Ok(());
     };
     let name = exec.command.clone().unwrap_or_default();
-    let credential = run(&exec, &name, deadline).await.map_err(|why| format!("the credential plugin {name} {why}"))?;
+    let credential = run(&exec, &name, deadline)
+        .await
+        .map_err(|why| format!("the credential plugin {name} {why}"))?;
     let status = &credential["status"];
     user.token = status.word("token").map(|token| token.to_owned().into());
-    if let Some((certificate, key)) = status.word("clientCertificateData").zip(status.word("clientKeyData")) {
+    if let Some((certificate, key)) = status
+        .word("clientCertificateData")
+        .zip(status.word("clientKeyData"))
+    {
         user.client_certificate_data = Some(BASE64_STANDARD.encode(format!("{certificate}\n")));
         user.client_key_data = Some(BASE64_STANDARD.encode(format!("{key}\n")).into());
     } else if user.token.is_none() {
-        return Err(format!("the credential plugin {name} gave neither a token nor a certificate"));
+        return Err(format!(
+            "the credential plugin {name} gave neither a token nor a certificate"
+        ));
     }
     Ok(())
 }
@@ -45,22 +56,51 @@ async fn run(exec: &ExecConfig, name: &str, deadline: Duration) -> Result<Value,
         spec["cluster"] = json!(exec.cluster);
     }
     let mut command = tokio::process::Command::new(name);
-    command.args(exec.args.iter().flatten()).stdin(if interactive { Stdio::inherit() } else { Stdio::null() });
-    command.envs(exec.env.iter().flatten().filter_map(|variable| variable.get("name").zip(variable.get("value"))));
+    command
+        .args(exec.args.iter().flatten())
+        .stdin(if interactive {
+            Stdio::inherit()
+        } else {
+            Stdio::null()
+        });
+    command.envs(
+        exec.env
+            .iter()
+            .flatten()
+            .filter_map(|variable| variable.get("name").zip(variable.get("value"))),
+    );
     command.env(
         "KUBERNETES_EXEC_INFO",
         json!({"apiVersion": exec.api_version, "kind": "ExecCredential", "spec": spec}).to_string(),
     );
 
-    let _turn = if may_prompt { Some(TERMINAL.lock().await) } else { None };
-    let deadline = if interactive { INTERACTIVE_DEADLINE.max(deadline) } else { deadline };
-    let output = process::run(&mut command, deadline).await.map_err(|failure| match failure {
-        Failure::NotFound => {
-            format!("was not found. {}", exec.install_hint.as_deref().unwrap_or("Install it, or mend the kubeconfig"))
-        }
-        Failure::Late => format!("gave no answer in {} s (raise --request-timeout)", deadline.as_secs()),
-        Failure::Other(error) => format!("could not be started: {error}"),
-    })?;
+    let _turn = if may_prompt {
+        Some(TERMINAL.lock().await)
+    } else {
+        None
+    };
+    let deadline = if interactive {
+        INTERACTIVE_DEADLINE.max(deadline)
+    } else {
+        deadline
+    };
+    let output = process::run(&mut command, deadline)
+        .await
+        .map_err(|failure| match failure {
+            Failure::NotFound => {
+                format!(
+                    "was not found. {}",
+                    exec.install_hint
+                        .as_deref()
+                        .unwrap_or("Install it, or mend the kubeconfig")
+                )
+            }
+            Failure::Late => format!(
+                "gave no answer in {} s (raise --request-timeout)",
+                deadline.as_secs()
+            ),
+            Failure::Other(error) => format!("could not be started: {error}"),
+        })?;
     if !output.status.success() {
         return Err(format!("failed ({})", output.status));
     }

@@ -27,7 +27,11 @@ pub enum Failure {
 
 impl Failure {
     pub fn status(&self) -> Option<u16> {
-        if let Failure::Status(code, _) = self { Some(*code) } else { None }
+        if let Failure::Status(code, _) = self {
+            Some(*code)
+        } else {
+            None
+        }
     }
 }
 
@@ -35,9 +39,15 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Failure::Status(code, message) => {
-                let reason =
-                    http::StatusCode::from_u16(*code).ok().and_then(|code| code.canonical_reason()).unwrap_or_default();
-                write!(f, "{code} {reason}{}{message}", if message.is_empty() { "" } else { ": " })
+                let reason = http::StatusCode::from_u16(*code)
+                    .ok()
+                    .and_then(|code| code.canonical_reason())
+                    .unwrap_or_default();
+                write!(
+                    f,
+                    "{code} {reason}{}{message}",
+                    if message.is_empty() { "" } else { ": " }
+                )
             }
             Failure::Transport(why) => f.write_str(why),
         }
@@ -55,20 +65,36 @@ pub struct Session {
 impl Session {
     pub async fn open(target: &Target) -> Result<Session, String> {
         let mut config = target.config().await?;
-        credentials::resolve(&mut config.auth_info, target.connection.request_timeout.unwrap_or(REQUEST_TIMEOUT))
-            .await?;
+        credentials::resolve(
+            &mut config.auth_info,
+            target.connection.request_timeout.unwrap_or(REQUEST_TIMEOUT),
+        )
+        .await?;
         // Its own retries can last minutes.
         config.default_retry = false;
-        config
-            .headers
-            .push((USER_AGENT, HeaderValue::from_static(concat!("kubectl-drift/", env!("CARGO_PKG_VERSION")))));
+        config.headers.push((
+            USER_AGENT,
+            HeaderValue::from_static(concat!("kubectl-drift/", env!("CARGO_PKG_VERSION"))),
+        ));
         let url = &config.cluster_url;
         // A URL may hold a password.
-        let host = url.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default();
-        let server = format!("{}://{host}{}", url.scheme_str().unwrap_or("https"), url.path().trim_end_matches('/'));
+        let host = url
+            .authority()
+            .and_then(|authority| authority.as_str().rsplit('@').next())
+            .unwrap_or_default();
+        let server = format!(
+            "{}://{host}{}",
+            url.scheme_str().unwrap_or("https"),
+            url.path().trim_end_matches('/')
+        );
         let namespace = config.default_namespace.clone();
         let client = kube::Client::try_from(config).map_err(|error| explain(&error))?;
-        Ok(Session { server, namespace, target: target.clone(), client: RefCell::new((client, Instant::now())) })
+        Ok(Session {
+            server,
+            namespace,
+            target: target.clone(),
+            client: RefCell::new((client, Instant::now())),
+        })
     }
 
     pub async fn get_json(&self, url: &str) -> Result<Value, Failure> {
@@ -89,16 +115,27 @@ impl Session {
 
     /// The flags with which kubectl reaches the same cluster, credentials aside.
     pub fn kubectl_flags(&self) -> Vec<String> {
-        let Target { context, connection, files, .. } = &self.target;
+        let Target {
+            context,
+            connection,
+            files,
+            ..
+        } = &self.target;
         let flags = [
             ("--kubeconfig", files.path()),
             ("--context", context.as_deref()),
             ("--cluster", connection.cluster.as_deref()),
             ("--user", connection.user.as_deref()),
-            ("--server", connection.server.as_ref().map(|_| self.server.as_str())),
+            (
+                "--server",
+                connection.server.as_ref().map(|_| self.server.as_str()),
+            ),
             ("--as", connection.impersonate.as_deref()),
         ];
-        flags.iter().filter_map(|(flag, value)| Some(format!("{flag}={}", (*value)?))).collect()
+        flags
+            .iter()
+            .filter_map(|(flag, value)| Some(format!("{flag}={}", (*value)?)))
+            .collect()
     }
 
     pub async fn patch(
@@ -108,17 +145,38 @@ impl Session {
         operations: &[Value],
         dry_run: bool,
     ) -> Result<Value, Failure> {
-        let subresource = subresource.map(|name| format!("/{name}")).unwrap_or_default();
+        let subresource = subresource
+            .map(|name| format!("/{name}"))
+            .unwrap_or_default();
         let url = format!(
             "{}{subresource}?fieldManager=kubectl-drift{}",
             object_url(object),
             if dry_run { "&dryRun=All" } else { "" }
         );
-        parse(&self.send(Method::PATCH, &url, JSON, Value::from(operations).to_string().into_bytes()).await?)
+        parse(
+            &self
+                .send(
+                    Method::PATCH,
+                    &url,
+                    JSON,
+                    Value::from(operations).to_string().into_bytes(),
+                )
+                .await?,
+        )
     }
 
-    async fn send(&self, method: Method, url: &str, accept: &str, body: Vec<u8>) -> Result<Vec<u8>, Failure> {
-        let limit = self.target.connection.request_timeout.unwrap_or(REQUEST_TIMEOUT);
+    async fn send(
+        &self,
+        method: Method,
+        url: &str,
+        accept: &str,
+        body: Vec<u8>,
+    ) -> Result<Vec<u8>, Failure> {
+        let limit = self
+            .target
+            .connection
+            .request_timeout
+            .unwrap_or(REQUEST_TIMEOUT);
         let (started, mut pause) = (Instant::now(), Duration::from_millis(200));
         loop {
             let request = Request::builder()
@@ -126,7 +184,9 @@ impl Session {
                 .uri(url)
                 .header(ACCEPT, accept)
                 .header(CONTENT_TYPE, "application/json-patch+json");
-            let request = request.body(body.clone().into()).map_err(|error| Failure::Transport(error.to_string()))?;
+            let request = request
+                .body(body.clone().into())
+                .map_err(|error| Failure::Transport(error.to_string()))?;
             let (client, issued) = self.client.borrow().clone();
             let exchange = async {
                 let (head, body) = client.send(request).await?.into_parts();
@@ -142,7 +202,9 @@ impl Session {
             let (head, reply) = timeout(limit, exchange)
                 .await
                 .map_err(late)?
-                .map_err(|error| Failure::Transport(format!("{}: {}", self.server, explain(&error))))?;
+                .map_err(|error| {
+                    Failure::Transport(format!("{}: {}", self.server, explain(&error)))
+                })?;
             let asked = head
                 .headers
                 .get(RETRY_AFTER)
@@ -152,12 +214,16 @@ impl Session {
             match head.status.as_u16() {
                 200..300 => return Ok(reply.into()),
                 401 if issued.elapsed() > FRESH => {
-                    *self.client.borrow_mut() =
-                        Session::open(&self.target).await.map_err(Failure::Transport)?.client.into_inner();
+                    *self.client.borrow_mut() = Session::open(&self.target)
+                        .await
+                        .map_err(Failure::Transport)?
+                        .client
+                        .into_inner();
                 }
                 // Only a 429 is sure to have changed nothing.
                 code @ (429 | 502..=504)
-                    if (code == 429 || method == Method::GET) && started.elapsed() + wait < RETRY_WINDOW =>
+                    if (code == 429 || method == Method::GET)
+                        && started.elapsed() + wait < RETRY_WINDOW =>
                 {
                     sleep(wait).await
                 }
@@ -173,19 +239,27 @@ fn parse(reply: &[u8]) -> Result<Value, Failure> {
 }
 
 pub fn not_an_api() -> Failure {
-    Failure::Transport("the reply is not what a Kubernetes API server sends (is a proxy in the way?)".into())
+    Failure::Transport(
+        "the reply is not what a Kubernetes API server sends (is a proxy in the way?)".into(),
+    )
 }
 
 /// The server's own words, up to where they start to quote an object.
 fn message_of(reply: &[u8]) -> String {
     let status: Value = serde_json::from_slice(reply).unwrap_or_default();
     let message = status.text("message");
-    let end = ["{", "map["].iter().filter_map(|opening| message.find(opening)).min().unwrap_or(message.len());
+    let end = ["{", "map["]
+        .iter()
+        .filter_map(|opening| message.find(opening))
+        .min()
+        .unwrap_or(message.len());
     message[..end].chars().take(500).collect()
 }
 
 fn explain(error: &kube::Error) -> String {
-    let causes = std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
+    let causes = std::iter::successors(Some(error as &dyn std::error::Error), |error| {
+        error.source()
+    });
     let cause = causes.last().map(ToString::to_string).unwrap_or_default();
     let advice = match format!("{error:?}") {
         detail if detail.contains("UnsupportedCertVersion") => {
@@ -200,14 +274,26 @@ fn explain(error: &kube::Error) -> String {
 }
 
 pub fn collection_url(kind: Kind, version: &str, namespace: Option<&str>) -> String {
-    let api = if kind.info().group.is_empty() { "/api".to_owned() } else { format!("/apis/{}", kind.info().group) };
+    let api = if kind.info().group.is_empty() {
+        "/api".to_owned()
+    } else {
+        format!("/apis/{}", kind.info().group)
+    };
     let namespace = namespace
         .filter(|name| !name.is_empty())
         .map(|name| format!("/namespaces/{}", url_word(name)))
         .unwrap_or_default();
-    format!("{api}/{}{namespace}/{}", url_word(version), kind.info().plural)
+    format!(
+        "{api}/{}{namespace}/{}",
+        url_word(version),
+        kind.info().plural
+    )
 }
 
 pub fn object_url(object: &Object) -> String {
-    format!("{}/{}", collection_url(object.kind, object.version(), Some(&object.namespace)), url_word(&object.name))
+    format!(
+        "{}/{}",
+        collection_url(object.kind, object.version(), Some(&object.namespace)),
+        url_word(&object.name)
+    )
 }

@@ -2,7 +2,9 @@
 
 use crate::model::{Kind, Role};
 use kube::Config;
-use kube::config::{AuthInfo, Context, KubeConfigOptions, Kubeconfig, NamedAuthInfo, NamedCluster, NamedContext};
+use kube::config::{
+    AuthInfo, Context, KubeConfigOptions, Kubeconfig, NamedAuthInfo, NamedCluster, NamedContext,
+};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -48,12 +50,18 @@ pub struct Target {
 impl Kubeconfigs {
     /// `--kubeconfig`, else each file of `KUBECONFIG` that exists, else the one in the home directory.
     pub fn load(explicit: Option<&Path>) -> Result<Kubeconfigs, String> {
-        let listed: Vec<PathBuf> = match std::env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
-            Some(list) => std::env::split_paths(&list).collect(),
-            None => std::env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
-        };
-        let paths = explicit
-            .map_or_else(|| listed.into_iter().filter(|path| path.exists()).collect(), |path| vec![path.to_owned()]);
+        let listed: Vec<PathBuf> =
+            match std::env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
+                Some(list) => std::env::split_paths(&list).collect(),
+                None => std::env::home_dir()
+                    .map(|home| home.join(".kube").join("config"))
+                    .into_iter()
+                    .collect(),
+            };
+        let paths = explicit.map_or_else(
+            || listed.into_iter().filter(|path| path.exists()).collect(),
+            |path| vec![path.to_owned()],
+        );
         let mut merged = Kubeconfig::default();
         for path in paths {
             // The parser's own message would quote the file, credentials and all.
@@ -65,13 +73,18 @@ impl Kubeconfigs {
             })?;
             next.current_context.take_if(|name| name.is_empty());
             (next.kind, next.api_version) = (None, None);
-            merged = merged
-                .merge(next)
-                .map_err(|_| format!("{} cannot be merged with the kubeconfigs before it", path.display()))?;
+            merged = merged.merge(next).map_err(|_| {
+                format!(
+                    "{} cannot be merged with the kubeconfigs before it",
+                    path.display()
+                )
+            })?;
         }
         Ok(Kubeconfigs {
             merged: Arc::new(merged),
-            path: explicit.filter(|path| path.is_file()).map(|path| path.display().to_string()),
+            path: explicit
+                .filter(|path| path.is_file())
+                .map(|path| path.display().to_string()),
         })
     }
 
@@ -80,7 +93,10 @@ impl Kubeconfigs {
     }
 
     pub fn contexts(&self) -> impl Iterator<Item = &str> {
-        self.merged.contexts.iter().map(|context| context.name.as_str())
+        self.merged
+            .contexts
+            .iter()
+            .map(|context| context.name.as_str())
     }
 
     pub fn current(&self) -> Option<&str> {
@@ -99,13 +115,18 @@ impl Kubeconfigs {
             .map(str::to_owned)
             .collect();
         names.sort();
-        if names.is_empty() { Err(format!("the kubeconfig has no context {pattern}")) } else { Ok(names) }
+        if names.is_empty() {
+            Err(format!("the kubeconfig has no context {pattern}"))
+        } else {
+            Ok(names)
+        }
     }
 }
 
 impl Target {
     pub fn may_have(&self, kind: Kind) -> bool {
-        self.role.is_none_or(|role| (role == Role::Garden) == kind.is_in_garden())
+        self.role
+            .is_none_or(|role| (role == Role::Garden) == kind.is_in_garden())
     }
 
     pub async fn config(&self) -> Result<Config, String> {
@@ -130,7 +151,11 @@ impl Target {
             .iter()
             .find(|cluster| cluster.name == *cluster_name)
             .and_then(|cluster| cluster.cluster.clone());
-        let user_name = flags.user.as_ref().or(context.user.as_ref()).filter(|name| !name.is_empty());
+        let user_name = flags
+            .user
+            .as_ref()
+            .or(context.user.as_ref())
+            .filter(|name| !name.is_empty());
         let user = files
             .auth_infos
             .iter()
@@ -158,7 +183,11 @@ impl Target {
             .map_err(|_| "the kubeconfig's proxy-url is not a URL")?;
         let only = || "only".to_owned();
         let single = Kubeconfig {
-            clusters: vec![NamedCluster { name: only(), cluster: Some(cluster), ..NamedCluster::default() }],
+            clusters: vec![NamedCluster {
+                name: only(),
+                cluster: Some(cluster),
+                ..NamedCluster::default()
+            }],
             auth_infos: vec![NamedAuthInfo {
                 name: only(),
                 auth_info: Some(flags.override_user(user.unwrap_or_default())),
@@ -166,7 +195,11 @@ impl Target {
             }],
             contexts: vec![NamedContext {
                 name: only(),
-                context: Some(Context { cluster: only(), user: Some(only()), ..context }),
+                context: Some(Context {
+                    cluster: only(),
+                    user: Some(only()),
+                    ..context
+                }),
                 ..NamedContext::default()
             }],
             current_context: Some(only()),
@@ -176,10 +209,16 @@ impl Target {
             .await
             .map_err(|error| format!("the kubeconfig cannot be used: {error}"))?;
         // kubectl's own proxy-url beats NO_PROXY, and loopback never goes through the environment's proxy.
-        let host = config.cluster_url.host().unwrap_or_default().trim_matches(['[', ']']);
+        let host = config
+            .cluster_url
+            .host()
+            .unwrap_or_default()
+            .trim_matches(['[', ']']);
         if proxy.is_some()
             || host == "localhost"
-            || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
+            || host
+                .parse::<std::net::IpAddr>()
+                .is_ok_and(|address| address.is_loopback())
         {
             config.proxy_url = proxy;
         }
@@ -192,17 +231,26 @@ impl Connection {
         if let Some(server) = &self.server {
             (cluster.server, cluster.tls_server_name) = (Some(server.clone()), None);
         }
-        if let Some(server) = cluster.server.as_mut().filter(|server| !server.contains("://")) {
+        if let Some(server) = cluster
+            .server
+            .as_mut()
+            .filter(|server| !server.contains("://"))
+        {
             server.insert_str(0, "https://");
         }
         if self.certificate_authority.is_some() || self.insecure == Some(true) {
-            (cluster.certificate_authority, cluster.certificate_authority_data) =
-                (self.certificate_authority.clone(), None);
+            (
+                cluster.certificate_authority,
+                cluster.certificate_authority_data,
+            ) = (self.certificate_authority.clone(), None);
             cluster.insecure_skip_tls_verify = None;
         }
         cluster.insecure_skip_tls_verify = self.insecure.or(cluster.insecure_skip_tls_verify);
         cluster.tls_server_name = self.tls_server_name.clone().or(cluster.tls_server_name);
-        cluster.disable_compression = self.disable_compression.then_some(true).or(cluster.disable_compression);
+        cluster.disable_compression = self
+            .disable_compression
+            .then_some(true)
+            .or(cluster.disable_compression);
         cluster
     }
 
@@ -219,7 +267,8 @@ impl Connection {
             };
         }
         if self.client_certificate.is_some() {
-            (user.client_certificate, user.client_certificate_data) = (self.client_certificate.clone(), None);
+            (user.client_certificate, user.client_certificate_data) =
+                (self.client_certificate.clone(), None);
         }
         if self.client_key.is_some() {
             (user.client_key, user.client_key_data) = (self.client_key.clone(), None);

@@ -1,12 +1,12 @@
 //! Lists each wanted kind of one cluster once, side by side and page by page.
 
-use super::Plan;
+use super::ReadOptions;
 use super::discovery::{self, Served};
 use super::http::{Failure, JSON, Session, collection_url, not_an_api};
 use crate::model::printable::url_word;
 use crate::model::{Coverage, Json, Kind, Kinds, Listing, Origin, Problem, Reach};
 use crate::source::content::Content;
-use crate::source::{Draft, door};
+use crate::source::{ClusterInput, sanitize};
 use futures_util::future::join_all;
 use indicatif::ProgressBar;
 use serde::Deserialize;
@@ -20,30 +20,46 @@ const RESTARTS: usize = 3;
 pub async fn cluster(
     session: &Session,
     wanted: &Kinds,
-    plan: &Plan,
-    draft: &mut Draft,
+    options: &ReadOptions,
+    draft: &mut ClusterInput,
     progress: &ProgressBar,
 ) -> Result<(), String> {
-    let needing = wanted.iter().flat_map(|kind| kind.built_in_lists().map(|(needing, _)| needing));
+    let needing = wanted
+        .iter()
+        .flat_map(|kind| kind.built_in_lists().map(|(needing, _)| needing));
     let asked: Vec<Kind> = wanted.iter().copied().chain(needing).collect();
     let version = async {
-        tokio::time::timeout(std::time::Duration::from_secs(3), session.get_json("/version")).await.ok()?.ok()
+        tokio::time::timeout(
+            std::time::Duration::from_secs(3),
+            session.get_json("/version"),
+        )
+        .await
+        .ok()?
+        .ok()
     };
     let (served, version) = tokio::join!(discovery::discover(session, &asked), version);
     let served = served.map_err(|failure| failure.to_string())?;
     draft.cluster.answered = true;
-    draft.cluster.kubernetes_version = version.and_then(|version| Some(version.word("gitVersion")?.to_owned()));
+    draft.cluster.kubernetes_version =
+        version.and_then(|version| Some(version.word("gitVersion")?.to_owned()));
 
     let is_seed = draft.cluster.role.is_some();
     let list = async |kind: Kind| {
-        let listed = kind_of(session, kind, &served, plan, is_seed).await;
+        let listed = kind_of(session, kind, &served, options, is_seed).await;
         progress.set_message(format!("{} {}", session.server, kind.resource()));
         Some((kind, listed?))
     };
-    let kinds = wanted.iter().copied().filter(|kind| kind.info().reach != Reach::Files);
+    let kinds = wanted
+        .iter()
+        .copied()
+        .filter(|kind| kind.info().reach != Reach::Files);
     for (kind, (listing, content)) in join_all(kinds.map(list)).await.into_iter().flatten() {
         draft.cluster.listings.insert(kind, listing);
-        draft.cluster.sources.iter_mut().for_each(|source| source.bytes += content.bytes);
+        draft
+            .cluster
+            .sources
+            .iter_mut()
+            .for_each(|source| source.bytes += content.bytes);
         draft.content.absorb(content);
     }
     Ok(())
@@ -54,15 +70,22 @@ async fn kind_of(
     session: &Session,
     kind: Kind,
     served: &Served,
-    plan: &Plan,
+    options: &ReadOptions,
     is_seed: bool,
 ) -> Option<(Listing, Content)> {
     let (versions, selectors): (_, Vec<&str>) = if kind.is_built_in() {
-        let is_needed =
-            |needing: &Kind| served.contains_key(needing) && (!is_seed || *needing == Kind::GardenerCluster);
-        let selectors: Vec<&str> =
-            kind.built_in_lists().filter(|(needing, _)| is_needed(needing)).map(|(_, selector)| selector).collect();
-        (Ok(vec!["v1".to_owned()]), Some(selectors).filter(|selectors| !selectors.is_empty())?)
+        let is_needed = |needing: &Kind| {
+            served.contains_key(needing) && (!is_seed || *needing == Kind::GardenerCluster)
+        };
+        let selectors: Vec<&str> = kind
+            .built_in_lists()
+            .filter(|(needing, _)| is_needed(needing))
+            .map(|(_, selector)| selector)
+            .collect();
+        (
+            Ok(vec!["v1".to_owned()]),
+            Some(selectors).filter(|selectors| !selectors.is_empty())?,
+        )
     } else {
         (served.get(&kind)?.clone(), vec![""])
     };
@@ -71,18 +94,26 @@ async fn kind_of(
     let outcome = match versions {
         Ok(versions) => {
             let list = async |namespace: Option<&str>| {
-                let lists = join_all(
-                    selectors.iter().map(|selector| any_version(session, kind, &versions, namespace, selector)),
-                )
-                .await;
-                lists.into_iter().try_fold(Content::default(), |mut all, one| {
-                    all.absorb(one?);
-                    Ok(all)
-                })
+                let lists =
+                    join_all(selectors.iter().map(|selector| {
+                        any_version(session, kind, &versions, namespace, selector)
+                    }))
+                    .await;
+                lists
+                    .into_iter()
+                    .try_fold(Content::default(), |mut all, one| {
+                        all.absorb(one?);
+                        Ok(all)
+                    })
             };
-            reach(session, kind, plan, list, &mut listing, &mut content)
+            reach(session, kind, options, list, &mut listing, &mut content)
                 .await
-                .map_err(|why| (unlisted(&format!(": {why}")), unlisted(" (see the problems)")))
+                .map_err(|why| {
+                    (
+                        unlisted(&format!(": {why}")),
+                        unlisted(" (see the problems)"),
+                    )
+                })
         }
         Err(why) => Err((why.clone(), why)),
     };
@@ -97,12 +128,12 @@ async fn kind_of(
 async fn reach(
     session: &Session,
     kind: Kind,
-    plan: &Plan,
+    options: &ReadOptions,
     list: impl AsyncFn(Option<&str>) -> Result<Content, Failure>,
     listing: &mut Listing,
     content: &mut Content,
 ) -> Result<(), String> {
-    let asked: Vec<&str> = plan.namespaces.iter().map(String::as_str).collect();
+    let asked: Vec<&str> = options.namespaces.iter().map(String::as_str).collect();
     let (namespaces, refusal): (BTreeSet<&str>, Option<Failure>) = match kind.info().reach {
         Reach::Only(namespace) => ([namespace].into(), None),
         Reach::Local if !asked.is_empty() => (asked.iter().copied().collect(), None),
@@ -113,15 +144,23 @@ async fn reach(
             }
             Err(failure) if failure.status() == Some(403) && reach != Reach::Cluster => {
                 let likely = kind.home().into_iter().chain([session.namespace.as_str()]);
-                (if asked.is_empty() { likely.collect() } else { asked.iter().copied().collect() }, Some(failure))
+                (
+                    if asked.is_empty() {
+                        likely.collect()
+                    } else {
+                        asked.iter().copied().collect()
+                    },
+                    Some(failure),
+                )
             }
             Err(failure) => return Err(failure.to_string()),
         },
     };
     listing.coverage = Coverage::Partial("only some namespaces were listed".into());
     let mut failed = None;
-    for (namespace, listed) in
-        namespaces.iter().zip(join_all(namespaces.iter().map(|namespace| list(Some(namespace)))).await)
+    for (namespace, listed) in namespaces
+        .iter()
+        .zip(join_all(namespaces.iter().map(|namespace| list(Some(namespace)))).await)
     {
         match listed {
             Ok(listed) => {
@@ -133,8 +172,15 @@ async fn reach(
     }
     match (refusal, failed) {
         (Some(refusal), _) if asked.is_empty() && !listing.namespaces.is_empty() => {
-            let read = listing.namespaces.iter().cloned().collect::<Vec<_>>().join(", ");
-            Err(format!("{refusal}. Only {read} was read: if that is all you mean to audit, say so with -n"))
+            let read = listing
+                .namespaces
+                .iter()
+                .cloned()
+                .collect::<Vec<_>>()
+                .join(", ");
+            Err(format!(
+                "{refusal}. Only {read} was read: if that is all you mean to audit, say so with -n"
+            ))
         }
         (Some(failure), Some(_)) | (None, Some(failure)) => Err(failure.to_string()),
         _ => Ok(()),
@@ -175,53 +221,98 @@ pub async fn pages(
     selector: &str,
 ) -> Result<Content, Failure> {
     // A ShootState can take a megabyte.
-    let limit =
-        if matches!(kind, Kind::ShootState | Kind::ControllerDeployment | Kind::GardenerCluster) { 100 } else { 500 };
+    let limit = if matches!(
+        kind,
+        Kind::ShootState | Kind::ControllerDeployment | Kind::GardenerCluster
+    ) {
+        100
+    } else {
+        500
+    };
     let first = format!(
         "{}?limit={limit}{}{selector}",
         collection_url(kind, version, namespace),
         if selector.is_empty() { "" } else { "&" }
     );
-    let api_version = format!("{}/{version}", kind.info().group).trim_start_matches('/').to_owned();
-    let (mut url, mut restarts, mut tokens, mut parsing) = (first.clone(), 0, HashSet::new(), Vec::new());
+    let api_version = format!("{}/{version}", kind.info().group)
+        .trim_start_matches('/')
+        .to_owned();
+    let (mut url, mut restarts, mut tokens, mut parsing) =
+        (first.clone(), 0, HashSet::new(), Vec::new());
     loop {
-        let reply = match session.get(&url, if kind == Kind::Secret { METADATA_ONLY } else { JSON }).await {
+        let reply = match session
+            .get(
+                &url,
+                if kind == Kind::Secret {
+                    METADATA_ONLY
+                } else {
+                    JSON
+                },
+            )
+            .await
+        {
             // The token that comes with a 410 would give an inconsistent rest, so the list starts again.
             Err(failure) if failure.status() == Some(410) && restarts < RESTARTS => {
-                (url, restarts, tokens, parsing) = (first.clone(), restarts + 1, HashSet::new(), Vec::new());
+                (url, restarts, tokens, parsing) =
+                    (first.clone(), restarts + 1, HashSet::new(), Vec::new());
                 continue;
             }
             reply => reply?,
         };
-        let token = serde_json::from_slice::<Page>(&reply).map_err(|_| not_an_api())?.metadata.spelt("continue");
+        let token = serde_json::from_slice::<Page>(&reply)
+            .map_err(|_| not_an_api())?
+            .metadata
+            .spelt("continue");
         let api_version = api_version.clone();
-        parsing.push(tokio::task::spawn_blocking(move || admit_page(&reply, kind, &api_version)));
+        parsing.push(tokio::task::spawn_blocking(move || {
+            sanitize_page(&reply, kind, &api_version)
+        }));
         if token.is_empty() {
             break;
         }
         url = format!("{first}&continue={}", url_word(&token));
         if !tokens.insert(token) {
-            return Err(Failure::Transport("the server sends the same page again and again".into()));
+            return Err(Failure::Transport(
+                "the server sends the same page again and again".into(),
+            ));
         }
     }
     let mut content = Content::default();
     for page in parsing {
         content.absorb(page.await.ok().flatten().ok_or_else(|| {
-            Failure::Transport("an object in the reply is no JSON object, or is past the nesting limit".into())
+            Failure::Transport(
+                "an object in the reply is no JSON object, or is past the nesting limit".into(),
+            )
         })?);
     }
     Ok(content)
 }
 
-fn admit_page(reply: &[u8], kind: Kind, api_version: &str) -> Option<Content> {
-    let mut content = Content { bytes: reply.len() as u64, ..Content::default() };
-    for item in serde_json::from_slice::<Page>(reply).ok()?.items.unwrap_or_default() {
-        let mut value: Value = serde_json::from_str(item.get()).ok().filter(Value::is_object)?;
+fn sanitize_page(reply: &[u8], kind: Kind, api_version: &str) -> Option<Content> {
+    let mut content = Content {
+        bytes: reply.len() as u64,
+        ..Content::default()
+    };
+    for item in serde_json::from_slice::<Page>(reply)
+        .ok()?
+        .items
+        .unwrap_or_default()
+    {
+        let mut value: Value = serde_json::from_str(item.get())
+            .ok()
+            .filter(Value::is_object)?;
         // The items of built-in and aggregated kinds come without these.
         (value["apiVersion"], value["kind"]) = (api_version.into(), kind.name().into());
-        if let Some(admitted) = door::admit(kind, value, Origin { live: true, ..Origin::default() }) {
-            content.problems.extend(admitted.refusal.map(Problem::new));
-            content.objects.push(admitted.object);
+        if let Some(sanitized) = sanitize::sanitize(
+            kind,
+            value,
+            Origin {
+                live: true,
+                ..Origin::default()
+            },
+        ) {
+            content.problems.extend(sanitized.refusal.map(Problem::new));
+            content.objects.push(sanitized.object);
         }
     }
     Some(content)

@@ -9,7 +9,7 @@ mod list;
 pub use http::{Failure, Session};
 pub use kubeconfig::{Connection, Kubeconfigs, Target};
 
-use super::assemble::{self, Draft};
+use super::assemble::{self, ClusterInput};
 use super::content::Content;
 use crate::model::{Coverage, Kind, Kinds, Listing, Obj, Problem, Source, World};
 use futures_util::{StreamExt, stream};
@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// How the clusters of one run are read.
-pub struct Plan {
+pub struct ReadOptions {
     pub side_by_side: usize,
     /// For all of one cluster.
     pub deadline: Duration,
@@ -31,51 +31,99 @@ pub struct Plan {
 pub struct Sessions(BTreeMap<String, Session>);
 
 /// Connects to each cluster. Credential plugins run here, one at a time, before anything else draws on the terminal.
-pub async fn connect(targets: Vec<Target>, side_by_side: usize) -> Vec<(Target, Result<Session, String>)> {
+pub async fn connect(
+    targets: Vec<Target>,
+    side_by_side: usize,
+) -> Vec<(Target, Result<Session, String>)> {
     let connect = async |target: Target| {
         let session = Session::open(&target).await;
         (target, session)
     };
-    stream::iter(targets).map(connect).buffered(side_by_side).collect().await
+    stream::iter(targets)
+        .map(connect)
+        .buffered(side_by_side)
+        .collect()
+        .await
 }
 
 pub async fn read(
     connected: Vec<(Target, Result<Session, String>)>,
     wanted: &Kinds,
-    plan: &Plan,
+    options: &ReadOptions,
     progress: &ProgressBar,
-) -> (Vec<Draft>, Sessions) {
+) -> (Vec<ClusterInput>, Sessions) {
     let read = async |(position, (target, session)): (usize, (Target, Result<Session, String>))| {
-        let wanted: Kinds = wanted.iter().copied().filter(|kind| target.may_have(*kind)).collect();
-        let place = session.as_ref().map(|session| session.server.clone()).unwrap_or_default();
-        let mut draft =
-            Draft::new(&target.name, Source { format: "live".into(), place, ..Source::default() }, Content::default());
+        let wanted: Kinds = wanted
+            .iter()
+            .copied()
+            .filter(|kind| target.may_have(*kind))
+            .collect();
+        let place = session
+            .as_ref()
+            .map(|session| session.server.clone())
+            .unwrap_or_default();
+        let mut draft = ClusterInput::new(
+            &target.name,
+            Source {
+                format: "live".into(),
+                place,
+                ..Source::default()
+            },
+            Content::default(),
+        );
         (draft.cluster.role, draft.cluster.context) = (target.role, target.context.clone());
         let outcome = match &session {
             Ok(session) => {
-                let late = format!("it was not read within {} s (raise --cluster-timeout)", plan.deadline.as_secs());
-                tokio::time::timeout(plan.deadline, list::cluster(session, &wanted, plan, &mut draft, progress))
-                    .await
-                    .unwrap_or(Err(late))
+                let late = format!(
+                    "it was not read within {} s (raise --cluster-timeout)",
+                    options.deadline.as_secs()
+                );
+                tokio::time::timeout(
+                    options.deadline,
+                    list::cluster(session, &wanted, options, &mut draft, progress),
+                )
+                .await
+                .unwrap_or(Err(late))
             }
             Err(why) => Err(why.clone()),
         };
         if let Err(why) = outcome {
-            let coverage = Coverage::Unreadable(format!("{} could not be read (see the problems)", target.name));
+            let coverage = Coverage::Unreadable(format!(
+                "{} could not be read (see the problems)",
+                target.name
+            ));
             draft.cluster.listings = wanted
                 .iter()
-                .map(|kind| (*kind, Listing { coverage: coverage.clone(), ..Listing::default() }))
+                .map(|kind| {
+                    (
+                        *kind,
+                        Listing {
+                            coverage: coverage.clone(),
+                            ..Listing::default()
+                        },
+                    )
+                })
                 .collect();
             draft.content.problems.push(Problem::new(why));
         }
         progress.inc(1);
-        (position, draft, session.ok().map(|session| (target.name, session)))
+        (
+            position,
+            draft,
+            session.ok().map(|session| (target.name, session)),
+        )
     };
     // Unordered, so that a cluster that is down holds up no other.
-    let mut done: Vec<_> =
-        stream::iter(connected.into_iter().enumerate()).map(read).buffer_unordered(plan.side_by_side).collect().await;
+    let mut done: Vec<_> = stream::iter(connected.into_iter().enumerate())
+        .map(read)
+        .buffer_unordered(options.side_by_side)
+        .collect()
+        .await;
     done.sort_by_key(|(position, ..)| *position);
-    let (drafts, sessions): (Vec<Draft>, Vec<_>) = done.into_iter().map(|(_, draft, session)| (draft, session)).unzip();
+    let (drafts, sessions): (Vec<ClusterInput>, Vec<_>) = done
+        .into_iter()
+        .map(|(_, draft, session)| (draft, session))
+        .unzip();
     (drafts, Sessions(sessions.into_iter().flatten().collect()))
 }
 
@@ -89,7 +137,14 @@ impl Sessions {
         let list = async |(cluster, namespace): (String, String)| {
             let session = self.get(&cluster)?;
             Some((
-                list::pages(session, Kind::Secret, "v1", Some(&namespace), "labelSelector=persist%3Dtrue").await,
+                list::pages(
+                    session,
+                    Kind::Secret,
+                    "v1",
+                    Some(&namespace),
+                    "labelSelector=persist%3Dtrue",
+                )
+                .await,
                 cluster,
                 namespace,
             ))
@@ -101,7 +156,9 @@ impl Sessions {
                     assemble::extend(world, &cluster, Kind::Secret, &namespace, content.objects)
                 }
                 Some((Err(failure), cluster, _)) => {
-                    let why = failure.status().map_or_else(|| failure.to_string(), |status| format!("HTTP {status}"));
+                    let why = failure
+                        .status()
+                        .map_or_else(|| failure.to_string(), |status| format!("HTTP {status}"));
                     let note = format!(
                         "{cluster}: Secrets could not be listed ({why}), so ShootStates are checked for the essential secrets only"
                     );
@@ -118,20 +175,44 @@ impl Sessions {
     }
 
     /// Reads the object again, or with `neighbours` all of its kind in its namespace.
-    pub async fn refresh(&self, world: &mut World, object: &Obj, neighbours: bool) -> Result<(), Failure> {
-        let Some(session) = self.get(&object.cluster).filter(|_| object.origin.live) else { return Ok(()) };
+    pub async fn refresh(
+        &self,
+        world: &mut World,
+        object: &Obj,
+        neighbours: bool,
+    ) -> Result<(), Failure> {
+        let Some(session) = self.get(&object.cluster).filter(|_| object.origin.live) else {
+            return Ok(());
+        };
         if neighbours {
-            let content = list::pages(session, object.kind, object.version(), Some(&object.namespace), "").await?;
-            assemble::extend(world, &object.cluster, object.kind, &object.namespace, content.objects);
+            let content = list::pages(
+                session,
+                object.kind,
+                object.version(),
+                Some(&object.namespace),
+                "",
+            )
+            .await?;
+            assemble::extend(
+                world,
+                &object.cluster,
+                object.kind,
+                &object.namespace,
+                content.objects,
+            );
             return Ok(());
         }
         match session.get_json(&http::object_url(object)).await {
-            Ok(reply) => super::admit_reply(object, reply).into_iter().for_each(|fresh| world.put(fresh)),
+            Ok(reply) => super::sanitize_reply(object, reply)
+                .into_iter()
+                .for_each(|fresh| world.put(fresh)),
             Err(failure) if failure.status() == Some(404) => {
                 world
                     .cluster_mut(&object.cluster)
                     .into_iter()
-                    .for_each(|cluster| cluster.forget(object.kind, |other| other.key() == object.key()));
+                    .for_each(|cluster| {
+                        cluster.forget(object.kind, |other| other.key() == object.key())
+                    });
             }
             Err(failure) => return Err(failure),
         }

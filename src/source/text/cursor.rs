@@ -1,7 +1,7 @@
 //! A position in a stream of decoded text. It holds a window, never a whole line.
 
 use super::decode::Decoder;
-use super::piece::Piece;
+use super::fragment::Fragment;
 use std::io;
 
 /// How much of a line is looked at to tell what it is.
@@ -20,16 +20,28 @@ pub struct Cursor<'d> {
 
 impl<'d> Cursor<'d> {
     pub fn new(decoder: Decoder<'d>) -> Self {
-        Cursor { decoder, window: Vec::new(), position: 0, dropped: 0, line: 1, ended: false, failure: None }
+        Cursor {
+            decoder,
+            window: Vec::new(),
+            position: 0,
+            dropped: 0,
+            line: 1,
+            ended: false,
+            failure: None,
+        }
     }
 
     pub fn offset(&self) -> usize {
         self.dropped + self.position
     }
 
-    /// A piece that starts here.
-    pub fn piece(&self) -> Piece {
-        Piece { offset: self.offset(), line: self.line, ..Piece::default() }
+    /// A fragment that starts here.
+    pub fn fragment(&self) -> Fragment {
+        Fragment {
+            offset: self.offset(),
+            line: self.line,
+            ..Fragment::default()
+        }
     }
 
     /// What comes next: a few thousand bytes at least, unless the text ends sooner.
@@ -37,26 +49,33 @@ impl<'d> Cursor<'d> {
         while self.window.len() - self.position < HEAD && !self.ended {
             self.window.drain(..self.position);
             (self.dropped, self.position) = (self.dropped + self.position, 0);
-            self.ended =
-                !self.decoder.more(&mut self.window).map_err(|error| self.failure = Some(error)).unwrap_or(false);
+            self.ended = !self
+                .decoder
+                .more(&mut self.window)
+                .map_err(|error| self.failure = Some(error))
+                .unwrap_or(false);
         }
         &self.window[self.position..]
     }
 
     /// Moves on by `length` bytes of what [`Cursor::ahead`] showed, which hold `lines` line ends.
-    pub fn advance(&mut self, length: usize, lines: usize, into: Option<&mut Piece>) {
-        if let Some(piece) = into {
-            piece.push(&self.window[self.position..self.position + length]);
+    pub fn advance(&mut self, length: usize, lines: usize, into: Option<&mut Fragment>) {
+        if let Some(fragment) = into {
+            fragment.push(&self.window[self.position..self.position + length]);
         }
         self.position += length;
         self.line += lines;
     }
 
-    pub fn take_line(&mut self, mut into: Option<&mut Piece>) {
+    pub fn take_line(&mut self, mut into: Option<&mut Fragment>) {
         loop {
             let ahead = self.ahead();
             let (end, length) = (memchr::memchr(b'\n', ahead), ahead.len());
-            self.advance(end.map_or(length, |end| end + 1), usize::from(end.is_some()), into.as_deref_mut());
+            self.advance(
+                end.map_or(length, |end| end + 1),
+                usize::from(end.is_some()),
+                into.as_deref_mut(),
+            );
             if end.is_some() || length == 0 {
                 return;
             }
@@ -65,12 +84,19 @@ impl<'d> Cursor<'d> {
 
     /// Takes, at one stroke, the whole lines ahead that are blank or start with more than `indent` spaces. Stops
     /// before one for which `is_notable` holds. Returns whether there were any.
-    pub fn take_deeper(&mut self, indent: usize, is_notable: impl Fn(&[u8]) -> bool, into: Option<&mut Piece>) -> bool {
+    pub fn take_deeper(
+        &mut self,
+        indent: usize,
+        is_notable: impl Fn(&[u8]) -> bool,
+        into: Option<&mut Fragment>,
+    ) -> bool {
         let ahead = self.ahead();
         let (mut length, mut lines) = (0, 0);
         for end in memchr::memchr_iter(b'\n', ahead) {
             let line = &ahead[length..end];
-            let is_deeper = line.get(..=indent).is_some_and(|lead| lead.iter().all(|byte| *byte == b' '));
+            let is_deeper = line
+                .get(..=indent)
+                .is_some_and(|lead| lead.iter().all(|byte| *byte == b' '));
             if !(line.is_empty() || (is_deeper && !is_notable(line))) {
                 break;
             }

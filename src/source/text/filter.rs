@@ -20,20 +20,33 @@ impl Filter {
     pub fn new(wanted: &Kinds) -> Filter {
         let mut words: Vec<&str> = wanted
             .iter()
-            .map(|kind| if kind.is_built_in() { kind.name() } else { kind.info().group })
+            .map(|kind| {
+                if kind.is_built_in() {
+                    kind.name()
+                } else {
+                    kind.info().group
+                }
+            })
             .chain(["kind: List"])
             .chain(AZURE)
             .chain(ESCAPES)
             .collect();
         words.sort_unstable();
         words.dedup();
-        Filter { wanted: wanted.clone(), search: AhoCorasick::new(&words).ok(), words }
+        Filter {
+            wanted: wanted.clone(),
+            search: AhoCorasick::new(&words).ok(),
+            words,
+        }
     }
 
     /// Takes no short cut, by path or by bytes.
     #[cfg(test)]
     pub fn exhaustive(wanted: &Kinds) -> Filter {
-        Filter { search: None, ..Filter::new(wanted) }
+        Filter {
+            search: None,
+            ..Filter::new(wanted)
+        }
     }
 
     pub fn takes_short_cuts(&self) -> bool {
@@ -45,9 +58,12 @@ impl Filter {
     }
 
     pub fn may_hold(&self, text: &[u8]) -> bool {
-        let Some(search) = &self.search else { return true };
+        let Some(search) = &self.search else {
+            return true;
+        };
         search.find_iter(text).any(|found| {
-            let is_name = self.words[found.pattern().as_usize()].starts_with(|c: char| c.is_ascii_uppercase());
+            let is_name = self.words[found.pattern().as_usize()]
+                .starts_with(|c: char| c.is_ascii_uppercase());
             !is_name || ends_name(&text[found.end()..])
         })
     }
@@ -57,15 +73,27 @@ impl Filter {
         let values_of = |key: &str| -> Vec<&[u8]> {
             let is_filler = |byte: &u8| b"\"' \t:".contains(byte);
             let after = memmem::find_iter(text, key).map(|at| &text[at + key.len()..]);
-            let assigned =
-                after.filter(|rest| rest.iter().take_while(|byte| is_filler(byte)).any(|byte| *byte == b':'));
-            assigned.map(|rest| &rest[rest.iter().take_while(|byte| is_filler(byte)).count()..]).take(10_000).collect()
+            let assigned = after.filter(|rest| {
+                rest.iter()
+                    .take_while(|byte| is_filler(byte))
+                    .any(|byte| *byte == b':')
+            });
+            assigned
+                .map(|rest| &rest[rest.iter().take_while(|byte| is_filler(byte)).count()..])
+                .take(10_000)
+                .collect()
         };
         let (kinds, versions) = (values_of("kind"), values_of("apiVersion"));
         let is_named = |kind: &Kind| {
-            let has_name = kinds.iter().any(|value| value.strip_prefix(kind.name().as_bytes()).is_some_and(ends_name));
+            let has_name = kinds.iter().any(|value| {
+                value
+                    .strip_prefix(kind.name().as_bytes())
+                    .is_some_and(ends_name)
+            });
             let has_group = versions.iter().any(|value| {
-                value.strip_prefix(kind.info().group.as_bytes()).is_some_and(|rest| rest.starts_with(b"/"))
+                value
+                    .strip_prefix(kind.info().group.as_bytes())
+                    .is_some_and(|rest| rest.starts_with(b"/"))
             });
             if kind.is_built_in() {
                 has_name
@@ -78,9 +106,16 @@ impl Filter {
 }
 
 pub fn names_azure(text: &[u8]) -> bool {
-    AZURE.iter().any(|word| memmem::find(text, word.as_bytes()).is_some()) && memmem::find(text, b"\"id\"").is_some()
+    AZURE
+        .iter()
+        .any(|word| memmem::find(text, word.as_bytes()).is_some())
+        && memmem::find(text, b"\"id\"").is_some()
 }
 
 fn ends_name(after: &[u8]) -> bool {
-    after.strip_prefix(b"List").unwrap_or(after).first().is_none_or(|byte| !byte.is_ascii_alphanumeric())
+    after
+        .strip_prefix(b"List")
+        .unwrap_or(after)
+        .first()
+        .is_none_or(|byte| !byte.is_ascii_alphanumeric())
 }

@@ -1,7 +1,7 @@
 //! Finds the end of a JSON value, and cuts the items out of an array or a list, without parsing them.
 
 use super::cursor::Cursor;
-use super::piece::{Piece, Role};
+use super::fragment::{Fragment, Role};
 use super::scan::Emit;
 
 #[derive(Default)]
@@ -23,7 +23,10 @@ enum Stop {
 
 /// Reads the object or array that starts at the cursor.
 pub fn value(cursor: &mut Cursor, emit: &mut Emit) {
-    let mut whole = Piece { is_json: true, ..cursor.piece() };
+    let mut whole = Fragment {
+        is_json: true,
+        ..cursor.fragment()
+    };
     if cursor.ahead().starts_with(b"[") {
         cursor.advance(1, 0, None);
         if let Some(rest) = elements(cursor, false, emit) {
@@ -45,7 +48,10 @@ pub fn value(cursor: &mut Cursor, emit: &mut Emit) {
                 whole.push(b"]");
                 if let Some(rest) = elements(cursor, true, emit) {
                     // The half item is no object, but it may be all that names a kind.
-                    emit(Piece { role: Role::Item { has_kind: true }, ..rest });
+                    emit(Fragment {
+                        role: Role::Item { has_kind: true },
+                        ..rest
+                    });
                     whole.push(b"}");
                     whole.cut = true;
                     break;
@@ -57,15 +63,24 @@ pub fn value(cursor: &mut Cursor, emit: &mut Emit) {
 }
 
 /// Emits each element up to the closing `]`. If the text is cut before that, returns what there was of the last.
-fn elements(cursor: &mut Cursor, in_list: bool, emit: &mut Emit) -> Option<Piece> {
+fn elements(cursor: &mut Cursor, in_list: bool, emit: &mut Emit) -> Option<Fragment> {
     let mut previous = Vec::new();
     loop {
         let ahead = cursor.ahead();
-        let gap = ahead.iter().position(|byte| !byte.is_ascii_whitespace() && *byte != b',').unwrap_or(ahead.len());
-        let (next, ended, lines) =
-            (ahead.get(gap).copied(), ahead.is_empty(), memchr::memchr_iter(b'\n', &ahead[..gap]).count());
+        let gap = ahead
+            .iter()
+            .position(|byte| !byte.is_ascii_whitespace() && *byte != b',')
+            .unwrap_or(ahead.len());
+        let (next, ended, lines) = (
+            ahead.get(gap).copied(),
+            ahead.is_empty(),
+            memchr::memchr_iter(b'\n', &ahead[..gap]).count(),
+        );
         cursor.advance(gap, lines, None);
-        let mut element = Piece { is_json: true, ..cursor.piece() };
+        let mut element = Fragment {
+            is_json: true,
+            ..cursor.fragment()
+        };
         let mut state = State::default();
         match next {
             None if !ended => continue,
@@ -73,25 +88,38 @@ fn elements(cursor: &mut Cursor, in_list: bool, emit: &mut Emit) -> Option<Piece
                 cursor.advance(1, 0, None);
                 return None;
             }
-            Some(b'{' | b'[' | b'"') if matches!(run(cursor, &mut state, &mut element, false), Stop::Closed) => {}
+            Some(b'{' | b'[' | b'"')
+                if matches!(run(cursor, &mut state, &mut element, false), Stop::Closed) => {}
             Some(b'n') if cursor.ahead().starts_with(b"null") => {
                 cursor.advance(4, 0, None);
                 continue;
             }
             _ => {
                 element.push(&previous);
-                return Some(Piece { cut: true, ..element });
+                return Some(Fragment {
+                    cut: true,
+                    ..element
+                });
             }
         }
         // A bare array has no envelope, so its start is all that can tell whether a cut in it concerns us.
         if !in_list && previous.is_empty() {
             previous = element.text.iter().copied().take(64 << 10).collect();
         }
-        emit(Piece { role: if in_list { Role::Item { has_kind: state.has_kind } } else { Role::Document }, ..element });
+        emit(Fragment {
+            role: if in_list {
+                Role::Item {
+                    has_kind: state.has_kind,
+                }
+            } else {
+                Role::Document
+            },
+            ..element
+        });
     }
 }
 
-fn run(cursor: &mut Cursor, state: &mut State, piece: &mut Piece, split: bool) -> Stop {
+fn run(cursor: &mut Cursor, state: &mut State, fragment: &mut Fragment, split: bool) -> Stop {
     loop {
         let ahead = cursor.ahead();
         if ahead.is_empty() {
@@ -119,22 +147,22 @@ fn run(cursor: &mut Cursor, state: &mut State, piece: &mut Piece, split: bool) -
                 }
                 b':' => state.has_kind |= state.depth == 1 && state.key == b"kind",
                 open @ (b'{' | b'[') => {
-                    stop =
-                        (split && open == b'[' && state.depth == 1 && state.key == b"items").then_some(Stop::AtItems);
+                    stop = (split && open == b'[' && state.depth == 1 && state.key == b"items")
+                        .then_some(Stop::AtItems);
                     state.depth += 1;
-                    piece.depth = piece.depth.max(state.depth);
+                    fragment.depth = fragment.depth.max(state.depth);
                 }
                 b'}' | b']' => {
                     state.depth = state.depth.saturating_sub(1);
                     stop = (state.depth == 0).then_some(Stop::Closed);
                 }
-                b'.' | b'E' => piece.has_fraction = true,
-                b'e' => piece.has_fraction |= at == 0 || ahead[at - 1].is_ascii_digit(),
+                b'.' | b'E' => fragment.has_fraction = true,
+                b'e' => fragment.has_fraction |= at == 0 || ahead[at - 1].is_ascii_digit(),
                 _ => {}
             }
             at += 1;
         }
-        cursor.advance(at, lines, Some(piece));
+        cursor.advance(at, lines, Some(fragment));
         if let Some(stop) = stop {
             return stop;
         }

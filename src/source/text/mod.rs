@@ -1,16 +1,16 @@
 //! Objects out of text: YAML, JSON, and whatever terminals and tickets make of them.
 //!
-//! The text streams through `decode` and `scan`, which cuts it into documents and list items. Only the pieces that
+//! The text streams through `decode` and `scan`, which cuts it into documents and list items. Only the fragments that
 //! pass a byte search are parsed, on all cores.
 
 mod cursor;
 pub mod decode;
 mod filter;
+pub mod fragment;
 mod json_scan;
 mod lines;
 mod lists;
 mod objects;
-pub mod piece;
 pub mod scan;
 #[cfg(test)]
 mod tests;
@@ -40,7 +40,11 @@ pub struct Request<'r> {
 
 impl Request<'_> {
     fn problem(&self, line: usize, message: impl Into<String>) -> Problem {
-        Problem::in_file(self.origin.file.as_deref().unwrap_or_default(), Some(line), message)
+        Problem::in_file(
+            self.origin.file.as_deref().unwrap_or_default(),
+            Some(line),
+            message,
+        )
     }
 }
 
@@ -49,16 +53,21 @@ pub fn read(stream: &mut dyn Read, request: &Request) -> (Content, io::Result<()
     let done: Mutex<Vec<(usize, Vec<Entry>)>> = Mutex::default();
     let waiting = AtomicUsize::new(0);
     let work = &|number: usize, jobs: Vec<Job>| {
-        let entries = jobs.into_iter().flat_map(|job| objects::entries(job, request)).collect();
-        done.lock().unwrap_or_else(PoisonError::into_inner).push((number, entries));
+        let entries = jobs
+            .into_iter()
+            .flat_map(|job| objects::entries(job, request))
+            .collect();
+        done.lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((number, entries));
     };
     let mut content = Content::default();
     let (summary, read) = rayon::in_place_scope(|scope| {
         let (mut batch, mut bytes, mut number) = (Vec::new(), 0, 0);
         let mut lists = Lists::new(request);
-        let scanned = scan::scan(stream, true, &mut |piece| {
-            for job in lists.take(piece, &mut content) {
-                bytes += job.piece.text.len();
+        let scanned = scan::scan(stream, true, &mut |fragment| {
+            for job in lists.take(fragment, &mut content) {
+                bytes += job.fragment.text.len();
                 batch.push(job);
             }
             if bytes >= BATCH_BYTES {
@@ -97,9 +106,9 @@ fn explain_emptiness(summary: &scan::Summary, request: &Request, content: &mut C
     match summary.unusable.or(prefixed) {
         Some((line, why)) if request.explicit => content.problems.push(request.problem(line, why)),
         Some((_, why)) => content.notes.push(format!("{file}: {why}")),
-        None if request.explicit && content.listed.is_empty() => {
-            content.notes.push(format!("{file} holds no object that the selected rules read"))
-        }
+        None if request.explicit && content.listed.is_empty() => content.notes.push(format!(
+            "{file} holds no object that the selected rules read"
+        )),
         None => {}
     }
 }

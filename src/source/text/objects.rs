@@ -1,11 +1,11 @@
-//! The objects in one piece of text. Only documents, list items and array elements count: nothing quoted inside one.
+//! The objects in one fragment of text. Only documents, list items and array elements count: nothing quoted inside one.
 
+use super::fragment::{Fragment, ParseError, Role};
 use super::lists::CUT_LIST;
-use super::piece::{ParseError, Piece, Role};
 use super::{Request, filter};
 use crate::model::{Json, Kind, Object, Origin, Problem, azure, limits};
 use crate::source::content::Content;
-use crate::source::{azure as azure_shapes, door};
+use crate::source::{azure as azure_shapes, sanitize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 pub type ItemType = Option<(String, String)>;
 
 pub struct Job {
-    pub piece: Piece,
+    pub fragment: Fragment,
     pub of_type: ItemType,
 }
 
@@ -31,45 +31,72 @@ pub enum Entry {
 }
 
 pub fn list_type(list: &Value) -> ItemType {
-    let kind = list.text("kind").strip_suffix("List").filter(|kind| !kind.is_empty())?;
+    let kind = list
+        .text("kind")
+        .strip_suffix("List")
+        .filter(|kind| !kind.is_empty())?;
     Some((list.text("apiVersion").to_owned(), kind.to_owned()))
 }
 
-pub fn entries(Job { piece, of_type }: Job, request: &Request) -> Vec<Entry> {
-    let mut finder = Finder { request, entries: Vec::new() };
-    let of_type = of_type.or(request.implied.map(|(api_version, kind)| (api_version.to_owned(), kind.to_owned())));
+pub fn entries(Job { fragment, of_type }: Job, request: &Request) -> Vec<Entry> {
+    let mut finder = Finder {
+        request,
+        entries: Vec::new(),
+    };
+    let of_type = of_type.or(request
+        .implied
+        .map(|(api_version, kind)| (api_version.to_owned(), kind.to_owned())));
     let typed = of_type
         .as_ref()
         .and_then(|(api_version, kind)| Kind::identify(api_version, kind))
         .filter(|kind| request.filter.wanted().contains(kind));
-    if piece.too_large {
-        return vec![Entry::Damage(request.problem(piece.line, format!("a document is {}", limits::TOO_LARGE)))];
+    if fragment.too_large {
+        return vec![Entry::Damage(request.problem(
+            fragment.line,
+            format!("a document is {}", limits::TOO_LARGE),
+        ))];
     }
     // A list's envelope names no kind, but may say that more pages exist.
-    let is_paged = || memchr::memmem::find(&piece.text, b"continue").is_some();
-    if typed.is_none() && !request.filter.may_hold(&piece.text) && !is_paged() && !piece.cut {
+    let is_paged = || memchr::memmem::find(&fragment.text, b"continue").is_some();
+    if typed.is_none() && !request.filter.may_hold(&fragment.text) && !is_paged() && !fragment.cut {
         return Vec::new();
     }
-    let parsed = if piece.cut {
-        Err(ParseError::new(0, "the text is cut: it ends inside this document"))
+    let parsed = if fragment.cut {
+        Err(ParseError::new(
+            0,
+            "the text is cut: it ends inside this document",
+        ))
     } else {
-        piece.parse()
+        fragment.parse()
     };
     match parsed {
         Ok(parsed) => {
-            let lines: Vec<usize> = parsed.item_lines.iter().map(|line| piece.line + line).collect();
-            finder.document(parsed.value, piece.line, &lines, &of_type);
+            let lines: Vec<usize> = parsed
+                .item_lines
+                .iter()
+                .map(|line| fragment.line + line)
+                .collect();
+            finder.document(parsed.value, fragment.line, &lines, &of_type);
         }
         Err(error) => {
-            let problem = request.problem(piece.line + error.line, error.message);
-            let kinds: Vec<Kind> = request.filter.named_in(&piece.text).into_iter().chain(typed).collect();
-            let holds_many =
-                piece.role == Role::Document && (piece.cut || memchr::memmem::find(&piece.text, b"items:").is_some());
+            let problem = request.problem(fragment.line + error.line, error.message);
+            let kinds: Vec<Kind> = request
+                .filter
+                .named_in(&fragment.text)
+                .into_iter()
+                .chain(typed)
+                .collect();
+            let holds_many = fragment.role == Role::Document
+                && (fragment.cut || memchr::memmem::find(&fragment.text, b"items:").is_some());
             match () {
-                () if !kinds.is_empty() => {
-                    finder.entries.push(Entry::Damage(if holds_many { problem } else { problem.hiding(kinds) }))
+                () if !kinds.is_empty() => finder.entries.push(Entry::Damage(if holds_many {
+                    problem
+                } else {
+                    problem.hiding(kinds)
+                })),
+                () if fragment.is_json && filter::names_azure(&fragment.text) => {
+                    finder.entries.push(Entry::Problem(problem))
                 }
-                () if piece.is_json && filter::names_azure(&piece.text) => finder.entries.push(Entry::Problem(problem)),
                 () => {}
             }
         }
@@ -83,25 +110,41 @@ struct Finder<'r> {
 }
 
 impl Finder<'_> {
-    fn document(&mut self, mut value: Value, line: usize, item_lines: &[usize], of_type: &ItemType) {
-        let is_list = value.get("items").is_some_and(|items| items.is_array() || items.is_null());
+    fn document(
+        &mut self,
+        mut value: Value,
+        line: usize,
+        item_lines: &[usize],
+        of_type: &ItemType,
+    ) {
+        let is_list = value
+            .get("items")
+            .is_some_and(|items| items.is_array() || items.is_null());
         if value.is_array() {
             self.items(value, line, item_lines, of_type);
         } else if is_list {
             self.list(value, line, item_lines);
-        } else if value["object"].is_object() && matches!(value.text("type"), "ADDED" | "MODIFIED" | "DELETED") {
+        } else if value["object"].is_object()
+            && matches!(value.text("type"), "ADDED" | "MODIFIED" | "DELETED")
+        {
             let deleted = value.text("type") == "DELETED";
             let object = self.object(value["object"].take(), line, of_type);
-            self.entries.extend(object.map(|object| Entry::Watched { object, deleted }));
+            self.entries
+                .extend(object.map(|object| Entry::Watched { object, deleted }));
         } else if value.has("apiVersion") || of_type.is_some() {
             let object = self.object(value, line, of_type);
             self.entries.extend(object.map(Entry::Object));
         } else if value.text("kind") == "List"
-            || (value.has("metadata.name") && self.is_wanted(|kind| kind.name() == value.text("kind")))
+            || (value.has("metadata.name")
+                && self.is_wanted(|kind| kind.name() == value.text("kind")))
         {
-            let problem = self
-                .request
-                .problem(line, format!("a {} has no apiVersion: is its start cut or damaged?", value.text("kind")));
+            let problem = self.request.problem(
+                line,
+                format!(
+                    "a {} has no apiVersion: is its start cut or damaged?",
+                    value.text("kind")
+                ),
+            );
             self.entries.push(Entry::Damage(problem));
         } else {
             self.azure(&value, line);
@@ -111,16 +154,27 @@ impl Finder<'_> {
     fn items(&mut self, items: Value, line: usize, item_lines: &[usize], of_type: &ItemType) {
         let Value::Array(items) = items else { return };
         for (index, item) in items.into_iter().enumerate() {
-            self.document(item, item_lines.get(index).copied().unwrap_or(line), &[], of_type);
+            self.document(
+                item,
+                item_lines.get(index).copied().unwrap_or(line),
+                &[],
+                of_type,
+            );
         }
     }
 
     fn list(&mut self, mut list: Value, line: usize, item_lines: &[usize]) {
         let of_type = list_type(&list);
-        let listed = of_type.as_ref().and_then(|(api_version, kind)| self.wanted(api_version, kind));
+        let listed = of_type
+            .as_ref()
+            .and_then(|(api_version, kind)| self.wanted(api_version, kind));
         let mut items = list["items"].take();
-        if list.has("apiVersion") && !list.has("kind") && items.as_array_mut().and_then(Vec::pop).is_some() {
-            self.entries.push(Entry::Damage(self.request.problem(line, CUT_LIST)));
+        if list.has("apiVersion")
+            && !list.has("kind")
+            && items.as_array_mut().and_then(Vec::pop).is_some()
+        {
+            self.entries
+                .push(Entry::Damage(self.request.problem(line, CUT_LIST)));
         }
         if list.word("metadata.continue").is_some() && (listed.is_some() || of_type.is_none()) {
             let problem = self
@@ -133,7 +187,11 @@ impl Finder<'_> {
     }
 
     fn is_wanted(&self, fits: impl Fn(Kind) -> bool) -> bool {
-        self.request.filter.wanted().iter().any(|kind| !kind.is_built_in() && fits(*kind))
+        self.request
+            .filter
+            .wanted()
+            .iter()
+            .any(|kind| !kind.is_built_in() && fits(*kind))
     }
 
     fn wanted(&self, api_version: &str, kind: &str) -> Option<Kind> {
@@ -149,56 +207,82 @@ impl Finder<'_> {
                 }
             }
         }
-        let (group, name) = (value.text("apiVersion").split('/').next().unwrap_or_default(), value.text("kind"));
-        let is_cut_name =
-            |kind: Kind| kind.info().group == group && kind.name().starts_with(name) && kind.name() != name;
+        let (group, name) = (
+            value
+                .text("apiVersion")
+                .split('/')
+                .next()
+                .unwrap_or_default(),
+            value.text("kind"),
+        );
+        let is_cut_name = |kind: Kind| {
+            kind.info().group == group && kind.name().starts_with(name) && kind.name() != name
+        };
         if (name.is_empty() || !value.has("metadata"))
             && !value.has("name")
             && Kind::identify(value.text("apiVersion"), name).is_none()
             && self.is_wanted(is_cut_name)
         {
-            let problem =
-                self.request.problem(line, format!("an object of {group} has no kind: is the text cut or damaged?"));
+            let problem = self.request.problem(
+                line,
+                format!("an object of {group} has no kind: is the text cut or damaged?"),
+            );
             self.entries.push(Entry::Damage(problem));
         }
         if self.is_wanted(|kind| {
-            kind.info().group == group && kind.name() != name && kind.name().eq_ignore_ascii_case(name.trim())
+            kind.info().group == group
+                && kind.name() != name
+                && kind.name().eq_ignore_ascii_case(name.trim())
         }) {
-            self.entries.push(Entry::Damage(
-                self.request
-                    .problem(line, format!("the kind of an object of {group} is misspelt: check its letter case")),
-            ));
+            self.entries.push(Entry::Damage(self.request.problem(
+                line,
+                format!("the kind of an object of {group} is misspelt: check its letter case"),
+            )));
         }
         let kind = self.wanted(value.text("apiVersion"), name)?;
         if !value.has("metadata.name") {
             // A reference to an object has the two keys too, and a name beside them.
             if !value.has("name") && !value.has("metadata.generateName") && !kind.is_built_in() {
-                let problem =
-                    self.request.problem(line, format!("a {} has no metadata.name: is the text cut?", kind.name()));
+                let problem = self.request.problem(
+                    line,
+                    format!("a {} has no metadata.name: is the text cut?", kind.name()),
+                );
                 self.entries.push(Entry::Damage(problem.hiding([kind])));
             }
             return None;
         }
-        let Some(admitted) = door::admit(kind, value, Origin { line: Some(line), ..self.request.origin.clone() })
-        else {
+        let Some(sanitized) = sanitize::sanitize(
+            kind,
+            value,
+            Origin {
+                line: Some(line),
+                ..self.request.origin.clone()
+            },
+        ) else {
             self.entries.push(Entry::Listed(kind));
             return None;
         };
-        self.entries.extend(admitted.refusal.map(|why| Entry::Problem(self.request.problem(line, why))));
-        Some(Box::new(admitted.object))
+        self.entries.extend(
+            sanitized
+                .refusal
+                .map(|why| Entry::Problem(self.request.problem(line, why))),
+        );
+        Some(Box::new(sanitized.object))
     }
 
     fn azure(&mut self, document: &Value, line: usize) {
         let (resources, more) = azure_shapes::page(document);
         let before = self.entries.len();
-        let records =
-            resources.iter().filter_map(|resource| azure_shapes::record(resource, self.request.origin.file.as_deref()));
-        self.entries.extend(records.map(|record| Entry::Azure(Box::new(record))));
+        let records = resources.iter().filter_map(|resource| {
+            azure_shapes::record(resource, self.request.origin.file.as_deref())
+        });
+        self.entries
+            .extend(records.map(|record| Entry::Azure(Box::new(record))));
         if more && self.entries.len() > before {
-            self.entries.push(Entry::Problem(
-                self.request
-                    .problem(line, "Azure's reply has more pages (it has a nextLink or a skip token); get it whole"),
-            ));
+            self.entries.push(Entry::Problem(self.request.problem(
+                line,
+                "Azure's reply has more pages (it has a nextLink or a skip token); get it whole",
+            )));
         }
     }
 }
@@ -209,7 +293,9 @@ pub fn gather(entries: impl Iterator<Item = Entry>, content: &mut Content) {
     for entry in entries {
         match entry {
             Entry::Object(object) => content.objects.push(*object),
-            Entry::Watched { object, deleted } => _ = watched.insert(object.key(), (!deleted).then_some(*object)),
+            Entry::Watched { object, deleted } => {
+                _ = watched.insert(object.key(), (!deleted).then_some(*object))
+            }
             Entry::Azure(record) => content.azure.push(*record),
             Entry::Listed(kind) => _ = content.listed.insert(kind),
             Entry::Damage(problem) => content.damage(problem),

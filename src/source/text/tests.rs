@@ -14,17 +14,38 @@ const SAMPLES: [&[u8]; 6] = [
     include_bytes!("../../../tests/cases/inputs/kubectl-kyaml/input/all.yaml"),
     JSON_LIST,
 ];
-const JSON_LIST: &[u8] = include_bytes!("../../../tests/cases/inputs/raw-api-lists/input/machines.json");
-const YAML_LIST: &[u8] = include_bytes!("../../../tests/cases/inputs/kubectl-yaml-list/input/all.yaml");
+const JSON_LIST: &[u8] =
+    include_bytes!("../../../tests/cases/inputs/raw-api-lists/input/machines.json");
+const YAML_LIST: &[u8] =
+    include_bytes!("../../../tests/cases/inputs/kubectl-yaml-list/input/all.yaml");
 
 fn content(mut bytes: &[u8]) -> Content {
     let filter = Filter::new(&Kind::ALL.iter().copied().collect());
-    read(&mut bytes, &Request { filter: &filter, origin: Origin::default(), implied: None, explicit: false }).0
+    read(
+        &mut bytes,
+        &Request {
+            filter: &filter,
+            origin: Origin::default(),
+            implied: None,
+            explicit: false,
+        },
+    )
+    .0
 }
 
 #[test]
 fn scalars_are_typed_as_kubectl_types_them() {
-    for text in ["120", "0170", "0o170", "0x78", "0b1111000", "1_20", "+120", "120.0", "1.2e2"] {
+    for text in [
+        "120",
+        "0170",
+        "0o170",
+        "0x78",
+        "0b1111000",
+        "1_20",
+        "+120",
+        "120.0",
+        "1.2e2",
+    ] {
         assert_eq!(scalar::resolve(text), json!(120), "{text}");
     }
     for (text, value) in [
@@ -37,7 +58,20 @@ fn scalars_are_typed_as_kubectl_types_them() {
     ] {
         assert_eq!(scalar::resolve(text), value, "{text}");
     }
-    for text in ["yEs", "tRue", "1:30", "2026-01-01", "1234e567", "=", "1.2.3", "-", ".", "0x", "+inf", "1e"] {
+    for text in [
+        "yEs",
+        "tRue",
+        "1:30",
+        "2026-01-01",
+        "1234e567",
+        "=",
+        "1.2.3",
+        "-",
+        ".",
+        "0x",
+        "+inf",
+        "1e",
+    ] {
         assert_eq!(scalar::resolve(text), json!(text));
     }
 }
@@ -51,7 +85,11 @@ fn merges_and_repeated_keys_go_by_position() {
     .value;
     assert_eq!(
         [&parsed["c"], &parsed["true"], &parsed["d"]],
-        [&json!({"x": 1, "z": 1, "w": 3}), &json!("5"), &json!({"f": 2})]
+        [
+            &json!({"x": 1, "z": 1, "w": 3}),
+            &json!("5"),
+            &json!({"f": 2})
+        ]
     );
 }
 

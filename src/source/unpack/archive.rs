@@ -1,8 +1,8 @@
 //! tar and zip, member by member. Links and special files are passed over.
 
 use super::bounded::{Bounded, Expansion};
-use super::{Provenance, Reader};
-use crate::source::content::Spot;
+use super::{Container, Reader};
+use crate::source::content::InputPath;
 use std::cell::Cell;
 use std::io::{self, BufReader, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -33,18 +33,31 @@ impl<R: Read> Read for Watched<'_, R> {
     }
 }
 
-pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usize) -> io::Result<()> {
+pub fn read_tar(
+    reader: &Reader,
+    spot: &InputPath,
+    stream: &mut dyn Read,
+    layers: usize,
+) -> io::Result<()> {
     let (ended, failure) = (Cell::new(false), Cell::new(None));
     // A whole archive closes with a block of zeros, so any end of the stream before that is a cut.
-    let mut archive = tar::Archive::new(Watched { inner: stream, ended: &ended, failure: &failure });
-    let from = || Provenance { layers, ..Provenance::default() };
+    let mut archive = tar::Archive::new(Watched {
+        inner: stream,
+        ended: &ended,
+        failure: &failure,
+    });
+    let from = || Container {
+        layers,
+        ..Container::default()
+    };
     let waiting = &AtomicU64::new(0);
     let read = rayon::in_place_scope(|scope| {
         for entry in archive.entries()? {
             let mut entry = entry?;
             let member = spot.member(&String::from_utf8_lossy(&entry.path_bytes()));
             if !reader.wants(&member)
-                || !(entry.header().entry_type().is_file() || entry.header().entry_type().is_gnu_sparse())
+                || !(entry.header().entry_type().is_file()
+                    || entry.header().entry_type().is_gnu_sparse())
             {
                 continue;
             }
@@ -55,7 +68,7 @@ pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usi
                 waiting.fetch_add(size, Relaxed);
                 scope.spawn(move |_| {
                     let read = reader.peel(&member, &mut bytes.as_slice(), from());
-                    reader.settle(member, read);
+                    reader.record_error(member, read);
                     waiting.fetch_sub(size, Relaxed);
                 });
             } else {
@@ -65,25 +78,40 @@ pub fn read_tar(reader: &Reader, spot: &Spot, stream: &mut dyn Read, layers: usi
                 if ended.get() {
                     break;
                 }
-                reader.settle(member, read);
+                reader.record_error(member, read);
             }
         }
         Ok(())
     });
     // The tar crate's own messages quote the header, which may be anything.
-    failure.take().map_or_else(|| read.map_err(|_: io::Error| io::Error::other("a tar header is corrupt")), Err)
+    failure.take().map_or_else(
+        || read.map_err(|_: io::Error| io::Error::other("a tar header is corrupt")),
+        Err,
+    )
 }
 
-pub fn read_zip(reader: &Reader, spot: &Spot, file: std::fs::File, layers: usize) -> io::Result<()> {
+pub fn read_zip(
+    reader: &Reader,
+    spot: &InputPath,
+    file: std::fs::File,
+    layers: usize,
+) -> io::Result<()> {
     let expansion = Expansion::of(file.metadata()?.len(), 0);
     let read_member = |name: &str, member: &mut dyn Read| -> io::Result<()> {
         let mut bounded = Bounded::new(member, &expansion);
         let member = spot.member(name);
-        let read = reader.peel(&member, &mut bounded, Provenance { layers, ..Provenance::default() });
+        let read = reader.peel(
+            &member,
+            &mut bounded,
+            Container {
+                layers,
+                ..Container::default()
+            },
+        );
         let read = read.and_then(|()| io::copy(&mut bounded, &mut io::sink()).map(drop));
         // Past the limit the whole archive is refused, and not each of its members in turn.
         expansion.check()?;
-        reader.settle(member, read);
+        reader.record_error(member, read);
         Ok(())
     };
     let mut rescue = BufReader::new(file.try_clone()?);
@@ -99,18 +127,25 @@ pub fn read_zip(reader: &Reader, spot: &Spot, file: std::fs::File, layers: usize
         return Err(io::ErrorKind::UnexpectedEof.into());
     };
     for index in 0..archive.len() {
-        let (name, is_file) = archive
-            .by_index_raw(index)
-            .map(|member| (String::from_utf8_lossy(member.name_raw()).into_owned(), member.is_file()))?;
+        let (name, is_file) = archive.by_index_raw(index).map(|member| {
+            (
+                String::from_utf8_lossy(member.name_raw()).into_owned(),
+                member.is_file(),
+            )
+        })?;
         if reader.wants(&spot.member(&name)) && is_file {
             match archive.by_index(index) {
-                Ok(mut member) => match Expansion::of(member.compressed_size(), member.size()).check() {
-                    Ok(()) => read_member(&name, &mut member)?,
-                    refusal => reader.settle(spot.member(&name), refusal),
-                },
-                Err(error) => reader.settle(
+                Ok(mut member) => {
+                    match Expansion::of(member.compressed_size(), member.size()).check() {
+                        Ok(()) => read_member(&name, &mut member)?,
+                        refusal => reader.record_error(spot.member(&name), refusal),
+                    }
+                }
+                Err(error) => reader.record_error(
                     spot.member(&name),
-                    Err(io::Error::other(format!("it is encrypted, or packed in an unsupported way ({error})"))),
+                    Err(io::Error::other(format!(
+                        "it is encrypted, or packed in an unsupported way ({error})"
+                    ))),
                 ),
             }
         }

@@ -27,11 +27,19 @@ pub struct Expansion {
 
 impl Expansion {
     pub fn of(taken: u64, given: u64) -> Expansion {
-        Expansion { taken: taken.into(), given: given.into(), grace: limits::EXPANSION_GRACE }
+        Expansion {
+            taken: taken.into(),
+            given: given.into(),
+            grace: limits::EXPANSION_GRACE,
+        }
     }
 
     pub fn check(&self) -> io::Result<()> {
-        match self.given.get() > self.grace.max(self.taken.get().saturating_mul(limits::EXPANSION)) {
+        match self.given.get()
+            > self
+                .grace
+                .max(self.taken.get().saturating_mul(limits::EXPANSION))
+        {
             true => Err(io::Error::other(limits::TOO_MUCH_EXPANSION)),
             false => Ok(()),
         }
@@ -47,7 +55,11 @@ pub struct Bounded<'e, R> {
 
 impl<'e, R: Read> Bounded<'e, R> {
     pub fn new(inner: R, expansion: &'e Expansion) -> Self {
-        Bounded { inner, expansion, failure: None }
+        Bounded {
+            inner,
+            expansion,
+            failure: None,
+        }
     }
 }
 
@@ -55,7 +67,12 @@ impl<R: Read> Read for Bounded<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let failure = match self.failure.take() {
             Some(failure) => failure,
-            None => match (Counted { inner: &mut self.inner, count: &self.expansion.given }).read(buffer) {
+            None => match (Counted {
+                inner: &mut self.inner,
+                count: &self.expansion.given,
+            })
+            .read(buffer)
+            {
                 Ok(read) => return self.expansion.check().map(|()| read),
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => return Err(error),
                 Err(error) => error,

@@ -50,10 +50,22 @@ pub fn unpack(
 ) -> io::Result<()> {
     let mut start = Vec::new();
     // A failure here comes again when the rest is read.
-    let _ = packed.take(limits::EXPANSION_GRACE / limits::EXPANSION).read_to_end(&mut start);
-    let grace = if is_bomb(format, &start) { GRACE_OF_A_BOMB } else { limits::EXPANSION_GRACE };
-    let expansion = Expansion { grace, ..Expansion::of(0, 0) };
-    let packed = Counted { inner: start.as_slice().chain(packed), count: &expansion.taken };
+    let _ = packed
+        .take(limits::EXPANSION_GRACE / limits::EXPANSION)
+        .read_to_end(&mut start);
+    let grace = if is_bomb(format, &start) {
+        GRACE_OF_A_BOMB
+    } else {
+        limits::EXPANSION_GRACE
+    };
+    let expansion = Expansion {
+        grace,
+        ..Expansion::of(0, 0)
+    };
+    let packed = Counted {
+        inner: start.as_slice().chain(packed),
+        count: &expansion.taken,
+    };
     let decoder = decoder(format, BufReader::with_capacity(32 << 10, packed));
     let mut unpacked = BufReader::with_capacity(BUFFER, Bounded::new(decoder, &expansion));
     read(&mut unpacked)?;
@@ -62,20 +74,34 @@ pub fn unpack(
 
 /// Whether the stream's start alone is past the limit. Unpacking is far quicker than parsing what comes out.
 fn is_bomb(format: Format, start: &[u8]) -> bool {
-    let mut unpacked = BufReader::with_capacity(BUFFER, decoder(format, start).take(limits::EXPANSION_GRACE + 1));
+    let mut unpacked = BufReader::with_capacity(
+        BUFFER,
+        decoder(format, start).take(limits::EXPANSION_GRACE + 1),
+    );
     io::copy(&mut unpacked, &mut io::sink()).is_ok_and(|size| size > limits::EXPANSION_GRACE)
 }
 
 fn decoder<'r>(format: Format, packed: impl BufRead + 'r) -> Box<dyn Read + 'r> {
     match format {
-        Format::Gzip => Box::new(Members { decoder: Some(flate2::bufread::GzDecoder::new(packed)) }),
-        Format::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, XZ_MEMORY_KB)),
-        Format::Zstd => {
-            Box::new(Frames { source: packed, decoder: ruzstd::decoding::FrameDecoder::new(), open: false })
-        }
+        Format::Gzip => Box::new(Members {
+            decoder: Some(flate2::bufread::GzDecoder::new(packed)),
+        }),
+        Format::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(
+            packed,
+            true,
+            XZ_MEMORY_KB,
+        )),
+        Format::Zstd => Box::new(Frames {
+            source: packed,
+            decoder: ruzstd::decoding::FrameDecoder::new(),
+            open: false,
+        }),
         Format::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
         Format::Zlib => Box::new(flate2::bufread::ZlibDecoder::new(packed)),
-        Format::Lzw => Box::new(Lzw { source: packed, decoder: weezl::decode::Decoder::new(weezl::BitOrder::Lsb, 8) }),
+        Format::Lzw => Box::new(Lzw {
+            source: packed,
+            decoder: weezl::decode::Decoder::new(weezl::BitOrder::Lsb, 8),
+        }),
     }
 }
 
@@ -91,9 +117,16 @@ impl<R: BufRead> Read for Members<R> {
             if read > 0 || buffer.is_empty() {
                 return Ok(read);
             }
-            let more = !decoder.get_mut().fill_buf()?.iter().all(|byte| *byte == 0 || byte.is_ascii_whitespace());
-            self.decoder =
-                self.decoder.take().filter(|_| more).map(|done| flate2::bufread::GzDecoder::new(done.into_inner()));
+            let more = !decoder
+                .get_mut()
+                .fill_buf()?
+                .iter()
+                .all(|byte| *byte == 0 || byte.is_ascii_whitespace());
+            self.decoder = self
+                .decoder
+                .take()
+                .filter(|_| more)
+                .map(|done| flate2::bufread::GzDecoder::new(done.into_inner()));
         }
         Ok(0)
     }
@@ -118,9 +151,9 @@ impl<R: BufRead> Read for Frames<R> {
                 self.decoder.set_max_window_size(ZSTD_WINDOW);
                 match self.decoder.reset(&mut self.source) {
                     Ok(()) => self.open = true,
-                    Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                        length, ..
-                    })) => {
+                    Err(FrameDecoderError::ReadFrameHeaderError(
+                        ReadFrameHeaderError::SkipFrame { length, .. },
+                    )) => {
                         io::copy(&mut (&mut self.source).take(length.into()), &mut io::sink())?;
                     }
                     Err(error) => return Err(io::Error::other(format!("zstd: {error}"))),

@@ -4,7 +4,7 @@ mod archive;
 mod bounded;
 mod compression;
 
-use super::content::{Content, File, Spot};
+use super::content::{Content, File, InputPath};
 use super::etcd;
 use super::layout::{self, Handling, Roots};
 use super::text::{self, Filter};
@@ -31,7 +31,7 @@ pub struct Reader<'r> {
 
 /// What is known of a stream before it is read.
 #[derive(Clone, Default)]
-struct Provenance {
+struct Container {
     layers: usize,
     /// The plain file that it is.
     path: Option<std::sync::Arc<std::path::Path>>,
@@ -42,30 +42,49 @@ struct Provenance {
 
 impl<'r> Reader<'r> {
     pub fn new(filter: &'r Filter, progress: &'r ProgressBar) -> Self {
-        Reader { filter, progress, found: Mutex::default() }
+        Reader {
+            filter,
+            progress,
+            found: Mutex::default(),
+        }
     }
 
     pub fn finish(self) -> Found {
-        let mut found = self.found.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut found = self
+            .found
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
         found.files.sort_by(|a, b| a.spot.cmp(&b.spot));
         found
     }
 
     /// Whether to read a path in a tree. Even one that is skipped may mark a dump.
-    pub fn wants(&self, spot: &Spot) -> bool {
+    pub fn wants(&self, spot: &InputPath) -> bool {
         let steps = spot.steps();
-        self.found.lock().unwrap_or_else(PoisonError::into_inner).roots.notice(spot, &steps);
+        self.found
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .roots
+            .notice(spot, &steps);
         !layout::skips(&steps, self.filter)
     }
 
-    pub fn keep(&self, spot: Spot, content: Content) {
-        self.found.lock().unwrap_or_else(PoisonError::into_inner).files.push(File { spot, content });
+    pub fn keep(&self, spot: InputPath, content: Content) {
+        self.found
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .files
+            .push(File { spot, content });
     }
 
-    pub fn read_file(&self, spot: Spot, path: &std::path::Path, explicit: bool) {
+    pub fn read_file(&self, spot: InputPath, path: &std::path::Path, explicit: bool) {
         let read = std::fs::File::open(path).and_then(|mut file| {
             let is_plain = file.metadata()?.is_file();
-            let from = Provenance { path: is_plain.then(|| path.into()), explicit, ..Provenance::default() };
+            let from = Container {
+                path: is_plain.then(|| path.into()),
+                explicit,
+                ..Container::default()
+            };
             let head = head(&mut file)?;
             if is_plain && needs_seeking(&head) {
                 file.rewind()?;
@@ -73,22 +92,35 @@ impl<'r> Reader<'r> {
                 return self.read_seekable(&spot, &head, file, from.layers);
             }
             self.progress.inc(head.len() as u64);
-            self.peel(&spot, &mut head.as_slice().chain(self.progress.wrap_read(file)), from)
+            self.peel(
+                &spot,
+                &mut head.as_slice().chain(self.progress.wrap_read(file)),
+                from,
+            )
         });
-        self.settle(spot, read);
+        self.record_error(spot, read);
     }
 
-    pub fn read_stream(&self, spot: Spot, stream: &mut dyn Read) {
-        let read = self.peel(&spot, stream, Provenance { explicit: true, ..Provenance::default() });
-        self.settle(spot, read);
+    pub fn read_stream(&self, spot: InputPath, stream: &mut dyn Read) {
+        let read = self.peel(
+            &spot,
+            stream,
+            Container {
+                explicit: true,
+                ..Container::default()
+            },
+        );
+        self.record_error(spot, read);
     }
 
-    fn settle(&self, spot: Spot, read: io::Result<()>) {
+    fn record_error(&self, spot: InputPath, read: io::Result<()>) {
         let Err(error) = read else { return };
         let message = match error.kind() {
             io::ErrorKind::NotFound => "no such file or directory".to_owned(),
             io::ErrorKind::PermissionDenied => format!("cannot be read: {error}"),
-            io::ErrorKind::UnexpectedEof => "the file is cut: it ends too early. What came before is judged".to_owned(),
+            io::ErrorKind::UnexpectedEof => {
+                "the file is cut: it ends too early. What came before is judged".to_owned()
+            }
             _ if error.to_string().contains("limit") => error.to_string(),
             _ => format!("the file is damaged: {error}"),
         };
@@ -96,7 +128,7 @@ impl<'r> Reader<'r> {
         self.keep(spot, content);
     }
 
-    fn peel(&self, spot: &Spot, stream: &mut dyn Read, from: Provenance) -> io::Result<()> {
+    fn peel(&self, spot: &InputPath, stream: &mut dyn Read, from: Container) -> io::Result<()> {
         let head = head(stream)?;
         let mut stream = head.as_slice().chain(stream);
         let by_name = compression::by_name(spot.name()).filter(|_| !from.unpacked);
@@ -106,8 +138,15 @@ impl<'r> Reader<'r> {
             return Err(io::Error::other(limits::TOO_MANY_LAYERS));
         }
         if let Some(format) = format.filter(|_| !is_tar) {
-            let inner = Provenance { layers: from.layers + 1, path: None, unpacked: true, ..from };
-            compression::unpack(format, &mut stream, |unpacked| self.peel(spot, unpacked, inner))
+            let inner = Container {
+                layers: from.layers + 1,
+                path: None,
+                unpacked: true,
+                ..from
+            };
+            compression::unpack(format, &mut stream, |unpacked| {
+                self.peel(spot, unpacked, inner)
+            })
         } else if is_tar {
             archive::read_tar(self, spot, &mut stream, from.layers + 1)
         } else if needs_seeking(&head) {
@@ -120,31 +159,74 @@ impl<'r> Reader<'r> {
         }
     }
 
-    fn read_seekable(&self, spot: &Spot, head: &[u8], file: std::fs::File, layers: usize) -> io::Result<()> {
+    fn read_seekable(
+        &self,
+        spot: &InputPath,
+        head: &[u8],
+        file: std::fs::File,
+        layers: usize,
+    ) -> io::Result<()> {
         if head.starts_with(ZIP) {
             return archive::read_zip(self, spot, file, layers + 1);
         }
         let bytes = file.metadata()?.len();
         let store = etcd::read_snapshot(file, self.filter.wanted())?;
-        self.keep(spot.clone(), Content { store: Some(store), bytes, ..Content::default() });
+        self.keep(
+            spot.clone(),
+            Content {
+                store: Some(store),
+                bytes,
+                ..Content::default()
+            },
+        );
         Ok(())
     }
 
-    fn read_leaf(&self, spot: &Spot, stream: &mut dyn Read, from: Provenance) -> io::Result<()> {
+    fn read_leaf(
+        &self,
+        spot: &InputPath,
+        stream: &mut dyn Read,
+        from: Container,
+    ) -> io::Result<()> {
         let handling = layout::handling(&spot.steps());
         if handling == Handling::Raw {
             let mut raw = Vec::new();
-            if stream.take(limits::OBJECT_BYTES as u64).read_to_end(&mut raw)? == limits::OBJECT_BYTES {
+            if stream
+                .take(limits::OBJECT_BYTES as u64)
+                .read_to_end(&mut raw)?
+                == limits::OBJECT_BYTES
+            {
                 return Err(io::Error::other(limits::TOO_LARGE));
             }
-            self.keep(spot.clone(), Content { bytes: raw.len() as u64, raw: Some(raw), ..Content::default() });
+            self.keep(
+                spot.clone(),
+                Content {
+                    bytes: raw.len() as u64,
+                    raw: Some(raw),
+                    ..Content::default()
+                },
+            );
             return Ok(());
         }
-        let origin = Origin { file: Some(spot.shown.as_str().into()), editable: from.path, ..Origin::default() };
-        let implied =
-            if let Handling::Implied(api_version, kind) = handling { Some((api_version, kind)) } else { None };
-        let (content, read) =
-            text::read(stream, &text::Request { filter: self.filter, origin, implied, explicit: from.explicit });
+        let origin = Origin {
+            file: Some(spot.shown.as_str().into()),
+            editable: from.path,
+            ..Origin::default()
+        };
+        let implied = if let Handling::Implied(api_version, kind) = handling {
+            Some((api_version, kind))
+        } else {
+            None
+        };
+        let (content, read) = text::read(
+            stream,
+            &text::Request {
+                filter: self.filter,
+                origin,
+                implied,
+                explicit: from.explicit,
+            },
+        );
         self.keep(spot.clone(), content);
         read
     }

@@ -3,12 +3,18 @@ use crate::support::mock::kubeconfig;
 use crate::support::*;
 use serde_json::{Value, json};
 
-pub const FOUNDING: [&str; 3] =
-    ["gardener/restore-loses-zone-annotation", "capz/gallery-plan-rolls-forever", "cpms/template-reverts-master-edit"];
+pub const FOUNDING: [&str; 3] = [
+    "gardener/restore-loses-zone-annotation",
+    "capz/gallery-plan-rolls-forever",
+    "cpms/template-reverts-master-edit",
+];
 
 /// A manifest has no uid, so it is offered one fix more than the stored object.
 fn differences(report: &Value) -> Vec<Vec<Value>> {
-    verdicts(report).iter().map(|verdict| list(verdict)[..4].to_vec()).collect()
+    verdicts(report)
+        .iter()
+        .map(|verdict| list(verdict)[..4].to_vec())
+        .collect()
 }
 
 #[test]
@@ -16,29 +22,66 @@ fn differences(report: &Value) -> Vec<Vec<Value>> {
 fn the_founding_faults_are_found_live_as_in_their_files() {
     for name in FOUNDING {
         let server = server_with(&objects_of(name));
-        let live = kubectl(&server.scratch(), "drift audit -o json").run().expect(1).keeps_secrets().json();
-        assert_eq!(differences(&live), differences(&Scratch::of(name).report("audit input")), "{name}");
+        let live = kubectl(&server.scratch(), "drift audit -o json")
+            .run()
+            .expect(1)
+            .keeps_secrets()
+            .json();
+        assert_eq!(
+            differences(&live),
+            differences(&Scratch::of(name).report("audit input")),
+            "{name}"
+        );
     }
-    kubectl(&server_with(&[]).scratch(), "drift audit").run().expect(0).says("holds nothing");
+    kubectl(&server_with(&[]).scratch(), "drift audit")
+        .run()
+        .expect(0)
+        .says("holds nothing");
 }
 
 #[test]
 #[ignore = "needs etcd, etcdctl, kube-apiserver and kubectl"]
 fn an_etcd_snapshot_and_a_collected_dump_audit_as_the_live_cluster_does() {
-    let mut objects = ["cpms/control-plane-node-without-machine", FOUNDING[0], FOUNDING[1]].map(objects_of).concat();
+    let mut objects = [
+        "cpms/control-plane-node-without-machine",
+        FOUNDING[0],
+        FOUNDING[1],
+    ]
+    .map(objects_of)
+    .concat();
     // The case has only a part of its status, which upstream's CRD refuses.
     objects.retain(|object| object["kind"] != "ClusterVersion");
     let server = server_with(&objects);
     let scratch = server.scratch();
-    scratch.program("etcdctl").args(["--endpoints", &server.etcd, "snapshot", "save", "snapshot.db"]).run().expect(0);
-    kubectl(&scratch, "drift collect --archive dump.tar.gz").run().expect(0);
+    scratch
+        .program("etcdctl")
+        .args([
+            "--endpoints",
+            &server.etcd,
+            "snapshot",
+            "save",
+            "snapshot.db",
+        ])
+        .run()
+        .expect(0);
+    kubectl(&scratch, "drift collect --archive dump.tar.gz")
+        .run()
+        .expect(0);
     let live = scratch.report("audit");
     assert!(
-        !finding(&live, "cpms/unmanaged-master").is_null() && !finding(&live, "gardener/extension-too-old").is_null()
+        !finding(&live, "cpms/unmanaged-master").is_null()
+            && !finding(&live, "gardener/extension-too-old").is_null()
     );
     for file in ["snapshot.db", "dump.tar.gz"] {
-        let stored = scratch.drift(&format!("audit {file} -o json")).expect(1).json();
-        assert_eq!((verdicts(&stored), &stored["checks"]), (verdicts(&live), &live["checks"]), "{file}");
+        let stored = scratch
+            .drift(&format!("audit {file} -o json"))
+            .expect(1)
+            .json();
+        assert_eq!(
+            (verdicts(&stored), &stored["checks"]),
+            (verdicts(&live), &live["checks"]),
+            "{file}"
+        );
     }
 }
 
@@ -48,9 +91,19 @@ fn a_refusal_is_a_problem_and_one_namespace_may_still_be_read() {
     let own = grant("own", Some("team-larch"), &["*"], &["*"], &["list"]);
     let server = server_with(&[objects_of(FOUNDING[1]), own.to_vec()].concat());
     let scratch = server.scratch();
-    let refused = scratch.drift("audit --context viewer -o json").expect(2).says("403").json();
-    assert_eq!(check(&refused, "capz/plan-false-drift")["status"], "skipped");
-    scratch.drift("audit --context viewer -n team-larch --rule capz").expect(1).says("capz/plan-false-drift");
+    let refused = scratch
+        .drift("audit --context viewer -o json")
+        .expect(2)
+        .says("403")
+        .json();
+    assert_eq!(
+        check(&refused, "capz/plan-false-drift")["status"],
+        "skipped"
+    );
+    scratch
+        .drift("audit --context viewer -n team-larch --rule capz")
+        .expect(1)
+        .says("capz/plan-false-drift");
 }
 
 #[test]
@@ -59,32 +112,71 @@ fn forty_contexts_are_audited_though_one_never_answers() {
     let server = server_with(&objects_of(FOUNDING[2]));
     let silent = mock::Mock::start(|_| mock::Reply::Never);
     let names: Vec<String> = (1..40).map(|number| format!("prod-{number:02}")).collect();
-    let contexts = names.iter().map(|name| server.context(name, "admin")).chain([(
-        "prod-00",
-        json!({"server": silent.url}),
-        json!({}),
-    )]);
+    let contexts = names
+        .iter()
+        .map(|name| server.context(name, "admin"))
+        .chain([("prod-00", json!({"server": silent.url}), json!({}))]);
     let scratch = Scratch::with("kubeconfig", kubeconfig(&contexts.collect::<Vec<_>>()));
-    let screen = kubectl(&scratch, "drift audit --context prod-*").run().expect(2).says("prod-00 NOT READ").out;
+    let screen = kubectl(&scratch, "drift audit --context prod-*")
+        .run()
+        .expect(2)
+        .says("prod-00 NOT READ")
+        .out;
     assert_eq!(screen.matches("The master differs").count(), 1);
-    assert_eq!(screen.lines().rev().take(40).filter(|line| line.contains("3 errors")).count(), 39, "{screen}");
+    assert_eq!(
+        screen
+            .lines()
+            .rev()
+            .take(40)
+            .filter(|line| line.contains("3 errors"))
+            .count(),
+        39,
+        "{screen}"
+    );
 }
 
 #[test]
 #[ignore = "needs etcd, kube-apiserver and kubectl"]
 fn the_shipped_role_audits_like_an_admin_and_cannot_write() {
     let server = server_with(&FOUNDING.map(objects_of).concat());
-    server.kubectl("apply -f").arg(repository("deploy")).run().expect(0);
-    let token = server.kubectl("create token kubectl-drift -n kubectl-drift").run().expect(0).out;
-    let scratch = Scratch::with("kubeconfig", kubeconfig(&[server.context("admin", token.trim())]));
+    server
+        .kubectl("apply -f")
+        .arg(repository("deploy"))
+        .run()
+        .expect(0);
+    let token = server
+        .kubectl("create token kubectl-drift -n kubectl-drift")
+        .run()
+        .expect(0)
+        .out;
+    let scratch = Scratch::with(
+        "kubeconfig",
+        kubeconfig(&[server.context("admin", token.trim())]),
+    );
     let job = server.get("cronjob kubectl-drift -n kubectl-drift");
-    let arguments: Vec<&str> =
-        list(job.pointer("/spec/jobTemplate/spec/template/spec/containers/0/args").unwrap()).iter().map(text).collect();
-    scratch.drift(&arguments.join(" ")).expect(1).says("Secrets could not be listed");
+    let arguments: Vec<&str> = list(
+        job.pointer("/spec/jobTemplate/spec/template/spec/containers/0/args")
+            .unwrap(),
+    )
+    .iter()
+    .map(text)
+    .collect();
+    scratch
+        .drift(&arguments.join(" "))
+        .expect(1)
+        .says("Secrets could not be listed");
     assert_eq!(scratch.report("audit"), server.scratch().report("audit"));
     scratch.drift("fix --yes --rule capz").expect(2).says("403");
-    server.kubectl("apply -f").arg(repository("deploy/optional")).run().expect(0);
-    assert!(eventually(|| !scratch.drift("audit").keeps_secrets().err.contains("Secrets")));
+    server
+        .kubectl("apply -f")
+        .arg(repository("deploy/optional"))
+        .run()
+        .expect(0);
+    assert!(eventually(|| !scratch
+        .drift("audit")
+        .keeps_secrets()
+        .err
+        .contains("Secrets")));
 }
 
 #[cfg(target_os = "linux")]
@@ -98,10 +190,18 @@ fn in_a_pod_the_service_account_is_used() {
         printf admin > $account/token && printf default > $account/namespace && cp "$0" $account/ca.crt && kubectl-drift audit"#;
     let scratch = Scratch::new();
     let mut command = scratch.program("unshare");
-    command.args(["--map-root-user", "--mount", "sh", "-c", pod, text(&authority)]);
-    command
-        .env("KUBERNETES_SERVICE_HOST", "127.0.0.1")
-        .env("KUBERNETES_SERVICE_PORT", server.url.rsplit(':').next().unwrap());
+    command.args([
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        pod,
+        text(&authority),
+    ]);
+    command.env("KUBERNETES_SERVICE_HOST", "127.0.0.1").env(
+        "KUBERNETES_SERVICE_PORT",
+        server.url.rsplit(':').next().unwrap(),
+    );
     command.run().expect(1).says("capz/plan-false-drift");
 }
 
@@ -110,12 +210,17 @@ fn in_a_pod_the_service_account_is_used() {
 fn a_client_certificate_works_from_flags_and_from_a_plugin_as_gardenlogin_gives_it() {
     let server = server_with(&objects_of(FOUNDING[1]));
     let (name, cluster, _) = server.context("shoot", "");
-    let scratch = Scratch::with("kubeconfig", kubeconfig(&[(name, cluster.clone(), json!({}))]));
+    let scratch = Scratch::with(
+        "kubeconfig",
+        kubeconfig(&[(name, cluster.clone(), json!({}))]),
+    );
     let [certificate, key] = ["client.crt", "client.key"].map(|file| server.home.read(file));
     scratch.write("c", &certificate);
     scratch.write("k", &key);
     scratch.drift("audit").expect(2);
-    scratch.drift("audit --client-certificate c --client-key k").expect(1);
+    scratch
+        .drift("audit --client-certificate c --client-key k")
+        .expect(1);
 
     scratch.write(
         "credential",

@@ -19,37 +19,71 @@ fn as_new(mut objects: Vec<Value>) -> Vec<Value> {
 #[ignore = "needs etcd, kube-apiserver and kubectl"]
 fn a_shoot_goes_from_no_go_through_fix_to_go_on_three_servers() {
     let [in_garden, mut on_source] = seed_of(2).map(as_new);
-    on_source.iter_mut().find(|object| object["kind"] == "Infrastructure").unwrap()["status"]["state"]["data"] =
-        json!({});
-    let public = ["seeds", "cloudprofiles", "controllerregistrations", "controllerinstallations"];
+    on_source
+        .iter_mut()
+        .find(|object| object["kind"] == "Infrastructure")
+        .unwrap()["status"]["state"]["data"] = json!({});
+    let public = [
+        "seeds",
+        "cloudprofiles",
+        "controllerregistrations",
+        "controllerinstallations",
+    ];
     let grants = [
-        grant("project", Some("garden-shop"), &["*"], &["shoots"], &["list"]),
+        grant(
+            "project",
+            Some("garden-shop"),
+            &["*"],
+            &["shoots"],
+            &["list"],
+        ),
         grant("public", None, &["core.gardener.cloud"], &public, &["list"]),
     ];
     let garden = server_with(&[in_garden, grants.concat()].concat());
     let (mut source, mut destination) = (Server::start(), Server::start());
     source.load(&on_source);
-    destination.load(&objects_under(&case("gardener/preflight-go/input/destination-seed")));
-    let contexts =
-        [garden.context("garden", "admin"), source.context("old", "admin"), destination.context("new", "admin")];
+    destination.load(&objects_under(&case(
+        "gardener/preflight-go/input/destination-seed",
+    )));
+    let contexts = [
+        garden.context("garden", "admin"),
+        source.context("old", "admin"),
+        destination.context("new", "admin"),
+    ];
     let scratch = Scratch::with("kubeconfig", kubeconfig(&contexts));
 
     let seeds = "--source-seed old --destination-seed new --to az-weu-2";
-    let screen = kubectl(&scratch, &format!("drift preflight --garden garden {seeds}"))
+    let screen = kubectl(
+        &scratch,
+        &format!("drift preflight --garden garden {seeds}"),
+    )
+    .run()
+    .expect(1)
+    .says("1 go, 1 no-go")
+    .out;
+    let fix = screen
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("kubectl "))
+        .unwrap();
+    kubectl(&scratch, &format!("{fix} --yes"))
         .run()
-        .expect(1)
-        .says("1 go, 1 no-go")
-        .out;
-    let fix = screen.lines().find_map(|line| line.trim().strip_prefix("kubectl ")).unwrap();
-    kubectl(&scratch, &format!("{fix} --yes")).run().says("through its status").says("Applied 1");
+        .says("through its status")
+        .says("Applied 1");
     assert!(source.get("infrastructures.extensions.gardener.cloud shop-0 -n shoot--shop--shop-0")["status"]["state"]["data"][ZONE].is_string());
 
     // As from gardenctl, for a member of one project.
     let piped = kubeconfig(&[garden.context("member", "viewer")]);
     let member = |more: &str| {
-        scratch.command(&format!("preflight --garden kubeconfig:/dev/stdin {seeds} {more}")).feed(piped.as_bytes())
+        scratch
+            .command(&format!(
+                "preflight --garden kubeconfig:/dev/stdin {seeds} {more}"
+            ))
+            .feed(piped.as_bytes())
     };
-    assert_eq!(member("-n garden-shop -o name --verdict go").expect(0).out, "garden-shop/shop-0\ngarden-shop/shop-1\n");
+    assert_eq!(
+        member("-n garden-shop -o name --verdict go").expect(0).out,
+        "garden-shop/shop-0\ngarden-shop/shop-1\n"
+    );
     member("--shoot garden-shop/shop-1").expect(0).says("1 go");
     member("").expect(2).says("403");
 }
@@ -58,8 +92,16 @@ fn a_shoot_goes_from_no_go_through_fix_to_go_on_three_servers() {
 #[ignore = "needs etcd, kube-apiserver and kubectl"]
 fn each_phase_of_a_move_gets_the_one_patch_that_lasts() {
     let phases = [
-        ("gardener/flow-state-lacks-zone", "infrastructures.extensions.gardener.cloud", "/status/state"),
-        ("gardener/shootstate-lacks-zone-before-restore", "shootstates", "/spec/extensions"),
+        (
+            "gardener/flow-state-lacks-zone",
+            "infrastructures.extensions.gardener.cloud",
+            "/status/state",
+        ),
+        (
+            "gardener/shootstate-lacks-zone-before-restore",
+            "shootstates",
+            "/spec/extensions",
+        ),
         (
             "gardener/flow-restore-loses-zone-annotation",
             "infrastructures.extensions.gardener.cloud",
@@ -70,14 +112,21 @@ fn each_phase_of_a_move_gets_the_one_patch_that_lasts() {
         let server = server_with(&objects_of(name));
         let read = || server.get(&format!("{resource} -A"))["items"][0].clone();
         let before = read();
-        server.scratch().drift("fix --yes --strategy record-zone,annotate-zone").says("Applied 1 of 1").keeps_secrets();
+        server
+            .scratch()
+            .drift("fix --yes --strategy record-zone,annotate-zone")
+            .says("Applied 1 of 1")
+            .keeps_secrets();
         let changes = json_patch::diff(&before, &read());
         let changed: Vec<&str> = changes
             .iter()
             .map(|change| change.path().as_str())
             .filter(|path| !["/metadata/resourceVersion", "/metadata/generation"].contains(path))
             .collect();
-        assert!(!changed.is_empty() && changed.iter().all(|path| path.starts_with(place)), "{name}: {changed:?}");
+        assert!(
+            !changed.is_empty() && changed.iter().all(|path| path.starts_with(place)),
+            "{name}: {changed:?}"
+        );
     }
 }
 
@@ -91,9 +140,15 @@ fn each_kind_is_listed_once_however_many_shoots_there_are() {
             line.starts_with("apiserver_request_total{")
                 && line.contains(r#"group="core.gardener.cloud",resource="shoots""#)
         });
-        counters.map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).sum()
+        counters
+            .map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap())
+            .sum()
     };
     let before = requests();
-    server.scratch().drift("preflight --garden admin --source-seed admin --to az-weu-2").expect(0).says("6 go");
+    server
+        .scratch()
+        .drift("preflight --garden admin --source-seed admin --to az-weu-2")
+        .expect(0)
+        .says("6 go");
     assert_eq!(requests() - before, 1);
 }

@@ -7,19 +7,39 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 /// Groups, each with its versions and kinds. A `!` marks a kind that is not namespaced. Gardener's own API server
 /// is not run, so CRDs stand in for the garden's kinds.
 const KINDS: [(&str, &str, &str); 9] = [
-    ("machine.openshift.io", "v1beta1", "Machine MachineSet MachineHealthCheck"),
+    (
+        "machine.openshift.io",
+        "v1beta1",
+        "Machine MachineSet MachineHealthCheck",
+    ),
     ("machine.openshift.io", "v1", "ControlPlaneMachineSet"),
-    ("config.openshift.io", "v1", "!Infrastructure !ClusterVersion"),
+    (
+        "config.openshift.io",
+        "v1",
+        "!Infrastructure !ClusterVersion",
+    ),
     ("cluster.x-k8s.io", "v1beta2", "Cluster MachinePool"),
-    ("infrastructure.cluster.x-k8s.io", "v1beta1", "AzureMachinePool AzureMachinePoolMachine"),
+    (
+        "infrastructure.cluster.x-k8s.io",
+        "v1beta1",
+        "AzureMachinePool AzureMachinePoolMachine",
+    ),
     (
         "core.gardener.cloud",
         "v1beta1",
         "Shoot ShootState !Seed !CloudProfile !ControllerRegistration !ControllerInstallation",
     ),
     ("core.gardener.cloud", "v1", "!ControllerDeployment"),
-    ("extensions.gardener.cloud", "v1alpha1", "!Cluster Infrastructure Worker"),
-    ("machine.sapcloud.io", "v1alpha1", "Machine MachineSet MachineDeployment"),
+    (
+        "extensions.gardener.cloud",
+        "v1alpha1",
+        "!Cluster Infrastructure Worker",
+    ),
+    (
+        "machine.sapcloud.io",
+        "v1alpha1",
+        "Machine MachineSet MachineDeployment",
+    ),
 ];
 
 /// The servers end when the test process closes the pipe, however it ends.
@@ -88,8 +108,15 @@ impl Server {
             _keeper: keeper,
             home,
         };
-        server.home.write("kubeconfig", kubeconfig(&[server.context("admin", "admin")]));
-        assert!(eventually(|| server.kubectl("get --raw /readyz").run().status == 0), "{}", server.home.read("log"));
+        server.home.write(
+            "kubeconfig",
+            kubeconfig(&[server.context("admin", "admin")]),
+        );
+        assert!(
+            eventually(|| server.kubectl("get --raw /readyz").run().status == 0),
+            "{}",
+            server.home.read("log")
+        );
         server.install_crds();
         server
     }
@@ -100,13 +127,22 @@ impl Server {
             self.kubectl("create -R -f").arg(folder).run().expect(0);
         }
         let present = self.kubectl("get crds -o name").run().out;
-        let definitions = KINDS
-            .iter()
-            .flat_map(|(group, version, kinds)| kinds.split(' ').map(move |kind| definition(group, version, kind)));
-        let missing: Vec<Value> =
-            definitions.filter(|crd| !present.contains(&format!("/{}\n", text(&crd["metadata"]["name"])))).collect();
-        self.kubectl("create -f -").feed(as_list(&missing).as_bytes()).expect(0);
-        assert!(eventually(|| self.kubectl("wait --for condition=Established crds --all").run().status == 0));
+        let definitions = KINDS.iter().flat_map(|(group, version, kinds)| {
+            kinds
+                .split(' ')
+                .map(move |kind| definition(group, version, kind))
+        });
+        let missing: Vec<Value> = definitions
+            .filter(|crd| !present.contains(&format!("/{}\n", text(&crd["metadata"]["name"]))))
+            .collect();
+        self.kubectl("create -f -")
+            .feed(as_list(&missing).as_bytes())
+            .expect(0);
+        assert!(eventually(|| self
+            .kubectl("wait --for condition=Established crds --all")
+            .run()
+            .status
+            == 0));
     }
 
     pub fn context<'n>(&self, name: &'n str, token: &str) -> (&'n str, Value, Value) {
@@ -119,7 +155,13 @@ impl Server {
 
     /// A folder whose kubeconfig has the contexts `admin`, the current one, and `viewer`.
     pub fn scratch(&self) -> Scratch {
-        Scratch::with("kubeconfig", kubeconfig(&[self.context("admin", "admin"), self.context("viewer", "viewer")]))
+        Scratch::with(
+            "kubeconfig",
+            kubeconfig(&[
+                self.context("admin", "admin"),
+                self.context("viewer", "viewer"),
+            ]),
+        )
     }
 
     pub fn kubectl(&self, arguments: &str) -> Command {
@@ -127,7 +169,10 @@ impl Server {
     }
 
     pub fn get(&self, what: &str) -> Value {
-        self.kubectl(&format!("get {what} -o json")).run().expect(0).json()
+        self.kubectl(&format!("get {what} -o json"))
+            .run()
+            .expect(0)
+            .json()
     }
 
     pub fn patch(&self, what: &str, path: &str, value: Value) {
@@ -144,26 +189,54 @@ impl Server {
                 .expect(0);
         }
         self.loaded = objects.to_vec();
-        for metadata in self.loaded.iter_mut().map(|object| object["metadata"].as_object_mut().unwrap()) {
-            metadata.retain(|key, _| !matches!(key.as_str(), "uid" | "resourceVersion" | "finalizers" | "generation"));
+        for metadata in self
+            .loaded
+            .iter_mut()
+            .map(|object| object["metadata"].as_object_mut().unwrap())
+        {
+            metadata.retain(|key, _| {
+                !matches!(
+                    key.as_str(),
+                    "uid" | "resourceVersion" | "finalizers" | "generation"
+                )
+            });
         }
         if objects.is_empty() {
             return;
         }
-        let namespaces: std::collections::BTreeSet<&str> =
-            objects.iter().filter_map(|object| object["metadata"]["namespace"].as_str()).collect();
+        let namespaces: std::collections::BTreeSet<&str> = objects
+            .iter()
+            .filter_map(|object| object["metadata"]["namespace"].as_str())
+            .collect();
         let namespaces: Vec<Value> = namespaces
             .iter()
-            .map(|name| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}))
+            .map(
+                |name| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}),
+            )
             .collect();
-        self.kubectl("apply -f -").feed(as_list(&namespaces).as_bytes());
-        let created =
-            self.kubectl("create --validate=false -o json -f -").feed(as_list(&self.loaded).as_bytes()).expect(0).out;
-        let created = serde_json::Deserializer::from_str(&created).into_iter::<Value>().map(Result::unwrap);
-        let created = created.flat_map(|reply| reply["items"].as_array().cloned().unwrap_or_else(|| vec![reply]));
+        self.kubectl("apply -f -")
+            .feed(as_list(&namespaces).as_bytes());
+        let created = self
+            .kubectl("create --validate=false -o json -f -")
+            .feed(as_list(&self.loaded).as_bytes())
+            .expect(0)
+            .out;
+        let created = serde_json::Deserializer::from_str(&created)
+            .into_iter::<Value>()
+            .map(Result::unwrap);
+        let created = created.flat_map(|reply| {
+            reply["items"]
+                .as_array()
+                .cloned()
+                .unwrap_or_else(|| vec![reply])
+        });
         let with_status = created
             .zip(objects)
-            .filter(|(_, given)| given["status"].as_object().is_some_and(|status| !status.is_empty()))
+            .filter(|(_, given)| {
+                given["status"]
+                    .as_object()
+                    .is_some_and(|status| !status.is_empty())
+            })
             .map(|(mut stored, given)| {
                 stored["status"] = given["status"].clone();
                 stored
@@ -193,8 +266,21 @@ pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
 }
 
 /// Lets the group `viewers` use these verbs on the resources of these groups, everywhere or in one namespace.
-pub fn grant(name: &str, namespace: Option<&str>, groups: &[&str], resources: &[&str], verbs: &[&str]) -> [Value; 2] {
-    let (api, kind) = ("rbac.authorization.k8s.io", if namespace.is_some() { "Role" } else { "ClusterRole" });
+pub fn grant(
+    name: &str,
+    namespace: Option<&str>,
+    groups: &[&str],
+    resources: &[&str],
+    verbs: &[&str],
+) -> [Value; 2] {
+    let (api, kind) = (
+        "rbac.authorization.k8s.io",
+        if namespace.is_some() {
+            "Role"
+        } else {
+            "ClusterRole"
+        },
+    );
     let head = |kind: &str| json!({"apiVersion": format!("{api}/v1"), "kind": kind, "metadata": {"name": name, "namespace": namespace}});
     let (mut role, mut binding) = (head(kind), head(&format!("{kind}Binding")));
     role["rules"] = json!([{"apiGroups": groups, "resources": resources, "verbs": verbs}]);

@@ -5,7 +5,7 @@ pub mod scalar;
 pub mod spans;
 pub mod write;
 
-use super::piece::{ParseError, Parsed};
+use super::fragment::{ParseError, Parsed};
 use crate::model::limits;
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, ScanError, Span, Tag};
 use serde_json::{Map, Value};
@@ -21,7 +21,9 @@ fn events(text: &str) -> impl Iterator<Item = Result<(Event<'_>, Span), ParseErr
 fn describe(error: ScanError) -> ParseError {
     let message = match error.kind() {
         ErrorKind::RecursionLimitExceeded => limits::TOO_DEEP.to_owned(),
-        ErrorKind::UnexpectedCharacter { .. } => "not valid YAML: an unexpected character".to_owned(),
+        ErrorKind::UnexpectedCharacter { .. } => {
+            "not valid YAML: an unexpected character".to_owned()
+        }
         _ => format!("not valid YAML: {}", error.info()),
     };
     ParseError::new(error.marker().line().saturating_sub(1), message)
@@ -66,21 +68,30 @@ pub(super) fn parse_fully(text: &str) -> Result<Parsed, ParseError> {
             item_lines.push(line);
         }
         let (value, anchor) = match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => match open.last_mut() {
-                Some((Open::Map(_, key @ None), _)) if value == "<<" && matches!(style, ScalarStyle::Plain { .. }) => {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => match open.last_mut() {
+                Some((Open::Map(_, key @ None), _))
+                    if value == "<<" && matches!(style, ScalarStyle::Plain { .. }) =>
+                {
                     *key = Some(None);
                     continue;
                 }
                 _ => (scalar_value(&value, &style, tag.as_deref()), anchor_id),
             },
             Event::Alias { anchor_id, .. } => (
-                anchors
-                    .get(&anchor_id)
-                    .cloned()
-                    .ok_or_else(|| ParseError::new(line, "not valid YAML: an anchor holds itself"))?,
+                anchors.get(&anchor_id).cloned().ok_or_else(|| {
+                    ParseError::new(line, "not valid YAML: an anchor holds itself")
+                })?,
                 0,
             ),
-            Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() >= limits::NESTING => {
+            Event::SequenceStart { .. } | Event::MappingStart { .. }
+                if open.len() >= limits::NESTING =>
+            {
                 return Err(ParseError::new(line, limits::TOO_DEEP));
             }
             Event::SequenceStart { anchor_id, .. } => {
@@ -107,7 +118,9 @@ pub(super) fn parse_fully(text: &str) -> Result<Parsed, ParseError> {
             open.push((Open::Map(Map::new(), Some(Some(String::new()))), 0));
         }
         if let Some((parent, _)) = open.last_mut() {
-            parent.add(value).map_err(|why| ParseError::new(line, format!("not valid YAML: {why}")))?;
+            parent
+                .add(value)
+                .map_err(|why| ParseError::new(line, format!("not valid YAML: {why}")))?;
         }
     }
     let value = if let Some((Open::Map(mut holder, _), _)) = open.pop() {
@@ -131,7 +144,11 @@ impl Open {
                 (Some(Some(key)), value) => _ = map.insert(key, value),
                 // A merge overrides the keys before it, and of several merged maps the first wins.
                 (Some(None), merged) => {
-                    let sources = if let Value::Array(sources) = merged { sources } else { vec![merged] };
+                    let sources = if let Value::Array(sources) = merged {
+                        sources
+                    } else {
+                        vec![merged]
+                    };
                     for source in sources.into_iter().rev() {
                         let Value::Object(entries) = source else {
                             return Err("<< merges something that is not a map");
@@ -161,19 +178,40 @@ fn measure(text: &str) -> Result<(), ParseError> {
         let (event, span) = event?;
         let refuse = |limit| Err(ParseError::new(span.start.line().saturating_sub(1), limit));
         let (size, anchor) = match event {
-            Event::Scalar { value, anchor_id, .. } => (Size { nodes: 1, bytes: value.len(), depth: 0 }, anchor_id),
+            Event::Scalar {
+                value, anchor_id, ..
+            } => (
+                Size {
+                    nodes: 1,
+                    bytes: value.len(),
+                    depth: 0,
+                },
+                anchor_id,
+            ),
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
-                open.push((Size { nodes: 1, bytes: 0, depth: 1 }, anchor_id));
+                open.push((
+                    Size {
+                        nodes: 1,
+                        bytes: 0,
+                        depth: 1,
+                    },
+                    anchor_id,
+                ));
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => open.pop().unwrap_or_default(),
             Event::Alias { anchor_id, .. } => {
                 let size = anchors.get(&anchor_id).copied().unwrap_or_default();
-                (copied.nodes, copied.bytes) = (copied.nodes + size.nodes, copied.bytes + size.bytes);
+                (copied.nodes, copied.bytes) =
+                    (copied.nodes + size.nodes, copied.bytes + size.bytes);
                 match () {
-                    () if copied.nodes > limits::ALIAS_NODES => return refuse(limits::TOO_MANY_ALIASES),
+                    () if copied.nodes > limits::ALIAS_NODES => {
+                        return refuse(limits::TOO_MANY_ALIASES);
+                    }
                     () if copied.bytes > limits::OBJECT_BYTES => return refuse(limits::TOO_LARGE),
-                    () if open.len() + size.depth > limits::NESTING => return refuse(limits::TOO_DEEP),
+                    () if open.len() + size.depth > limits::NESTING => {
+                        return refuse(limits::TOO_DEEP);
+                    }
                     () => (size, 0),
                 }
             }

@@ -1,8 +1,8 @@
 //! A short cut for the YAML that kubectl prints: block maps and lists, one simple scalar to a line. It is several
-//! times faster than the full parser. At anything else it gives up, and the full parser reads the piece.
+//! times faster than the full parser. At anything else it gives up, and the full parser reads the fragment.
 
 use super::scalar;
-use crate::source::text::piece::Parsed;
+use crate::source::text::fragment::Parsed;
 use serde_json::{Map, Value};
 
 /// Well inside the limit on nesting, which is the full parser's to enforce.
@@ -21,13 +21,24 @@ struct Lines<'t> {
 
 pub fn parse(text: &str) -> Option<Parsed> {
     // Without a short circuit, the compiler checks many bytes at once.
-    if text.bytes().fold(false, |is_odd, byte| is_odd | (byte != b'\n' && !(b' '..=b'~').contains(&byte))) {
+    if text.bytes().fold(false, |is_odd, byte| {
+        is_odd | (byte != b'\n' && !(b' '..=b'~').contains(&byte))
+    }) {
         return None;
     }
-    let mut lines = Lines { rest: text.split('\n'), text: "", indent: 0, number: 0, item_lines: Vec::new() };
+    let mut lines = Lines {
+        rest: text.split('\n'),
+        text: "",
+        indent: 0,
+        number: 0,
+        item_lines: Vec::new(),
+    };
     lines.advance();
     let value = lines.block(0, true)?;
-    lines.text.is_empty().then_some(Parsed { value, item_lines: lines.item_lines })
+    lines.text.is_empty().then_some(Parsed {
+        value,
+        item_lines: lines.item_lines,
+    })
 }
 
 impl Lines<'_> {
@@ -59,7 +70,8 @@ impl Lines<'_> {
     fn list(&mut self, depth: usize, holds_objects: bool) -> Option<Value> {
         let (indent, mut items) = (self.indent, Vec::new());
         while self.is_item() && self.indent == indent {
-            self.item_lines.extend(holds_objects.then_some(self.number - 1));
+            self.item_lines
+                .extend(holds_objects.then_some(self.number - 1));
             (self.text, self.indent) = (&self.text[2..], indent + 2);
             items.push(match one_line_value(self.text) {
                 Some(value) => {
@@ -77,17 +89,25 @@ impl Lines<'_> {
         while !self.text.is_empty() && self.indent == indent {
             let colon = self.text.find(':').filter(|colon| *colon < LONGEST_KEY)?;
             let (written, after) = (&self.text[..colon], &self.text[colon + 1..]);
-            let is_word = written.starts_with(|c: char| c.is_ascii_alphabetic()) && !written.contains(' ');
-            let Value::String(key) = is_word.then(|| scalar::resolve(written))? else { return None };
+            let is_word =
+                written.starts_with(|c: char| c.is_ascii_alphabetic()) && !written.contains(' ');
+            let Value::String(key) = is_word.then(|| scalar::resolve(written))? else {
+                return None;
+            };
             self.advance();
             let value = match after {
-                "" if self.text.is_empty() || self.indent < indent + usize::from(!self.is_item()) => Value::Null,
+                "" if self.text.is_empty()
+                    || self.indent < indent + usize::from(!self.is_item()) =>
+                {
+                    Value::Null
+                }
                 "" => self.block(depth + 1, depth == 0 && key == "items")?,
                 _ => one_line_value(after.strip_prefix(' ')?)?,
             };
             map.insert(key, value);
         }
-        (!map.is_empty() && (self.text.is_empty() || self.indent < indent)).then_some(Value::Object(map))
+        (!map.is_empty() && (self.text.is_empty() || self.indent < indent))
+            .then_some(Value::Object(map))
     }
 }
 
@@ -101,7 +121,8 @@ fn one_line_value(text: &str) -> Option<Value> {
             Some(text[1..text.len() - 1].into())
         }
         bytes @ [first, ..] if first.is_ascii_alphanumeric() || *first == b'/' => {
-            let is_marked = bytes.ends_with(b":") || bytes.windows(2).any(|pair| pair == b": " || pair == b" #");
+            let is_marked = bytes.ends_with(b":")
+                || bytes.windows(2).any(|pair| pair == b": " || pair == b" #");
             (!is_marked).then(|| scalar::resolve(text))
         }
         _ => None,

@@ -5,11 +5,17 @@ use serde_json::Value;
 pub fn resolve(text: &str) -> Value {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => true.into(),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => false.into(),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            true.into()
+        }
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            false.into()
+        }
         _ if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => {
             let digits = text.replace('_', "");
-            integer(&digits).or_else(|| float(&digits)).unwrap_or_else(|| text.into())
+            integer(&digits)
+                .or_else(|| float(&digits))
+                .unwrap_or_else(|| text.into())
         }
         _ => text.into(),
     }
@@ -24,12 +30,20 @@ fn integer(text: &str) -> Option<Value> {
         [b'0', _, ..] => (8, &unsigned[1..]),
         _ => (10, unsigned),
     };
-    let size = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))?;
-    if text.starts_with('-') { 0_i64.checked_sub_unsigned(size).map(Value::from) } else { Some(size.into()) }
+    let size = u64::from_str_radix(digits, radix)
+        .ok()
+        .filter(|_| !digits.starts_with('+'))?;
+    if text.starts_with('-') {
+        0_i64.checked_sub_unsigned(size).map(Value::from)
+    } else {
+        Some(size.into())
+    }
 }
 
 fn float(text: &str) -> Option<Value> {
-    let is_numeric = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
+    let is_numeric = text
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
     number(text.parse().ok().filter(|_| is_numeric)?)
 }
 
@@ -45,6 +59,9 @@ pub fn number(float: f64) -> Option<Value> {
 /// Whether the text, written without quotes, is read back as this very string by any YAML reader.
 pub fn is_plain(text: &str) -> bool {
     let starts_well = text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/');
-    let is_tame = text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:@+=".contains(c)) && !text.ends_with(':');
+    let is_tame = text
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_./:@+=".contains(c))
+        && !text.ends_with(':');
     starts_well && is_tame && resolve(text).is_string()
 }

@@ -35,10 +35,13 @@ impl Node {
     /// Of two entries with one key, the last counts.
     pub fn position(&self, step: &Step) -> Option<usize> {
         match step {
-            Step::Index(index) => (self.form == Form::List && *index < self.children.len()).then_some(*index),
-            Step::Key(wanted) => {
-                self.children.iter().rposition(|child| child.key.as_ref().is_some_and(|key| key.name == *wanted))
+            Step::Index(index) => {
+                (self.form == Form::List && *index < self.children.len()).then_some(*index)
             }
+            Step::Key(wanted) => self
+                .children
+                .iter()
+                .rposition(|child| child.key.as_ref().is_some_and(|key| key.name == *wanted)),
         }
     }
 }
@@ -59,13 +62,28 @@ pub fn parse(text: &str, offset: usize) -> Option<Node> {
             name: String::new(),
         };
         let mut done = match event {
-            Event::Scalar { value, style, tag, .. } => {
-                let is_block = matches!(style, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. });
-                let mut scalar = node(if is_block { Form::BlockScalar } else { Form::Scalar }, false);
+            Event::Scalar {
+                value, style, tag, ..
+            } => {
+                let is_block = matches!(
+                    style,
+                    ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. }
+                );
+                let mut scalar = node(
+                    if is_block {
+                        Form::BlockScalar
+                    } else {
+                        Form::Scalar
+                    },
+                    false,
+                );
                 if matches!(style, ScalarStyle::Plain { implicit: true, .. }) {
                     scalar.range = start..start;
                 }
-                Node { name: scalar_value(&value, &style, tag.as_deref()).spelt(""), ..scalar }
+                Node {
+                    name: scalar_value(&value, &style, tag.as_deref()).spelt(""),
+                    ..scalar
+                }
             }
             Event::Alias { .. } => node(Form::Alias, false),
             Event::SequenceStart { style, .. } => {
@@ -78,7 +96,11 @@ pub fn parse(text: &str, offset: usize) -> Option<Node> {
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let (mut closed, _) = open.pop()?;
-                closed.range.end = if closed.flow { start + 1 } else { closed.children.last()?.value.range.end };
+                closed.range.end = if closed.flow {
+                    start + 1
+                } else {
+                    closed.children.last()?.value.range.end
+                };
                 closed
             }
             _ => continue,
@@ -92,7 +114,10 @@ pub fn parse(text: &str, offset: usize) -> Option<Node> {
                     let after = key.range.end + text.get(key.range.end - offset..)?.find(':')? + 1;
                     done.range = after..after;
                 }
-                parent.children.push(Child { key: key.take(), value: done });
+                parent.children.push(Child {
+                    key: key.take(),
+                    value: done,
+                });
             }
         }
     }

@@ -6,7 +6,10 @@ use serde_json::Value;
 
 pub fn to_string(value: &impl serde::Serialize) -> serde_json::Result<String> {
     let value = serde_json::to_value(value)?;
-    Ok(inline(&value).map_or_else(|| block(&value, 0), |scalar| vec![scalar]).join("\n") + "\n")
+    Ok(inline(&value)
+        .map_or_else(|| block(&value, 0), |scalar| vec![scalar])
+        .join("\n")
+        + "\n")
 }
 
 /// A scalar or an empty collection, which stands on the line of its key.
@@ -27,8 +30,11 @@ pub fn block(value: &Value, indent: usize) -> Vec<String> {
         let key = inline(&key.as_str().into()).unwrap_or_default();
         match inline(value) {
             Some(scalar) => vec![format!("{margin}{key}: {scalar}")],
-            None => [vec![format!("{margin}{key}:")], block(value, if value.is_array() { indent } else { indent + 2 })]
-                .concat(),
+            None => [
+                vec![format!("{margin}{key}:")],
+                block(value, if value.is_array() { indent } else { indent + 2 }),
+            ]
+            .concat(),
         }
     };
     let item = |item: &Value| {
@@ -38,6 +44,11 @@ pub fn block(value: &Value, indent: usize) -> Vec<String> {
     };
     match value {
         Value::Object(map) => map.iter().flat_map(entry).collect(),
-        _ => value.as_array().into_iter().flatten().flat_map(item).collect(),
+        _ => value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .flat_map(item)
+            .collect(),
     }
 }

@@ -1,0 +1,4 @@
+//! What we write and read back in a later run, or a later release.
+
+pub mod baseline;
+pub mod dump;
