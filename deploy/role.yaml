@@ -19,10 +19,10 @@ rules:
 - apiGroups:
   - cluster.x-k8s.io
   resources:
-  - machines
-  - machinesets
   - clusters
+  - machines
   - machinepools
+  - machinesets
   verbs:
   - list
 - apiGroups:
@@ -34,31 +34,31 @@ rules:
 - apiGroups:
   - config.openshift.io
   resources:
-  - infrastructures
   - clusterversions
+  - infrastructures
   verbs:
   - list
 - apiGroups:
   - core.gardener.cloud
   resources:
+  - controllerdeployments
+  - controllerinstallations
+  - controllerregistrations
+  - seeds
   - shoots
   - shootstates
-  - seeds
-  - controllerregistrations
-  - controllerinstallations
-  - controllerdeployments
   verbs:
   - list
 - apiGroups:
   - extensions.gardener.cloud
   resources:
   - clusters
-  - infrastructures
+  - containerruntimes
   - controlplanes
-  - networks
   - dnsrecords
   - extensions
-  - containerruntimes
+  - infrastructures
+  - networks
   - operatingsystemconfigs
   verbs:
   - list
@@ -72,18 +72,18 @@ rules:
 - apiGroups:
   - machine.openshift.io
   resources:
-  - machines
-  - machinesets
   - controlplanemachinesets
+  - machines
   - machinehealthchecks
+  - machinesets
   verbs:
   - list
 - apiGroups:
   - machine.sapcloud.io
   resources:
   - machines
-  - machinesets
   - machinedeployments
+  - machinesets
   verbs:
   - list
 ---

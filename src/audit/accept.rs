@@ -1,89 +1,90 @@
 //! Findings that someone already knows of: from a baseline report, or by an annotation on the object.
 
-use super::Accepted;
+use super::earlier::{Earlier, EarlierFinding};
+use super::results::{Acceptance, Audit};
 use super::selection::is_named;
-use crate::families::Rule;
-use crate::model::{Finding, Severity};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::families::RuleInfo;
+use crate::model::{Finding, Footprint, View, World, meta};
+use std::collections::BTreeSet;
 
-const IGNORE: &str = "kubectl-drift/ignore";
-
-/// What makes a finding the same one in another run. Files, lines and values play no part.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fingerprint {
-    pub rule: String,
-    /// The cluster, group, kind, namespace and name.
-    pub object: [String; 5],
-    pub paths: BTreeSet<String>,
-}
-
-impl Fingerprint {
-    /// A lone dump is named by its path, which is another one next time.
-    pub fn in_any_cluster(&self) -> Fingerprint {
-        let mut copy = self.clone();
-        copy.object[0].clear();
-        copy
-    }
-
-    pub fn of(finding: &Finding) -> Fingerprint {
-        let object = &finding.object;
-        Fingerprint {
-            rule: finding.rule.to_owned(),
-            object: [
-                &*object.cluster,
-                object.kind.info().group,
-                object.kind.name(),
-                &object.namespace,
-                &object.name,
-            ]
-            .map(str::to_owned),
-            paths: finding
-                .differences
-                .iter()
-                .map(|difference| difference.path.to_string())
-                .collect(),
-        }
-    }
-}
-
-pub type Baseline = BTreeMap<Fingerprint, Severity>;
-
-/// Gives the finding back if it is not accepted.
-pub fn accept(
-    finding: Finding,
-    rule: &Rule,
-    baseline: &Baseline,
-    is_nameless: bool,
+pub fn acceptance(
+    finding: &Finding,
+    rule: &RuleInfo,
+    baseline: &Earlier,
+    world: &World,
     notes: &mut Vec<String>,
-) -> Result<Accepted, Box<Finding>> {
-    if let Some(annotation) = finding.object.annotation(IGNORE) {
-        let (names, reason) = annotation.split_once(':').unwrap_or((&annotation, ""));
-        match (
-            names.split(',').any(|name| is_named(rule, name.trim())),
-            reason.trim(),
-        ) {
-            (true, "") => notes.push(format!(
-                "{}: {IGNORE} gives no reason, so it accepts nothing (write \"RULE: reason\")",
-                finding.object.title()
-            )),
-            (true, reason) => {
-                return Ok(Accepted {
-                    reason: Some(reason.to_owned()),
-                    finding,
-                });
-            }
-            (false, _) => {}
-        }
+) -> Option<Acceptance> {
+    by_annotation(finding, rule, notes).or_else(|| by_baseline(finding, baseline, world))
+}
+
+fn by_annotation(
+    finding: &Finding,
+    rule: &RuleInfo,
+    notes: &mut Vec<String>,
+) -> Option<Acceptance> {
+    // A masked annotation accepts nothing.
+    let annotation = View::of(&finding.object).get(meta::IGNORE).ok()??;
+    let (names, reason) = annotation.split_once(':').unwrap_or((annotation, ""));
+    if !names.split(',').any(|name| is_named(rule, name.trim())) {
+        return None;
     }
-    let own = Fingerprint::of(&finding);
-    let known = baseline
-        .get(&own)
-        .or_else(|| baseline.get(&own.in_any_cluster()).filter(|_| is_nameless));
-    match known.is_some_and(|known| *known >= finding.severity) {
-        true => Ok(Accepted {
-            finding,
-            reason: None,
-        }),
-        false => Err(Box::new(finding)),
+    if reason.trim().is_empty() {
+        notes.push(format!(
+            "{}: kubectl-drift/ignore gives no reason, so it accepts nothing (write \"RULE: reason\")",
+            finding.object.title()
+        ));
+        return None;
     }
+    Some(Acceptance::Annotation(reason.trim().to_owned()))
+}
+
+fn by_baseline(finding: &Finding, baseline: &Earlier, world: &World) -> Option<Acceptance> {
+    let entries = baseline.of(finding, world);
+    if entries.is_empty() {
+        return None;
+    }
+    let own = finding.footprint();
+    let entry = entries
+        .into_iter()
+        .find(|entry| covers(&entry.footprint, &own))?;
+    Some(Acceptance::Baseline {
+        has_other_values: entry.footprint.values != own.values,
+    })
+}
+
+/// Values are not compared, nor causes that the baseline's release did not record.
+fn covers(known: &Footprint, own: &Footprint) -> bool {
+    let has_causes = match (&known.causes, &own.causes) {
+        (Some(known), Some(own)) => own.is_subset(known),
+        _ => true,
+    };
+    has_causes && known.severity >= own.severity && known.values.keys().eq(own.values.keys())
+}
+
+/// The baseline's entries for clusters that could not be read, less those that were found again.
+pub fn carried(audit: &Audit, baseline: &Earlier, world: &World) -> Vec<EarlierFinding> {
+    let unread: Vec<&str> = world
+        .clusters
+        .iter()
+        .map(|cluster| &*cluster.name)
+        .filter(|name| !audit.has_read(name))
+        .collect();
+    if unread.is_empty() {
+        return Vec::new();
+    }
+    let found = audit
+        .findings
+        .iter()
+        .chain(audit.accepted.iter().map(|accepted| &accepted.finding));
+    let found: BTreeSet<_> = found
+        .flat_map(|finding| baseline.of(finding, world))
+        .map(|entry| &entry.identity)
+        .collect();
+    let is_unseen = |entry: &&EarlierFinding| {
+        let is_unread = unread
+            .iter()
+            .any(|name| baseline.is_same_cluster(&entry.identity.cluster, name, world));
+        is_unread && !found.contains(&entry.identity)
+    };
+    baseline.findings().filter(is_unseen).cloned().collect()
 }

@@ -1,57 +1,52 @@
-//! What unreadable input means for the result. It never lets a rule pass.
+//! What unreadable, empty or misaimed input means for the result. It never lets a rule pass.
 
-use super::{Audit, Options, RuleResult, SubjectResult};
-use crate::families::Rule;
-use crate::families::gardener::{self, Shoot};
+use super::options::Options;
+use super::results::{Audit, RuleResult};
+use crate::families::Judging;
 use crate::model::printable::some_of;
-use crate::model::{Cluster, Kind, Problem, Role, World};
+use crate::model::{Cluster, Kind, Missing, Problem, Reach, Refusal, Scope, Subject, World};
 use std::collections::BTreeSet;
 
-/// In `preflight`: why the objects that a rule reads of this shoot may not all be here.
-pub fn unreadable_for<'s>(
-    shoot: &'s Shoot,
-    rule: &'static Rule,
-) -> impl Iterator<Item = String> + 's {
-    let kinds = rule.subjects.iter().chain(
-        rule.evidence
-            .iter()
-            .filter(|kind| **kind == Kind::Infrastructure),
-    );
-    // A ShootState counts only during a restore: before one, migrate will write it anew.
-    let kinds = kinds.filter(|kind| **kind != Kind::ShootState || shoot.is_restoring());
-    kinds.flat_map(move |kind| {
-        let namespace = if kind.is_in_garden() {
-            &shoot.namespace
-        } else {
-            &shoot.technical_id
-        };
-        shoot
-            .world
-            .clusters
-            .iter()
-            .filter_map(move |cluster| cluster.unreadable(*kind, Some(namespace)).cloned())
-    })
+/// A subject that could not be read makes no unit, so no rule would miss it by itself.
+pub fn skip_where_subjects_are_hidden(world: &World, judging: &mut Judging) {
+    if judging.question.batch.is_some() {
+        return;
+    }
+    for cluster in &world.clusters {
+        let scope = cluster
+            .scope
+            .as_deref()
+            .map_or(Scope::Everywhere, Scope::In);
+        for rule in judging.question.rules {
+            // A rule on a controller that lives in one namespace needs no other.
+            let home = rule.subjects.first().and_then(|kind| kind.info().only_in);
+            let scope = if cluster.scope.is_none() {
+                home.map_or(scope, Scope::In)
+            } else {
+                scope
+            };
+            for kind in rule.subjects {
+                if let Err(missing) = cluster.is_readable(*kind, scope) {
+                    judging.lack(rule, &Subject::Cluster(cluster.name.clone()), missing);
+                }
+            }
+        }
+    }
 }
 
+/// Keeps the problems that bear on the result, and says if there was nothing to audit.
 pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
-    if options.batch.is_none() {
-        audit
-            .checks
-            .iter_mut()
-            .for_each(|check| skip_where_subjects_are_hidden(world, check));
-    }
     for problem in &world.problems {
-        let is_fallback = |kind: &Kind| {
-            options.batch.is_some() && problem.file.is_none() && FALLBACKS.contains(kind)
-        };
-        let misses = |check: &RuleResult| check.cells.iter().any(|cell| !cell.gaps.is_empty());
-        let is_read = |kind: &Kind| {
+        let is_needed = |kind: &Kind| {
+            let has_fallback = audit.is_preflight()
+                && problem.file.is_none()
+                && kind.info().refusal == Refusal::ProblemIfMissed;
             audit
                 .checks
                 .iter()
-                .any(|check| needs(check, *kind) && (!is_fallback(kind) || misses(check)))
+                .any(|check| needs(check, *kind) && (!has_fallback || lacks_evidence(check)))
         };
-        if problem.kinds.is_empty() || problem.kinds.iter().any(is_read) {
+        if problem.kinds.is_empty() || problem.kinds.iter().any(is_needed) {
             audit.problems.push(problem.clone());
         } else if let Some(place) = problem.file.as_ref().or(problem.cluster.as_ref()) {
             audit
@@ -59,119 +54,111 @@ pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
                 .push(format!("{place}: {}; no rule needed it", problem.message));
         }
     }
-    if audit.shoots.as_ref().is_some_and(Vec::is_empty)
-        && world.clusters.iter().any(Cluster::has_subjects)
-    {
-        explain_empty_batch(world, options, audit);
-    }
-    if world.clusters.iter().any(Cluster::has_subjects) {
+    let has_judged = audit.checks.iter().any(has_subjects);
+    if has_judged || world.clusters.iter().any(has_subjects_in_scope) {
         return;
     }
-    if world.clusters.iter().any(|cluster| cluster.answered) {
-        audit.notes.extend(audit.problems.is_empty().then(|| {
-            "the cluster answered, and holds nothing that the selected rules judge".to_owned()
-        }));
-    } else if !options.allow_empty {
-        let places: BTreeSet<&str> = world
-            .clusters
-            .iter()
-            .filter(|cluster| !cluster.is_live())
-            .flat_map(|cluster| &cluster.sources)
-            .map(|source| source.place.as_str())
-            .collect();
-        if !places.is_empty() || audit.problems.is_empty() {
-            audit.problems.push(Problem::new(format!(
-                "nothing to audit in {}: no Machine, MachineSet, ControlPlaneMachineSet, AzureMachinePool, Shoot, ShootState, or Gardener Cluster or Infrastructure",
-                some_of(places, 20)
-            )));
-        }
-    }
+    explain_emptiness(world, options, audit);
 }
 
-/// An emptied seed is a result. A source that shows no Clusters at all is the wrong input.
-fn explain_empty_batch(world: &World, options: &Options, audit: &mut Audit) {
-    let sources: Vec<&Cluster> = world
-        .clusters
-        .iter()
-        .filter(|cluster| cluster.role == Some(Role::SourceSeed))
-        .collect();
-    let is_known = match &sources[..] {
-        [] => world
-            .all(Kind::Shoot)
-            .chain(world.all(Kind::GardenerCluster))
-            .next()
-            .is_some(),
-        _ => sources
-            .iter()
-            .any(|source| source.is_complete(Kind::GardenerCluster, None)),
-    };
-    if is_known || options.allow_empty {
-        audit.notes.push("no shoot is left to move".into());
-    } else if audit.problems.is_empty() {
-        audit.problems.push(Problem::new(
-            "no shoot to judge: it takes the source seed's Clusters, the garden's Shoots alone, or --shoot",
-        ));
-    }
+fn has_subjects(check: &RuleResult) -> bool {
+    check.cells.iter().any(|cell| cell.subjects > 0)
 }
 
-/// A viewer of a garden is often refused these. Before a move they matter only if a rule misses them.
-const FALLBACKS: [Kind; 3] = [
-    Kind::ShootState,
-    Kind::ControllerDeployment,
-    Kind::NamespacedCloudProfile,
-];
+fn lacks_evidence(check: &RuleResult) -> bool {
+    check.cells.iter().any(|cell| !cell.missing.is_empty())
+}
 
 /// A rule needs its subjects always, and its other evidence only if it has subjects.
 fn needs(check: &RuleResult, kind: Kind) -> bool {
-    let has_subjects = check.cells.iter().any(|cell| cell.subjects > 0);
-    check.rule.subjects.contains(&kind) || (has_subjects && check.rule.evidence.contains(&kind))
+    let mut missing = check.cells.iter().flat_map(|cell| &cell.missing);
+    check.rule.subjects.contains(&kind)
+        || (has_subjects(check) && check.rule.evidence.contains(&kind))
+        || missing
+            .any(|missing| matches!(missing, Missing::Kind { kind: missed, .. } if *missed == kind))
 }
 
-fn skip_where_subjects_are_hidden(world: &World, check: &mut RuleResult) {
-    for cluster in &world.clusters {
-        let namespace = |kind: Kind| {
-            cluster
-                .scope
-                .as_deref()
-                .or(kind.home().filter(|_| check.rule.family() == "cpms"))
+fn has_subjects_in_scope(cluster: &Cluster) -> bool {
+    let Some(scope) = &cluster.scope else {
+        return cluster.has_subjects();
+    };
+    cluster.stored_objects().any(|object| {
+        let info = object.kind.info();
+        let is_in_scope = if info.reach == Reach::Cluster {
+            object.name == *scope
+        } else {
+            cluster.in_scope(&object.namespace)
         };
-        let Some(why) = check
-            .rule
-            .subjects
-            .iter()
-            .find_map(|kind| cluster.unreadable(*kind, namespace(*kind)))
-        else {
-            continue;
-        };
-        match check
-            .cells
-            .iter_mut()
-            .find(|cell| *cell.scope == *cluster.name)
-        {
-            Some(cell) => cell.gaps = vec![why.clone()],
-            None => check.cells.push(SubjectResult {
-                scope: cluster.name.to_string(),
-                subjects: 0,
-                worst: None,
-                gaps: vec![why.clone()],
-            }),
-        }
-    }
+        info.subject && is_in_scope
+    })
 }
 
-/// The live seeds and namespaces whose Secrets can show what a final ShootState lacks.
-pub fn secrets_wanted(world: &World) -> Vec<(String, String)> {
-    let shoots = gardener::analyse(world);
-    let wanting = shoots
+fn explain_emptiness(world: &World, options: &Options, audit: &mut Audit) {
+    let scope = world
+        .clusters
         .iter()
-        .filter(|shoot| shoot.final_state().is_some() && shoot.in_scope());
-    wanting
-        .flat_map(|shoot| {
-            shoot
-                .seeds
+        .find_map(|cluster| cluster.scope.as_deref());
+    let answered: Vec<&Cluster> = world
+        .clusters
+        .iter()
+        .filter(|cluster| cluster.answered)
+        .collect();
+    let is_misaimed = |cluster: &Cluster| {
+        if cluster.is_live() {
+            cluster.has_scope == Some(false)
+        } else {
+            cluster.has_subjects()
+        }
+    };
+    let may_have_scope = answered
+        .iter()
+        .any(|cluster| cluster.is_live() && !is_misaimed(cluster));
+    let message = if let Some(namespace) = scope
+        && !may_have_scope
+        && world.clusters.iter().any(is_misaimed)
+    {
+        if answered.iter().any(|cluster| cluster.is_live()) {
+            format!(
+                "nothing to audit: there is no namespace {namespace}. Check -n, or leave it out"
+            )
+        } else {
+            format!(
+                "nothing to audit in the namespace {namespace}: the subjects lie in others. Check -n, or leave it out"
+            )
+        }
+    } else if !answered.is_empty() {
+        if audit.problems.is_empty() {
+            let there = scope
+                .map(|namespace| format!(" in the namespace {namespace}"))
+                .unwrap_or_default();
+            audit.notes.push(format!(
+                "the cluster answered, and holds nothing{there} that the selected rules judge"
+            ));
+        }
+        return;
+    } else {
+        let files = world.clusters.iter().flat_map(|cluster| &cluster.sources);
+        let places: BTreeSet<&str> = files
+            .filter(|source| !source.is_live)
+            .map(|source| source.place.as_str())
+            .collect();
+        // A path that could not be read at all has been named, and says enough.
+        let is_named = |place: &&str| {
+            audit
+                .problems
                 .iter()
-                .filter(|seed| seed.is_live())
-                .map(|seed| (seed.name.to_string(), shoot.technical_id.clone()))
-        })
-        .collect()
+                .any(|problem| problem.file.as_deref() == Some(place))
+        };
+        if !audit.problems.is_empty() && places.iter().all(is_named) {
+            return;
+        }
+        format!(
+            "nothing to audit in {}: no Machine, MachineSet, ControlPlaneMachineSet, AzureMachinePool, \
+             Shoot, ShootState, or Gardener Cluster or Infrastructure",
+            some_of(places, 20)
+        )
+    };
+    if !options.allow_empty {
+        audit.problems.push(Problem::new(message));
+    }
 }

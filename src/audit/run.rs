@@ -1,156 +1,82 @@
-//! Calls each selected rule once for each thing that it judges. A family's analysis is made once, and only if needed.
+//! Has each family judge the world, and sorts what they found by rule and by subject.
 
-use super::accept::accept;
-use super::{Audit, Options, RuleResult, ShootVerdict, SubjectResult, Verdict};
-use crate::families::gardener::Shoot;
-use crate::families::gardener::preflight::Batch;
-use crate::families::{self, Outcome, capz, cpms, gardener, mapi};
-use crate::model::{Key, Problem, Severity, World};
-use std::cell::LazyCell;
+use super::options::Options;
+use super::results::{Accepted, Audit, RuleResult, SubjectResult};
+use super::{accept, evidence};
+use crate::families::{FAMILIES, Judgement, Judging};
+use crate::model::{Key, World};
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-struct Run<'o> {
-    options: &'o Options,
-    audit: Audit,
-    cells: HashMap<(usize, String), usize>,
-    reported: HashSet<(usize, Key)>,
-    /// There is one cluster, and neither a label nor a context names it.
-    is_nameless: bool,
+pub fn audit(world: &World, options: &Options) -> Audit {
+    let mut judging = Judging::new(options.question());
+    for family in FAMILIES {
+        if family.rules().iter().any(|rule| judging.is_selected(rule)) {
+            family.judge(world, &mut judging);
+        }
+    }
+    evidence::skip_where_subjects_are_hidden(world, &mut judging);
+    gather(world, options, judging)
 }
 
-pub fn run(world: &World, options: &Options) -> Audit {
-    let checks = options
-        .selection
-        .rules
-        .iter()
-        .map(|rule| RuleResult {
-            rule,
-            cells: Vec::new(),
-        })
-        .collect();
+/// The result of what has been judged.
+pub fn gather(world: &World, options: &Options, judging: Judging) -> Audit {
+    let rules = &options.selection.rules;
     let audit = Audit {
         findings: Vec::new(),
         accepted: Vec::new(),
-        checks,
-        shoots: None,
-        problems: Vec::new(),
-        notes: world.notes.clone(),
+        carried: Vec::new(),
+        checks: rules
+            .iter()
+            .map(|rule| RuleResult {
+                rule,
+                cells: Vec::new(),
+            })
+            .collect(),
+        shoots: options.batch.is_some().then_some(judging.shoots),
+        problems: judging.problems,
+        notes: [world.notes.clone(), judging.notes].concat(),
     };
-    let is_nameless = matches!(&world.clusters[..], [only] if &*only.name == "files" || only.sources.iter().any(|source| source.place == *only.name));
-    let mut run = Run {
+    let position =
+        |judgement: &Judgement| rules.iter().position(|rule| rule.id == judgement.rule.id);
+    let mut judgements = judging.judgements;
+    if !audit.is_preflight() {
+        judgements.sort_by_cached_key(position);
+    }
+    let mut sorter = Sorter {
+        world,
         options,
         audit,
         cells: HashMap::new(),
         reported: HashSet::new(),
-        is_nameless,
     };
-    match &options.batch {
-        Some(batch) => run.preflight(world, batch),
-        None => run.everything(world),
+    for judgement in judgements {
+        if let Some(position) = position(&judgement) {
+            sorter.record(position, judgement);
+        }
     }
-    run.audit
+    let mut audit = sorter.audit;
+    evidence::weigh(world, options, &mut audit);
+    audit
+        .findings
+        .sort_by_key(|finding| Reverse(finding.severity));
+    if !audit.is_preflight() {
+        audit.carried = accept::carried(&audit, &options.baseline, world);
+    }
+    audit
 }
 
-impl Run<'_> {
-    fn everything(&mut self, world: &World) {
-        let manifests = LazyCell::new(|| mapi::analyse(world));
-        let planes = LazyCell::new(|| cpms::analyse(world));
-        let pools = LazyCell::new(|| capz::analyse(world));
-        let shoots = LazyCell::new(|| gardener::analyse(world));
-        let options = self.options;
-        for (position, rule) in options.selection.rules.iter().enumerate() {
-            let mut record = |cluster: &str, shoot: Option<&Shoot>, outcome| {
-                self.record(position, cluster, shoot, outcome)
-            };
-            match rule.check {
-                families::Check::Cluster(check) => world
-                    .clusters
-                    .iter()
-                    .for_each(|unit| record(&unit.name, None, Outcome::of(check, unit))),
-                families::Check::Manifests(check) => manifests
-                    .iter()
-                    .for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit))),
-                families::Check::ControlPlane(check) => planes
-                    .iter()
-                    .for_each(|unit| record(&unit.cluster.name, None, Outcome::of(check, unit))),
-                families::Check::Pool(check) => pools
-                    .iter()
-                    .for_each(|unit| record(&unit.object.cluster, None, Outcome::of(check, unit))),
-                families::Check::Shoot(check) => {
-                    shoots
-                        .iter()
-                        .filter(|unit| options.judges(unit))
-                        .for_each(|unit| record(unit.home(), Some(unit), Outcome::of(check, unit)));
-                }
-                families::Check::Move(_) => {}
-            }
-        }
-    }
+struct Sorter<'s> {
+    world: &'s World,
+    options: &'s Options,
+    audit: Audit,
+    /// By the rule's position and the scope.
+    cells: HashMap<(usize, String), usize>,
+    /// Two units may share an object, and it gets one finding of a rule.
+    reported: HashSet<(usize, Key)>,
+}
 
-    /// Shoot by shoot, because each `go` takes a slot from those after it.
-    fn preflight(&mut self, world: &World, batch: &Batch) {
-        let (mut shoots, mut slots) = batch.select(world);
-        for wanted in batch
-            .shoots
-            .iter()
-            .filter(|wanted| !shoots.iter().any(|shoot| Batch::names(wanted, shoot)))
-        {
-            self.audit.problems.push(Problem::new(format!(
-                "the shoot {wanted} is not in the input"
-            )));
-        }
-        shoots.retain(|shoot| self.options.judges(shoot));
-        let mut verdicts = Vec::new();
-        for shoot in &shoots {
-            let mut verdict = ShootVerdict {
-                namespace: shoot.namespace.clone(),
-                name: shoot.name.clone(),
-                destination: shoot.destination.clone(),
-                verdict: Verdict::Go,
-                errors: Vec::new(),
-                warnings: Vec::new(),
-                skipped: self
-                    .options
-                    .selection
-                    .deselected
-                    .iter()
-                    .map(|rule| rule.id)
-                    .collect(),
-            };
-            for (position, rule) in self.options.selection.rules.iter().enumerate() {
-                let mut outcome = match rule.check {
-                    families::Check::Shoot(check) => Outcome::of(check, shoot),
-                    families::Check::Move(check) => Outcome::of(check, &slots.plan(shoot)),
-                    _ => continue,
-                };
-                super::evidence::unreadable_for(shoot, rule).for_each(|gap| outcome.skip(gap));
-                let has = |severity| {
-                    outcome
-                        .findings
-                        .iter()
-                        .any(|finding| finding.severity == severity)
-                };
-                verdict
-                    .errors
-                    .extend(has(Severity::Error).then_some(rule.id));
-                verdict
-                    .warnings
-                    .extend(has(Severity::Warning).then_some(rule.id));
-                verdict
-                    .skipped
-                    .extend((!outcome.gaps.is_empty() && !has(Severity::Error)).then_some(rule.id));
-                self.record(position, &shoot.title(), Some(shoot), outcome);
-            }
-            match (verdict.errors.is_empty(), verdict.skipped.is_empty()) {
-                (false, _) => verdict.verdict = Verdict::NoGo,
-                (_, false) => verdict.verdict = Verdict::Unknown,
-                _ => slots.reserve(shoot),
-            }
-            verdicts.push(verdict);
-        }
-        self.audit.shoots = Some(verdicts);
-    }
-
+impl Sorter<'_> {
     fn cell(&mut self, position: usize, scope: &str) -> &mut SubjectResult {
         let cells = &mut self.audit.checks[position].cells;
         let index = *self
@@ -161,64 +87,49 @@ impl Run<'_> {
                     scope: scope.to_owned(),
                     subjects: 0,
                     worst: None,
-                    gaps: Vec::new(),
+                    missing: Vec::new(),
                 });
                 cells.len() - 1
             });
         &mut cells[index]
     }
 
-    fn record(&mut self, position: usize, scope: &str, shoot: Option<&Shoot>, outcome: Outcome) {
-        let (rule, preflight) = (
-            self.audit.checks[position].rule,
-            self.options.batch.is_some(),
-        );
-        let cell = self.cell(position, scope);
-        cell.subjects += outcome.subjects;
-        for gap in outcome.gaps {
-            if !cell.gaps.contains(&gap) {
-                cell.gaps.push(gap);
-            }
-        }
-        for mut finding in outcome.findings {
+    fn record(&mut self, position: usize, judgement: Judgement) {
+        let Judgement {
+            rule,
+            subject,
+            subjects,
+            findings,
+            missing,
+        } = judgement;
+        let shoot = if self.audit.is_preflight() {
+            subject.shoot()
+        } else {
+            None
+        };
+        let cell = self.cell(position, shoot.unwrap_or(subject.cluster()));
+        cell.subjects += subjects;
+        cell.missing.extend(missing);
+        for finding in findings {
             if !self.reported.insert((position, finding.object.key())) {
                 continue;
             }
-            (finding.rule, finding.shoot) = (rule.id, shoot.map(Shoot::title));
-            for (text, fallback) in [
-                (&mut finding.consequence, rule.explanation.consequence),
-                (&mut finding.remedy, rule.explanation.remedy),
-            ] {
-                if text.is_empty() {
-                    fallback.clone_into(text);
-                }
-            }
-            let accepted = if preflight {
-                Err(Box::new(finding))
-            } else {
-                accept(
-                    finding,
+            // A migration accepts nothing.
+            if !self.audit.is_preflight()
+                && let Some(by) = accept::acceptance(
+                    &finding,
                     rule,
                     &self.options.baseline,
-                    self.is_nameless,
+                    self.world,
                     &mut self.audit.notes,
                 )
-            };
-            match accepted {
-                Ok(accepted) => self.audit.accepted.push(accepted),
-                Err(finding) => {
-                    let cell = self.cell(
-                        position,
-                        if preflight {
-                            scope
-                        } else {
-                            &finding.object.cluster
-                        },
-                    );
-                    cell.worst = cell.worst.max(Some(finding.severity));
-                    self.audit.findings.push(*finding);
-                }
+            {
+                self.audit.accepted.push(Accepted { finding, by });
+                continue;
             }
+            let cell = self.cell(position, shoot.unwrap_or(&finding.object.cluster));
+            cell.worst = cell.worst.max(Some(finding.severity));
+            self.audit.findings.push(finding);
         }
     }
 }

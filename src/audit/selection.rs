@@ -1,26 +1,28 @@
 //! `--rule` and `--skip`.
 
-use crate::families::{self, Check, Rule};
+use crate::families::{self, RuleInfo, RunBy};
 
+/// The rules of a run.
 #[derive(Clone, Default)]
 pub struct Selection {
-    pub rules: Vec<&'static Rule>,
+    pub rules: Vec<&'static RuleInfo>,
     /// Rules that the command would have run. With any of these, no shoot is a `go`.
-    pub deselected: Vec<&'static Rule>,
+    pub deselected: Vec<&'static RuleInfo>,
 }
 
 impl Selection {
     pub fn new(preflight: bool, only: &[String], skip: &[String]) -> Result<Selection, String> {
-        let belongs = |rule: &&Rule| match rule.check {
-            Check::Move(_) => preflight,
-            Check::Shoot(_) => true,
-            _ => !preflight,
+        let belongs = |rule: &&RuleInfo| match rule.run_by {
+            RunBy::Audit => !preflight,
+            RunBy::Preflight => preflight,
+            RunBy::AuditAndPreflight => true,
+            RunBy::Diff => false,
         };
         for name in only.iter().chain(skip) {
             Selection::named(name)?;
         }
         if let Some(name) = only.iter().find(|name| {
-            !families::all()
+            !families::rules()
                 .filter(belongs)
                 .any(|rule| is_named(rule, name))
         }) {
@@ -30,7 +32,7 @@ impl Selection {
             ));
         }
         let listed = |names: &[String], rule| names.iter().any(|name| is_named(rule, name));
-        let (rules, deselected): (Vec<_>, _) = families::all()
+        let (rules, deselected): (Vec<_>, _) = families::rules()
             .filter(belongs)
             .partition(|rule| (only.is_empty() || listed(only, rule)) && !listed(skip, rule));
         if rules.is_empty() {
@@ -40,8 +42,8 @@ impl Selection {
     }
 
     /// The rules that an id or a family names. For a name that is neither, the error suggests the nearest.
-    pub fn named(name: &str) -> Result<Vec<&'static Rule>, String> {
-        let found: Vec<&Rule> = families::all()
+    pub fn named(name: &str) -> Result<Vec<&'static RuleInfo>, String> {
+        let found: Vec<&RuleInfo> = families::rules()
             .filter(|rule| is_named(rule, name))
             .collect();
         if !found.is_empty() {
@@ -49,7 +51,7 @@ impl Selection {
         }
         let hint = suggestion(
             name,
-            families::all().flat_map(|rule| [rule.id, rule.family()]),
+            families::rules().flat_map(|rule| [rule.id, rule.family()]),
         );
         Err(format!(
             "no rule or family is called {name}.{hint} `kubectl drift explain` lists them"
@@ -57,12 +59,12 @@ impl Selection {
     }
 }
 
-pub fn is_named(rule: &Rule, name: &str) -> bool {
+pub fn is_named(rule: &RuleInfo, name: &str) -> bool {
     rule.id == name || rule.family() == name.trim_end_matches('/')
 }
 
 pub fn check_strategy(name: &str) -> Result<(), String> {
-    let known = || families::all().flat_map(|rule| rule.strategies).copied();
+    let known = || families::rules().flat_map(|rule| rule.strategies).copied();
     match known().any(|strategy| strategy == name) {
         true => Ok(()),
         false => Err(format!(

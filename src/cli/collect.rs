@@ -42,7 +42,7 @@ impl Args {
             ..Options::default()
         };
         // Whoever gets the dump may run any rule on it.
-        let kinds = crate::families::all()
+        let kinds = crate::families::rules()
             .flat_map(|rule| rule.reads())
             .collect();
         let (world, _) = load::load(
@@ -86,7 +86,7 @@ impl Args {
         }
         write(&world, &self.archive)
             .with_context(|| format!("{} cannot be written", self.archive.display()))?;
-        let objects = count(world.objects().count(), "object");
+        let objects = count(world.stored_objects().count(), "object");
         terminal::print(&format!(
             "Wrote {}: {objects} from {}.\n",
             printable(&self.archive.to_string_lossy()),

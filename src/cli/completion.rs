@@ -104,8 +104,8 @@ pub fn answer(command: fn() -> clap::Command) -> anyhow::Result<bool> {
 }
 
 pub fn rules() -> Vec<CompletionCandidate> {
-    let families: BTreeSet<&str> = families::all().map(|rule| rule.family()).collect();
-    let ids = families::all()
+    let families: BTreeSet<&str> = families::rules().map(|rule| rule.family()).collect();
+    let ids = families::rules()
         .map(|rule| CompletionCandidate::new(rule.id).help(Some(rule.explanation.title.into())));
     families
         .into_iter()
@@ -115,7 +115,7 @@ pub fn rules() -> Vec<CompletionCandidate> {
 }
 
 pub fn strategies() -> Vec<CompletionCandidate> {
-    families::all()
+    families::rules()
         .flat_map(|rule| rule.strategies)
         .collect::<BTreeSet<_>>()
         .into_iter()

@@ -23,7 +23,7 @@ impl Args {
         let rules = self
             .rule
             .as_deref()
-            .map_or_else(|| Ok(crate::families::all().collect()), Selection::named)
+            .map_or_else(|| Ok(crate::families::rules().collect()), Selection::named)
             .map_err(|why| anyhow::anyhow!(why))?;
         terminal::print(&match rules[..] {
             [rule] => explain::one(rule, terminal::width()),

@@ -1,7 +1,7 @@
 //! The flags that say what to read, resolved into paths and clusters.
 
 use super::{completion, connection, load};
-use crate::families::gardener::preflight::Batch;
+use crate::families::Batch;
 use crate::model::{Role, World};
 use crate::report::Invocation;
 use crate::source::Input;
@@ -273,7 +273,7 @@ impl Sources {
         let Some(target) = output.canonicalize().ok().filter(|path| path.is_file()) else {
             return Ok(());
         };
-        let objects = world.objects();
+        let objects = world.stored_objects();
         let origins = objects.flat_map(|object| object.copies.iter().chain([&object.origin]));
         let files: BTreeSet<&str> = origins
             .filter_map(|origin| origin.file.as_deref()?.split('!').next())

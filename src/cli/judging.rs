@@ -2,8 +2,9 @@
 
 use super::inputs::Sources;
 use super::{completion, connection, load, terminal};
-use crate::audit::{Options, Selection, Verdict, audit};
-use crate::families::gardener::preflight::Batch;
+use crate::audit::{Options, Selection, audit};
+use crate::families::Batch;
+use crate::families::Verdict;
 use crate::model::Severity;
 use crate::report::{Format, Report};
 use crate::source::text::decode::Saved;
@@ -62,7 +63,7 @@ impl Gate {
             selection: Selection::new(batch.is_some(), &self.rule, &self.skip)
                 .map_err(|why| anyhow!(why))?,
             batch,
-            baseline: baseline.unwrap_or_default(),
+            baseline: baseline.unwrap_or_default().into(),
             fail_on: match self.fail_on {
                 FailOn::Error => Some(Severity::Error),
                 FailOn::Warning => Some(Severity::Warning),

@@ -2,8 +2,9 @@
 
 use super::inputs::Sources;
 use super::{connection, terminal};
-use crate::audit::secrets_wanted;
+use crate::families::FAMILIES;
 use crate::families::capz;
+use crate::families::common::kubernetes::SECRET;
 use crate::model::{Kind, Kinds, World};
 use crate::source::live::{self, Sessions};
 use crate::source::{self, layout};
@@ -52,6 +53,7 @@ pub async fn load(
         side_by_side: flags.parallel.get(),
         deadline: flags.cluster_timeout,
         namespaces: sources.namespaces.clone(),
+        scope: sources.scope.clone(),
     };
     let progress = match connected.len() {
         0 => indicatif::ProgressBar::hidden(),
@@ -69,8 +71,11 @@ pub async fn load(
     {
         cluster.scope = sources.scope.clone();
     }
-    if live_kinds.contains(&Kind::Secret) && !sources.targets.is_empty() {
-        let places = secrets_wanted(&world);
+    if live_kinds.contains(&SECRET) && !sources.targets.is_empty() {
+        let places = FAMILIES
+            .iter()
+            .flat_map(|family| family.second_round(&world))
+            .collect();
         sessions.add_secrets(&mut world, places).await;
     }
     if azure.az {

@@ -1,5 +1,5 @@
 use super::{connection, inputs, judging, load};
-use crate::audit::Verdict;
+use crate::families::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:

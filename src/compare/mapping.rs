@@ -3,7 +3,7 @@
 //! Each end of a row reads its value in the terms of the left document, and writes it from those terms. So a row
 //! works in both directions. `C` is whatever the table's conversions need to know besides the document.
 
-use super::place::Place;
+use super::pattern::Pattern;
 use super::unset;
 use serde_json::Value;
 
@@ -41,14 +41,14 @@ impl Reading {
 
 /// How one end spells a value. `write` gives nothing, and may leave the document half written, if it cannot.
 pub trait Conversion<C>: Sync {
-    fn read(&self, document: &Value, place: &Place, _context: &C) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _context: &C) -> Reading {
         Reading::of(place.read(document))
     }
 
     fn write(
         &self,
         document: &mut Value,
-        place: &Place,
+        place: &Pattern,
         value: &Value,
         _context: &C,
     ) -> Option<()> {
@@ -57,7 +57,7 @@ pub trait Conversion<C>: Sync {
     }
 
     /// The entries of a list or map that are left out of the comparison.
-    fn dropped(&self, _document: &Value, _place: &Place, _context: &C) -> Vec<Value> {
+    fn dropped(&self, _document: &Value, _place: &Pattern, _context: &C) -> Vec<Value> {
         Vec::new()
     }
 }
@@ -168,12 +168,12 @@ impl<C> Row<C> {
     }
 
     /// Everything that the row speaks for on one side.
-    pub fn places(&self, side: Side) -> impl Iterator<Item = Place> {
+    pub fn places(&self, side: Side) -> impl Iterator<Item = Pattern> {
         let end = self.end(side);
         [end.place]
             .into_iter()
             .chain(end.also.iter().copied())
-            .map(Place::parse)
+            .map(Pattern::parse)
     }
 }
 
@@ -190,7 +190,7 @@ pub fn fields<C>(rows: &'static [Row<C>], documents: &[(Side, &Value)]) -> Vec<F
         let first = fields.len();
         for key in documents
             .iter()
-            .flat_map(|(side, document)| Place::parse(row.end(*side).place).keys(document))
+            .flat_map(|(side, document)| Pattern::parse(row.end(*side).place).keys(document))
         {
             if !fields[first..].iter().any(|field| field.key == key) {
                 fields.push(Field { row, key });
@@ -201,11 +201,11 @@ pub fn fields<C>(rows: &'static [Row<C>], documents: &[(Side, &Value)]) -> Vec<F
 }
 
 impl<C> Field<C> {
-    pub fn place(&self, side: Side) -> Place {
-        Place::parse(self.row.end(side).place).for_key(&self.key)
+    pub fn place(&self, side: Side) -> Pattern {
+        Pattern::parse(self.row.end(side).place).for_key(&self.key)
     }
 
-    pub fn places(&self, side: Side) -> impl Iterator<Item = Place> {
+    pub fn places(&self, side: Side) -> impl Iterator<Item = Pattern> {
         self.row.places(side).map(|place| place.for_key(&self.key))
     }
 

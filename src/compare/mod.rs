@@ -3,7 +3,7 @@
 pub mod diff;
 pub mod mapping;
 pub mod patch;
-pub mod place;
+pub mod pattern;
 pub mod quantity;
 pub mod selector;
 pub mod typed;

@@ -1,21 +1,52 @@
 //! From a difference to a patch, and from a patch back to a value.
 
 use super::diff;
-use crate::model::{Obj, Op, Patch, Path, Step};
+use crate::model::{
+    Field, Json, Obj, Object, Op, Patch, Path, Provenance, Step, View, World, mask,
+};
 use serde_json::{Value, json};
 
-/// The patch that does to the object what `change` does to a copy of it.
-pub fn edit(object: &Obj, change: impl FnOnce(&mut Value)) -> Patch {
-    let mut new = object.value().clone();
+/// The patch that does to the view's whole object what `change` does to a copy of it. The copy is
+/// there to be written: what is read from it has not been checked for masks.
+pub fn edit(view: View, change: impl FnOnce(&mut Value)) -> Patch {
+    let object = view.stored().clone();
+    let old = object.to_value();
+    let mut new = old.clone();
     change(&mut new);
     Patch {
-        object: object.clone(),
-        ops: between(object.value(), &new),
+        object,
+        ops: between(&old, &new),
     }
 }
 
-pub fn set(object: &Obj, path: impl Into<Path>, value: impl Into<Value>) -> Patch {
-    edit(object, |copy| path.into().put(copy, value.into()))
+/// The patch that sets a field of the view. Null removes it.
+pub fn set<T>(view: View, field: Field<T>, value: impl Into<Value>) -> Patch {
+    edit(view, |copy| view.path_of(field).put(copy, value.into()))
+}
+
+/// The object as it would be after the patch, if the patch fits.
+pub fn patched(patch: &Patch) -> Option<Object> {
+    let value = applied(&patch.object.to_value(), &patch.ops)?;
+    Some(patch.object.with_value(&value))
+}
+
+/// The world as it would be after the patches.
+pub fn world_after(world: &World, patches: &[Patch]) -> World {
+    let mut world = world.clone();
+    for object in patches.iter().filter_map(patched) {
+        world.put(object);
+    }
+    world
+}
+
+/// Whether the patch writes a mask, or overwrites a value that is not known.
+pub fn meets_a_mask(patch: &Patch) -> bool {
+    let is_manifest = patch.object.origin.provenance == Provenance::Manifest;
+    let writes_mask = |new: &Value| mask::holds_mask(new.spelt(""), is_manifest);
+    patch
+        .ops
+        .iter()
+        .any(|op| patch.object.is_unknown(&op.path) || op.new.as_ref().is_some_and(writes_mask))
 }
 
 pub fn between(old: &Value, new: &Value) -> Vec<Op> {
@@ -42,8 +73,8 @@ pub fn between(old: &Value, new: &Value) -> Vec<Op> {
 }
 
 /// What takes an object to `new`, as a cluster accepts it: one patch for its status, after one for the rest.
-pub fn by_subresource(old: &Obj, new: &Value) -> impl Iterator<Item = Patch> {
-    let (status, rest): (Vec<Op>, _) = between(old.value(), new)
+pub fn by_subresource<'o>(old: &'o Obj, new: &Value) -> impl Iterator<Item = Patch> + use<'o> {
+    let (status, rest): (Vec<Op>, _) = between(&old.to_value(), new)
         .into_iter()
         .partition(Op::is_in_status);
     [rest, status]

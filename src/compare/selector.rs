@@ -1,30 +1,58 @@
 //! Kubernetes label selectors.
 
-use crate::model::Json;
-use serde_json::Value;
+use crate::model::{Known, View, known};
 
-/// An absent or empty selector matches everything.
-pub fn matches<'l>(selector: &Value, label: impl Fn(&str) -> Option<&'l str>) -> bool {
-    let mut wanted = selector["matchLabels"].as_object().into_iter().flatten();
-    wanted.all(|(key, value)| label(key).is_some_and(|found| found == value.spelt("")))
-        && selector.items("matchExpressions").iter().all(|expression| {
-            let found = label(expression.text("key"));
-            let listed = found.is_some_and(|found| {
-                expression
-                    .items("values")
-                    .iter()
-                    .any(|value| value == found)
-            });
-            match expression.text("operator") {
-                "In" => listed,
-                "NotIn" => !listed,
-                "Exists" => found.is_some(),
-                "DoesNotExist" => found.is_none(),
-                _ => false,
-            }
-        })
+crate::fields! {
+    /// A `LabelSelector`.
+    pub mod label_selector {
+        LABELS: Part = "matchLabels";
+        LABEL_VALUES: Text = "matchLabels[*]";
+        EXPRESSIONS: Part = "matchExpressions[*]" => expression;
+    }
+
+    mod expression {
+        KEY: Text = "key";
+        OPERATOR: Text = "operator";
+        VALUES: Text = "values[*]";
+    }
 }
 
-pub fn matches_map(selector: &Value, labels: &Value) -> bool {
-    matches(selector, |key| labels[key].as_str())
+/// Whether the selector picks an object with the labels of `labelled`. An absent or empty selector
+/// picks everything.
+pub fn matches(selector: Option<View>, labelled: View) -> Known<bool> {
+    matches_labels(selector, |key| labelled.label(key))
+}
+
+/// The same, for labels that lie somewhere else than in an object's metadata.
+pub fn matches_labels<'l>(
+    selector: Option<View>,
+    label: impl Fn(&str) -> Known<Option<&'l str>>,
+) -> Known<bool> {
+    let Some(selector) = selector else {
+        return Ok(true);
+    };
+    let mut answers = Vec::new();
+    match selector.entries::<crate::model::Text>(label_selector::LABELS) {
+        Ok(wanted) => answers.extend(wanted.into_iter().map(|(key, value)| match label(key)? {
+            Some(found) => Ok(found == value?.unwrap_or_default()),
+            None => Ok(false),
+        })),
+        Err(missing) => answers.push(Err(missing)),
+    }
+    for entry in selector.each_known(label_selector::EXPRESSIONS) {
+        answers.push(entry.and_then(|entry| holds(entry, &label)));
+    }
+    known::all(answers)
+}
+
+fn holds<'l>(entry: View, label: impl Fn(&str) -> Known<Option<&'l str>>) -> Known<bool> {
+    let found = label(entry.get(expression::KEY)?.unwrap_or_default())?;
+    let is_listed = || found.map_or(Ok(false), |found| entry.includes(expression::VALUES, found));
+    match entry.get(expression::OPERATOR)? {
+        Some("In") => is_listed(),
+        Some("NotIn") => Ok(!is_listed()?),
+        Some("Exists") => Ok(found.is_some()),
+        Some("DoesNotExist") => Ok(found.is_none()),
+        _ => Ok(false),
+    }
 }

@@ -1,78 +1,53 @@
-//! The rules. Each family has an analysis that models its controller, and each rule is a projection of that analysis.
+//! The families: a folder for each, with its kinds, its controllers, its rules and its fixes.
 //! Nothing here does I/O, reads a clock or prints.
+
+pub mod catalog;
+pub mod common;
+mod family;
+mod judging;
+mod legacy;
+mod legacy_openshift;
+mod rule;
 
 pub mod capz;
 pub mod cpms;
 pub mod gardener;
 pub mod mapi;
-mod openshift;
-mod outcome;
 
-pub use outcome::{Decided, Missing, Outcome};
+pub use family::{Description, Family, FollowUp};
+pub use judging::{Batch, Candidate, Judgement, Judging, Question, ShootVerdict, Verdict};
+pub use rule::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy, Unit};
 
-use crate::model::{Cluster, Kind};
+/// In the order in which `fix` takes their findings.
+pub const FAMILIES: &[&dyn Family] = &[&mapi::Mapi, &cpms::Cpms, &gardener::Gardener, &capz::Capz];
 
-/// Every rule, in the order in which `fix` takes their findings.
-pub fn all() -> impl Iterator<Item = &'static Rule> {
-    [
-        mapi::RULES,
-        cpms::RULES,
-        gardener::RULES,
-        gardener::preflight::RULES,
-        capz::RULES,
-    ]
-    .into_iter()
-    .flatten()
-    .copied()
+pub fn rules() -> impl Iterator<Item = &'static RuleInfo> {
+    FAMILIES.iter().flat_map(|family| family.rules())
 }
 
-pub fn find(id: &str) -> Option<&'static Rule> {
-    all().find(|rule| rule.id == id)
+pub fn find_rule(id: &str) -> Option<&'static RuleInfo> {
+    rules().find(|rule| rule.id == id)
 }
 
-pub struct Rule {
-    /// `family/what-is-wrong`.
-    pub id: &'static str,
-    /// The kinds that it judges. If one cannot be read, the rule cannot pass.
-    pub subjects: &'static [Kind],
-    /// The other kinds that it reads.
-    pub evidence: &'static [Kind],
-    /// What `expected` and `actual` are, as column headings.
-    pub sides: [&'static str; 2],
-    pub strategies: &'static [&'static str],
-    pub check: Check,
-    pub explanation: Explanation,
-}
-
-/// Written once, for `explain`, the docs and the reports. Findings fall back on the consequence and the remedy.
-pub struct Explanation {
-    pub title: &'static str,
-    pub cause: &'static str,
-    pub consequence: &'static str,
-    pub remedy: &'static str,
-}
-
-/// A rule's function, by what it is called once for.
-#[derive(Clone, Copy)]
-pub enum Check {
-    Cluster(fn(&Cluster, &mut Outcome) -> Decided),
-    Manifests(fn(&mapi::Manifests, &mut Outcome) -> Decided),
-    ControlPlane(fn(&cpms::ControlPlane, &mut Outcome) -> Decided),
-    Pool(fn(&capz::Pool, &mut Outcome) -> Decided),
-    Shoot(fn(&gardener::Shoot, &mut Outcome) -> Decided),
-    /// Only `preflight` runs these.
-    Move(fn(&gardener::preflight::Move, &mut Outcome) -> Decided),
-}
-
-impl Rule {
-    pub fn family(&self) -> &'static str {
-        self.id.split('/').next().unwrap_or(self.id)
+/// What the first family that knows the cluster says of it.
+pub fn describe(cluster: &crate::model::Cluster) -> Description {
+    let mut known = Description::default();
+    for family in FAMILIES {
+        let own = family.describe(cluster);
+        known.identity = known.identity.or(own.identity);
+        known.version = known.version.or(own.version);
     }
-
-    pub fn reads(&self) -> impl Iterator<Item = Kind> {
-        self.subjects.iter().chain(self.evidence).copied()
-    }
+    let kubernetes = cluster.kubernetes_version.as_ref();
+    known.version = known
+        .version
+        .or(kubernetes.map(|version| format!("Kubernetes {version}")));
+    known
 }
 
-/// The headings for a rule whose two sides need no better names.
-const PLAIN_SIDES: [&str; 2] = ["expected", "actual"];
+pub fn not_covered() -> Vec<&'static str> {
+    FAMILIES
+        .iter()
+        .flat_map(|family| family.not_covered())
+        .copied()
+        .collect()
+}

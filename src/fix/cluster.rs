@@ -65,7 +65,7 @@ pub async fn send(session: &Session, patch: &Patch, dry_run: bool) -> Result<Obj
     match (
         stored
             .as_ref()
-            .and_then(|stored| first_not_held(patch, stored.value())),
+            .and_then(|stored| first_not_held(patch, &stored.to_value())),
         stored,
     ) {
         (None, Some(stored)) => Ok(stored),
@@ -85,7 +85,7 @@ pub async fn send(session: &Session, patch: &Patch, dry_run: bool) -> Result<Obj
 
 /// A server drops unknown fields, and a webhook may undo a change, with no error.
 fn first_not_held(patch: &Patch, stored: &Value) -> Option<Path> {
-    let meant = patch::applied(patch.object.value(), &patch.ops).unwrap_or_default();
+    let meant = patch::applied(&patch.object.to_value(), &patch.ops).unwrap_or_default();
     let places = patch.ops.iter().map(|op| match op.path.split_last() {
         Some((list, Step::Index(_))) => list,
         _ => op.path.clone(),

@@ -2,9 +2,9 @@
 
 use super::steps::Offer;
 use crate::compare::patch;
+use crate::model::printable::pretty;
 use crate::model::printable::{printable, shell_line, shell_word};
 use crate::model::{Key, Obj, Object, Op, Patch, Path, World};
-use crate::report::pretty;
 use anyhow::Context;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -38,7 +38,7 @@ pub fn arguments(patch: &Patch) -> String {
     let version = patch.object.version();
     let namespace = Some(namespace.as_str())
         .filter(|namespace| !namespace.is_empty())
-        .or(kind.home());
+        .or(kind.info().home);
     let words = [
         Some(format!(
             "{}.{version}.{}/{name}",
@@ -111,11 +111,11 @@ impl Script {
         let pairs = self
             .patched
             .iter()
-            .filter_map(|key| from.get(key).zip(to.get(key)));
-        let patches = pairs.flat_map(|(old, new)| patch::by_subresource(old, new.value()));
+            .filter_map(|key| from.stored_one(key).zip(to.stored_one(key)));
+        let patches = pairs.flat_map(|(old, new)| patch::by_subresource(old, &new.to_value()));
         patches
             .map(|patch| Command {
-                json: guarded(&patch.object, patch.object.value(), &patch.ops),
+                json: guarded(&patch.object, &patch.object.to_value(), &patch.ops),
                 patch,
             })
             .collect()
@@ -127,18 +127,23 @@ impl Script {
             .iter()
             .filter(|(key, _)| !self.patched.contains(key));
         let stored = unpatched.filter_map(|(key, paths)| {
-            Some((world.get(key).filter(|object| object.uid.is_some())?, paths))
+            Some((
+                world
+                    .stored_one(key)
+                    .filter(|object| object.uid.is_some())?,
+                paths,
+            ))
         });
         let command = |(object, paths): (&Obj, &Vec<Path>)| {
             let testable = paths.iter().filter(|path| {
                 !object.is_unknown(*path)
                     && path
                         .split_last()
-                        .is_some_and(|(parent, _)| parent.read(object.value()).is_object())
+                        .is_some_and(|(parent, _)| parent.read(&object.to_value()).is_object())
             });
-            let tests = testable.map(|path| patch::test(path, path.read(object.value())));
+            let tests = testable.map(|path| patch::test(path, path.read(&object.to_value())));
             Command {
-                json: guarded(object, object.value(), &[])
+                json: guarded(object, &object.to_value(), &[])
                     .into_iter()
                     .chain(tests)
                     .collect(),

@@ -99,7 +99,7 @@ pub fn way_back(
         };
         match flags(&done.object) {
             Some(flags) => {
-                let after = patch::applied(done.object.value(), &done.ops).unwrap_or_default();
+                let after = patch::applied(&done.object.to_value(), &done.ops).unwrap_or_default();
                 let json = inert_json(
                     &Value::from(script::guarded(&done.object, &after, &undo.ops)).to_string(),
                 );

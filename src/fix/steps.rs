@@ -2,6 +2,8 @@
 
 use crate::audit::{Audit, Options};
 use crate::families;
+use crate::families::common::machine_api::{MACHINE, is_master};
+use crate::model::View;
 use crate::model::{Finding, Fix, Key, Kind, Obj, Patch, Related, World};
 use std::sync::Arc;
 
@@ -16,18 +18,18 @@ pub struct Step {
 /// In the order of the rules, which puts `mapi/` before `cpms/`.
 pub fn steps(audit: &Audit, options: &Options) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
-    for rule in families::all() {
+    for rule in families::rules() {
         for finding in audit
             .findings
             .iter()
             .filter(|finding| finding.rule == rule.id && options.fails_on(finding.severity))
         {
-            let of_masters = finding.object.kind == Kind::Machine
-                && (finding.object.is_master() || rule.family() == "cpms");
+            let of_masters = finding.object.kind == MACHINE
+                && (is_master(View::of(&finding.object)) == Ok(true) || rule.family() == "cpms");
             let is_same = |step: &&mut Step| {
                 step.of_masters
                     && step.rule == rule.id
-                    && step.objects[0].0 == finding.object.cluster
+                    && step.objects[0].cluster == finding.object.cluster
             };
             match steps.iter_mut().filter(|_| of_masters).find(is_same) {
                 Some(step) => step.objects.push(finding.object.key()),
@@ -35,7 +37,7 @@ pub fn steps(audit: &Audit, options: &Options) -> Vec<Step> {
                     rule: rule.id,
                     objects: vec![finding.object.key()],
                     of_masters,
-                    shoot: finding.shoot.clone(),
+                    shoot: finding.subject.shoot().map(str::to_owned),
                 }),
             }
         }
@@ -104,7 +106,7 @@ impl Offer {
     }
 
     pub fn is_disruptive(&self) -> bool {
-        self.fixes.iter().any(|fix| fix.disruptive)
+        self.fixes.iter().any(|fix| fix.is_disruptive())
     }
 
     /// Whether consent to `earlier` covers this too.
@@ -139,17 +141,6 @@ impl Offer {
         objects.dedup_by(|a, b| Arc::ptr_eq(a, b));
         objects
     }
-}
-
-/// The world as it would be after the patches.
-pub fn patched(world: &World, patches: &[Patch]) -> World {
-    let mut world = world.clone();
-    for patch in patches {
-        if let Some(value) = crate::compare::patch::applied(patch.object.value(), &patch.ops) {
-            world.put(patch.object.with_value(&value));
-        }
-    }
-    world
 }
 
 /// The strategies that any of the findings has, each with one of its fixes.

@@ -1,32 +1,13 @@
 //! The objects of one cluster, and how much of each kind is known.
 
-use super::{Json, Kind, Obj, Object};
+use super::coverage::{Coverage, Listing, Scope};
+use super::kind::Kind;
+use super::known::{Known, Missing, Place};
+use super::object::{Obj, Object};
+use super::view::View;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-/// What an object's absence means.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case", tag = "state", content = "why")]
-pub enum Coverage {
-    /// What is absent does not exist.
-    Complete,
-    /// The source holds a selection by design.
-    Partial(String),
-    /// Refused, damaged or encrypted.
-    Unreadable(String),
-    #[default]
-    NotGiven,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Listing {
-    #[serde(flatten)]
-    pub coverage: Coverage,
-    /// Namespaces that are complete, whatever holds for the rest.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub namespaces: BTreeSet<String>,
-}
 
 /// A cluster's part in a control plane migration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,14 +31,17 @@ impl Role {
 /// What an input was taken for, and how much of it was read.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
-    /// `live`, `files`, `must-gather`, …
+    /// For display: `live`, `files`, `must-gather`, …
     pub format: String,
     /// The path, or the server.
     pub place: String,
     pub files: usize,
     pub bytes: u64,
+    /// It is an API server, and can be asked again.
+    pub is_live: bool,
 }
 
+/// What an installer's directory holds besides the cluster's objects.
 #[derive(Clone, Debug, Default)]
 pub struct InstallDirectory {
     /// The copies in the installer's state file, if there is one.
@@ -68,15 +52,7 @@ pub struct InstallDirectory {
     pub has_install_config: bool,
 }
 
-impl InstallDirectory {
-    pub fn state_copy(&self, object: &Object) -> Option<&Obj> {
-        self.state
-            .as_ref()?
-            .iter()
-            .find(|copy| copy.kind == object.kind && copy.name == object.name)
-    }
-}
-
+/// One cluster, from one source or several.
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
     pub name: Arc<str>,
@@ -86,6 +62,8 @@ pub struct Cluster {
     pub context: Option<String>,
     /// `-n`: only this namespace holds subjects.
     pub scope: Option<String>,
+    /// Whether a live cluster has that namespace, if it was asked and would say.
+    pub has_scope: Option<bool>,
     /// A cluster answered, now or to `collect`. If it has no subjects, that is a result.
     pub answered: bool,
     pub kubernetes_version: Option<String>,
@@ -95,6 +73,148 @@ pub struct Cluster {
     objects: BTreeMap<Kind, Arc<Vec<Obj>>>,
 }
 
+/// The objects that are there, which may not be all.
+#[must_use]
+pub struct Seen<'w> {
+    views: Vec<View<'w>>,
+    hidden: Option<Missing>,
+}
+
+impl<'w> Seen<'w> {
+    /// The objects, and what keeps a rule that looks at each of them from passing.
+    pub fn split(self) -> (Vec<View<'w>>, Option<Missing>) {
+        (self.views, self.hidden)
+    }
+
+    /// The objects, unless some could not be read.
+    pub fn unhidden(self) -> Known<Vec<View<'w>>> {
+        self.hidden.map_or(Ok(self.views), Err)
+    }
+
+    /// Goes on with what is there. `why` says why that cannot turn a finding into a pass.
+    pub fn or_assume_all(self, _why: &'static str) -> Vec<View<'w>> {
+        self.views
+    }
+}
+
+/// What a family may ask.
+impl Cluster {
+    /// The only way to count, or to conclude from absence. Where another object counts the kind,
+    /// ask [`Cluster::holds_counted`] too.
+    pub fn all(&self, kind: Kind, scope: Scope) -> Known<Vec<View<'_>>> {
+        self.covers(kind, scope)?;
+        Ok(self.views(kind, scope))
+    }
+
+    /// What is there. A kind that was never given has no objects, and hides none.
+    pub fn seen(&self, kind: Kind, scope: Scope) -> Seen<'_> {
+        Seen {
+            views: self.views(kind, scope),
+            hidden: self.is_readable(kind, scope).err(),
+        }
+    }
+
+    /// `Ok(None)` is "known not to exist".
+    pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Known<Option<View<'_>>> {
+        if let Some(object) = self.stored_one(kind, namespace, name) {
+            return Ok(Some(View::of(object)));
+        }
+        self.covers(kind, Scope::In(namespace))?;
+        Ok(None)
+    }
+
+    /// For evidence that has a default: `Ok(None)` if it was never given, `Err` if it was refused.
+    pub fn given(&self, kind: Kind, namespace: &str, name: &str) -> Known<Option<View<'_>>> {
+        if let Some(object) = self.stored_one(kind, namespace, name) {
+            return Ok(Some(View::of(object)));
+        }
+        self.is_readable(kind, Scope::In(namespace))?;
+        Ok(None)
+    }
+
+    /// Fails if the kind is not listed, and the value at `counted_by` says that there are more.
+    pub fn holds_counted(
+        &self,
+        kind: Kind,
+        found: usize,
+        counted: usize,
+        counted_by: Place,
+    ) -> Known<()> {
+        let scope = Scope::In(&counted_by.object.namespace);
+        if found >= counted || self.coverage(kind, scope) == Coverage::Listed {
+            return Ok(());
+        }
+        Err(Missing::Short {
+            kind,
+            counted_by,
+            counted,
+            found,
+        })
+    }
+
+    pub fn coverage(&self, kind: Kind, scope: Scope) -> Coverage {
+        self.listings
+            .get(&kind)
+            .map_or(Coverage::NotGiven, |listing| listing.coverage_in(scope))
+    }
+
+    /// Fails unless the kind is listed or implied there.
+    pub fn covers(&self, kind: Kind, scope: Scope) -> Known<()> {
+        match self.coverage(kind, scope) {
+            Coverage::Listed | Coverage::Implied => Ok(()),
+            _ => Err(self.lacks(kind, scope)),
+        }
+    }
+
+    /// Fails if the kind was refused or damaged there.
+    pub fn is_readable(&self, kind: Kind, scope: Scope) -> Known<()> {
+        if self.coverage(kind, scope) == Coverage::Unreadable {
+            return Err(self.lacks(kind, scope));
+        }
+        Ok(())
+    }
+
+    /// Says that the kind's objects are not all known there.
+    pub fn lacks(&self, kind: Kind, scope: Scope) -> Missing {
+        let namespace = scope.namespace().filter(|namespace| !namespace.is_empty());
+        Missing::Kind {
+            kind,
+            cluster: self.name.clone(),
+            namespace: namespace.map(str::to_owned),
+            coverage: self.coverage(kind, scope),
+        }
+    }
+
+    pub fn came_as_list(&self, kind: Kind) -> bool {
+        self.listings
+            .get(&kind)
+            .is_some_and(|listing| listing.came_as_list)
+    }
+
+    /// An object with no namespace is a manifest, which may be applied anywhere.
+    pub fn in_scope(&self, namespace: &str) -> bool {
+        namespace.is_empty() || self.scope.as_deref().is_none_or(|scope| scope == namespace)
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.sources.iter().any(|source| source.is_live)
+    }
+
+    fn views(&self, kind: Kind, scope: Scope) -> Vec<View<'_>> {
+        let (own, unnamed): (&[Obj], &[Obj]) = match scope {
+            Scope::Everywhere => (self.stored(kind), &[]),
+            Scope::In(namespace) | Scope::MeantFor(namespace @ "") => {
+                (self.stored_in(kind, namespace), &[])
+            }
+            Scope::MeantFor(namespace) => {
+                (self.stored_in(kind, namespace), self.stored_in(kind, ""))
+            }
+        };
+        own.iter().chain(unnamed).map(View::of).collect()
+    }
+}
+
+/// For the layers that read, print and write. A family never calls these.
 impl Cluster {
     pub fn named(name: &str) -> Cluster {
         Cluster {
@@ -103,30 +223,29 @@ impl Cluster {
         }
     }
 
-    pub fn all(&self, kind: Kind) -> &[Obj] {
+    pub fn stored(&self, kind: Kind) -> &[Obj] {
         self.objects
             .get(&kind)
             .map_or(&[], |objects| objects.as_slice())
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = &Obj> {
+    pub fn stored_objects(&self) -> impl Iterator<Item = &Obj> {
         self.objects.values().flat_map(|objects| objects.iter())
     }
 
-    pub fn within(&self, kind: Kind, namespace: &str) -> &[Obj] {
-        let all = self.all(kind);
+    pub fn stored_in(&self, kind: Kind, namespace: &str) -> &[Obj] {
+        let all = self.stored(kind);
         let rest = &all[all.partition_point(|object| object.namespace.as_str() < namespace)..];
         &rest[..rest.partition_point(|object| object.namespace == namespace)]
     }
 
-    pub fn get(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Obj> {
-        self.position(kind, namespace, name)
-            .ok()
-            .map(|index| &self.all(kind)[index])
+    pub fn stored_one(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Obj> {
+        let index = self.position(kind, namespace, name).ok()?;
+        self.stored(kind).get(index)
     }
 
     fn position(&self, kind: Kind, namespace: &str, name: &str) -> Result<usize, usize> {
-        self.all(kind)
+        self.stored(kind)
             .binary_search_by(|object| (&*object.namespace, &*object.name).cmp(&(namespace, name)))
     }
 
@@ -145,82 +264,19 @@ impl Cluster {
         Arc::make_mut(self.objects.entry(kind).or_default()).retain(|object| !gone(object));
     }
 
-    /// With no namespace: across all of them.
-    pub fn coverage(&self, kind: Kind, namespace: Option<&str>) -> &Coverage {
-        match self.listings.get(&kind) {
-            Some(listing) if namespace.is_some_and(|name| listing.namespaces.contains(name)) => {
-                &Coverage::Complete
-            }
-            Some(listing) => &listing.coverage,
-            None => &Coverage::NotGiven,
-        }
-    }
-
-    pub fn is_complete(&self, kind: Kind, namespace: Option<&str>) -> bool {
-        self.coverage(kind, namespace) == &Coverage::Complete
-    }
-
-    /// Why some objects of the kind may be hidden, if they were refused or damaged.
-    pub fn unreadable(&self, kind: Kind, namespace: Option<&str>) -> Option<&String> {
-        match self.coverage(kind, namespace) {
-            Coverage::Unreadable(why) => Some(why),
-            _ => None,
-        }
-    }
-
-    /// An object with no namespace is a manifest, which may be applied anywhere.
-    pub fn in_scope(&self, namespace: &str) -> bool {
-        namespace.is_empty() || self.scope.as_deref().is_none_or(|scope| scope == namespace)
-    }
-
     pub fn has_subjects(&self) -> bool {
         self.objects
             .iter()
             .any(|(kind, objects)| kind.info().subject && !objects.is_empty())
     }
 
-    pub fn is_live(&self) -> bool {
-        self.sources.iter().any(|source| source.format == "live")
-    }
-
     /// The formats of its sources, each once.
     pub fn formats(&self) -> String {
-        self.sources
+        let formats: BTreeSet<&str> = self
+            .sources
             .iter()
             .map(|source| source.format.as_str())
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect::<Vec<_>>()
-            .join("+")
-    }
-
-    pub fn identity(&self) -> Option<String> {
-        let word = |kind, path| {
-            let object = self
-                .all(kind)
-                .first()
-                .filter(|object| !object.is_unknown(path))?;
-            object.word(path).map(str::to_owned)
-        };
-        word(Kind::OpenShiftInfrastructure, "status.infrastructureName")
-            .or_else(|| word(Kind::ClusterVersion, "spec.clusterID"))
-            .or_else(|| {
-                word(Kind::GardenerCluster, "spec.seed.metadata.name")
-                    .map(|seed| format!("seed {seed}"))
-            })
-    }
-
-    pub fn version(&self) -> Option<String> {
-        let openshift = self
-            .all(Kind::ClusterVersion)
-            .first()
-            .and_then(|version| version.word("status.desired.version"));
-        openshift
-            .map(|version| format!("OpenShift {version}"))
-            .or_else(|| {
-                self.kubernetes_version
-                    .as_ref()
-                    .map(|version| format!("Kubernetes {version}"))
-            })
+            .collect();
+        Vec::from_iter(formats).join("+")
     }
 }

@@ -1,10 +1,16 @@
-//! What a rule produces: findings, and fixes as plain values.
+//! What a rule produces.
 
-use super::{Obj, Path, azure};
+use super::azure;
+use super::field::Field;
+use super::fix::Fix;
+use super::object::Obj;
+use super::path::Path;
+use super::view::View;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::sync::Arc;
 
+/// How grave a finding is.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema,
 )]
@@ -33,6 +39,7 @@ impl Severity {
     }
 }
 
+/// A place in a finding's object that is not as it should be. Null means absent.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
     pub path: Path,
@@ -40,17 +47,44 @@ pub struct Difference {
     pub actual: Value,
 }
 
+/// Something else that a finding was worked out from.
 #[derive(Clone, Debug)]
 pub enum Related {
     Object(Obj),
     Azure(Arc<azure::Record>),
 }
 
+/// What results are counted under.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Cluster(Arc<str>),
+    /// A shoot's objects lie in several clusters. `title` is `namespace/name`.
+    Shoot {
+        home: Arc<str>,
+        title: Arc<str>,
+    },
+}
+
+impl Subject {
+    pub fn cluster(&self) -> &Arc<str> {
+        match self {
+            Subject::Cluster(name) | Subject::Shoot { home: name, .. } => name,
+        }
+    }
+
+    pub fn shoot(&self) -> Option<&str> {
+        match self {
+            Subject::Cluster(_) => None,
+            Subject::Shoot { title, .. } => Some(title),
+        }
+    }
+}
+
+/// What one cause of a rule found wrong with one object.
 #[derive(Clone, Debug)]
-pub struct Finding {
-    pub rule: &'static str,
+pub struct Fault {
     pub severity: Severity,
-    /// Without the object's name, so that equal findings can be grouped.
+    /// Without the object's own name, which reports print beside it, so that equal faults group.
     pub summary: String,
     /// If left empty, the rule's explanation fills it in; the remedy likewise.
     pub consequence: String,
@@ -59,63 +93,66 @@ pub struct Finding {
     pub related: Vec<Related>,
     pub differences: Vec<Difference>,
     pub fixes: Vec<Fix>,
-    /// `namespace/name` of the shoot that it concerns.
-    pub shoot: Option<String>,
 }
 
-impl Finding {
-    pub fn new(severity: Severity, object: &Obj, summary: impl Into<String>) -> Finding {
-        Finding {
-            rule: "",
+impl Fault {
+    /// On the object that holds the view.
+    pub fn new(severity: Severity, on: View, summary: impl Into<String>) -> Fault {
+        Fault {
             severity,
             summary: summary.into(),
             consequence: String::new(),
             remedy: String::new(),
-            object: object.clone(),
+            object: on.stored().clone(),
             related: Vec::new(),
             differences: Vec::new(),
             fixes: Vec::new(),
-            shoot: None,
         }
     }
 
-    /// Whether the two come from one rule and one object, perhaps in different audits.
-    pub fn is_about_the_same(&self, other: &Finding) -> bool {
-        self.rule == other.rule && self.object.key() == other.object.key()
+    pub fn error(on: View, summary: impl Into<String>) -> Fault {
+        Fault::new(Severity::Error, on, summary)
     }
 
-    pub fn consequence(self, text: impl Into<String>) -> Finding {
-        Finding {
+    pub fn warning(on: View, summary: impl Into<String>) -> Fault {
+        Fault::new(Severity::Warning, on, summary)
+    }
+
+    pub fn info(on: View, summary: impl Into<String>) -> Fault {
+        Fault::new(Severity::Info, on, summary)
+    }
+
+    pub fn consequence(self, text: impl Into<String>) -> Fault {
+        Fault {
             consequence: text.into(),
             ..self
         }
     }
 
-    pub fn remedy(self, text: impl Into<String>) -> Finding {
-        Finding {
+    pub fn remedy(self, text: impl Into<String>) -> Fault {
+        Fault {
             remedy: text.into(),
             ..self
         }
     }
 
-    pub fn related<'o>(mut self, objects: impl IntoIterator<Item = &'o Obj>) -> Finding {
-        let others = objects
-            .into_iter()
-            .filter(|other| !Arc::ptr_eq(other, &self.object));
-        self.related
-            .extend(others.cloned().map(Related::Object).collect::<Vec<_>>());
+    pub fn related<'w>(mut self, others: impl IntoIterator<Item = View<'w>>) -> Fault {
+        for other in others {
+            if *other.stored() != self.object {
+                self.related.push(Related::Object(other.stored().clone()));
+            }
+        }
         self
     }
 
-    pub fn azure(mut self, record: &Arc<azure::Record>) -> Finding {
-        self.related.push(Related::Azure(record.clone()));
-        self
+    /// A difference at a field of `view`, which lies in the fault's object.
+    pub fn expecting<T>(self, view: View, field: Field<T>, expected: impl Into<Value>) -> Fault {
+        self.expecting_at(view.path_of(field), expected)
     }
 
-    /// A difference whose actual value is the one that the object has there.
-    pub fn expecting(self, path: impl Into<Path>, expected: impl Into<Value>) -> Finding {
-        let path = path.into();
-        let actual = path.read(self.object.value()).clone();
+    /// A difference whose actual value is the one that the object has at the path.
+    pub fn expecting_at(self, path: Path, expected: impl Into<Value>) -> Fault {
+        let actual = self.object.value_at(&path);
         self.differences([Difference {
             path,
             expected: expected.into(),
@@ -123,100 +160,41 @@ impl Finding {
         }])
     }
 
-    pub fn differences(mut self, differences: impl IntoIterator<Item = Difference>) -> Finding {
+    pub fn differences(mut self, differences: impl IntoIterator<Item = Difference>) -> Fault {
         self.differences.extend(differences);
         self
     }
 
     /// Fixes that change nothing are not offered.
-    pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Finding {
+    pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Fault {
         self.fixes
             .extend(fixes.into_iter().filter(|fix| !fix.patches.is_empty()));
         self
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Fix {
-    pub strategy: &'static str,
-    pub description: String,
-    /// What the controller does once it is applied.
-    pub effect: String,
-    pub disruptive: bool,
-    pub mitigates: bool,
-    pub opt_in: bool,
-    pub assumes: Option<String>,
-    /// Rules that must be quiet about the fields that it adopts, or else it adopts values that are false.
-    pub trusts: &'static [&'static str],
-    /// What reversing the patch would not undo.
-    pub lasting: Option<&'static str>,
-    pub patches: Vec<Patch>,
-}
-
-impl Fix {
-    pub fn new(
-        strategy: &'static str,
-        description: impl Into<String>,
-        effect: impl Into<String>,
-        patches: impl IntoIterator<Item = Patch>,
-    ) -> Fix {
-        let patches = patches
-            .into_iter()
-            .filter(|patch| !patch.ops.is_empty())
-            .collect();
-        Fix {
-            strategy,
-            description: description.into(),
-            effect: effect.into(),
-            patches,
-            ..Fix::default()
-        }
-    }
-}
-
-/// One step of a patch. With no `old` it adds, and with no `new` it removes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Op {
-    pub path: Path,
-    pub old: Option<Value>,
-    pub new: Option<Value>,
-}
-
-impl Op {
-    /// A cluster takes such a change only through the status subresource.
-    pub fn is_in_status(&self) -> bool {
-        self.path.starts_with(&"status".into())
-    }
-
-    /// RFC 6902.
-    pub fn to_json(&self) -> Value {
-        let path = self.path.pointer();
-        match (&self.old, &self.new) {
-            (_, None) => json!({"op": "remove", "path": path}),
-            (None, Some(value)) => json!({"op": "add", "path": path, "value": value}),
-            (Some(_), Some(value)) => json!({"op": "replace", "path": path, "value": value}),
-        }
-    }
-}
-
+/// All that one rule found wrong with one object.
 #[derive(Clone, Debug)]
-pub struct Patch {
-    pub object: Obj,
-    pub ops: Vec<Op>,
+pub struct Finding {
+    pub rule: &'static str,
+    /// The stable ids of the rule's causes that hold.
+    pub causes: Vec<&'static str>,
+    pub subject: Subject,
+    /// The causes' faults as one, led by the gravest.
+    pub fault: Fault,
 }
 
-impl Patch {
-    pub fn subresource(&self) -> Option<&'static str> {
-        self.ops.iter().any(Op::is_in_status).then_some("status")
-    }
+impl std::ops::Deref for Finding {
+    type Target = Fault;
 
-    pub fn to_json(&self) -> Vec<Value> {
-        self.ops.iter().map(Op::to_json).collect()
+    fn deref(&self) -> &Fault {
+        &self.fault
     }
 }
 
-impl PartialEq for Patch {
-    fn eq(&self, other: &Patch) -> bool {
-        self.object.key() == other.object.key() && self.ops == other.ops
+impl Finding {
+    /// Whether the two come from one rule and one object, perhaps in different audits.
+    pub fn is_about_the_same(&self, other: &Finding) -> bool {
+        self.rule == other.rule && self.object == other.object
     }
 }

@@ -1,9 +1,11 @@
 //! Lenient reading of JSON by dotted path. What is absent reads as null, "", false or no items.
 
+use super::grammar::{Hop, hops};
 use serde_json::Value;
 
+/// For values that are known whole: a reply, or what a [`View`](super::View) gave. Never for an object.
 pub trait Json {
-    /// `a.b[0].c`. Keys that hold a dot are reached by indexing the result.
+    /// `a.b[0].c`, or `labels["example.com/key"]`.
     fn at(&self, path: &str) -> &Value;
 
     fn text(&self, path: &str) -> &str {
@@ -55,16 +57,10 @@ pub trait Json {
 
 impl Json for Value {
     fn at(&self, path: &str) -> &Value {
-        path.split(['.', '['])
-            .filter(|step| !step.is_empty())
-            .fold(self, |value, step| {
-                match step
-                    .strip_suffix(']')
-                    .and_then(|index| index.parse::<usize>().ok())
-                {
-                    Some(index) => &value[index],
-                    None => &value[step],
-                }
-            })
+        hops(path).fold(self, |value, hop| match hop {
+            Hop::Key(key) => &value[&*key],
+            Hop::Index(index) => &value[index],
+            _ => &Value::Null,
+        })
     }
 }

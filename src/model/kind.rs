@@ -1,12 +1,18 @@
-//! The one table of kinds. It drives the live lists, what is skipped in dumps, `collect` and the RBAC role.
+//! Kinds of objects, and what a family takes in of each.
 
-use super::kept::{self, Kept};
+use super::field::Fields;
+use super::packed::Mark;
+use super::path::Path;
+use serde_json::Value;
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 
+/// A set of kinds.
 pub type Kinds = BTreeSet<Kind>;
 
 /// Where the objects that matter lie, which says how `-n` and a refusal bear on a live list.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     /// Not namespaced.
     Cluster,
@@ -20,146 +26,85 @@ pub enum Reach {
     Files,
 }
 
+/// What it means for a run that a kind could not be listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// A problem, if a rule with subjects reads the kind.
+    Problem,
+    /// In `preflight`, a problem only if a rule misses it: there is often a second source.
+    ProblemIfMissed,
+}
+
+/// Which cluster of a move holds a kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Garden,
+    Seed,
+}
+
+/// What is known of a kind before any object of it is seen.
+#[derive(Debug)]
 pub struct KindInfo {
     pub group: &'static str,
     pub name: &'static str,
     pub plural: &'static str,
+    /// kubectl's short names.
+    pub short: &'static [&'static str],
+    /// The API versions in which its fields mean what the rules take them to.
+    pub versions: &'static [&'static str],
     pub reach: Reach,
     /// An input with no subject is nothing to audit.
     pub subject: bool,
-    /// The fields that pass the door; all of them if empty.
-    pub kept: Kept,
+    /// Where a user who may not list across namespaces is likely to be allowed.
+    pub home: Option<&'static str>,
+    /// The one namespace in which its controller acts on it.
+    pub only_in: Option<&'static str>,
+    /// It tells which cluster this is, so it is read from files whatever the rules.
+    pub describes_cluster: bool,
+    pub side: Side,
+    pub refusal: Refusal,
+    /// Objects for each page of a live list.
+    pub page: usize,
+    /// Whether `spec` changes only together with `metadata.generation`.
+    pub counts_generations: bool,
 }
 
-macro_rules! kinds {
-    ($($id:ident: $group:expr, $name:literal, $plural:literal, $reach:expr, $subject:expr, $kept:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Kind { $($id),* }
-
-        impl Kind {
-            pub const ALL: &[Kind] = &[$(Kind::$id),*];
-        }
-
-        const TABLE: &[KindInfo] = &[$(
-            KindInfo { group: $group, name: $name, plural: $plural, reach: $reach, subject: $subject, kept: $kept }
-        ),*];
+impl KindInfo {
+    /// To fill in what a kind does not say.
+    pub const EVIDENCE: KindInfo = KindInfo {
+        group: "",
+        name: "",
+        plural: "",
+        short: &[],
+        versions: &["v1"],
+        reach: Reach::Anywhere,
+        subject: false,
+        home: None,
+        only_in: None,
+        describes_cluster: false,
+        side: Side::Seed,
+        refusal: Refusal::Problem,
+        page: 500,
+        counts_generations: true,
     };
 }
 
-const MAPI: &str = "machine.openshift.io";
-const CONFIG: &str = "config.openshift.io";
-const CAPI: &str = "cluster.x-k8s.io";
-const INFRA: &str = "infrastructure.cluster.x-k8s.io";
-const GARDEN: &str = "core.gardener.cloud";
-const SEED: &str = "extensions.gardener.cloud";
-const MCM: &str = "machine.sapcloud.io";
-const TWINS: Reach = Reach::Only("openshift-cluster-api");
-const SUBJECT: bool = true;
-const EVIDENCE: bool = false;
-const WHOLE: Kept = &[];
-
-use Reach::{Anywhere, Files, Local};
-
-kinds! {
-    Machine: MAPI, "Machine", "machines", Local, SUBJECT, WHOLE;
-    MachineSet: MAPI, "MachineSet", "machinesets", Local, SUBJECT, WHOLE;
-    ControlPlaneMachineSet: MAPI, "ControlPlaneMachineSet", "controlplanemachinesets", Local, SUBJECT, WHOLE;
-    MachineHealthCheck: MAPI, "MachineHealthCheck", "machinehealthchecks", Local, EVIDENCE, WHOLE;
-    OpenShiftInfrastructure: CONFIG, "Infrastructure", "infrastructures", Reach::Cluster, EVIDENCE, WHOLE;
-    ClusterVersion: CONFIG, "ClusterVersion", "clusterversions", Reach::Cluster, EVIDENCE, kept::CLUSTER_VERSION;
-    Node: "", "Node", "nodes", Reach::Cluster, EVIDENCE, kept::NODE;
-    Deployment: "apps", "Deployment", "deployments", Anywhere, EVIDENCE, kept::DEPLOYMENT;
-    Secret: "", "Secret", "secrets", Anywhere, EVIDENCE, kept::IDENTITY;
-    CapiMachine: CAPI, "Machine", "machines", TWINS, SUBJECT, kept::CAPI_MACHINE;
-    CapiMachineSet: CAPI, "MachineSet", "machinesets", TWINS, SUBJECT, kept::IDENTITY;
-    CapiCluster: CAPI, "Cluster", "clusters", Local, EVIDENCE, kept::CAPI_CLUSTER;
-    MachinePool: CAPI, "MachinePool", "machinepools", Local, EVIDENCE, kept::MACHINE_POOL;
-    Provider: "clusterctl.cluster.x-k8s.io", "Provider", "providers", Anywhere, EVIDENCE, kept::PROVIDER;
-    AzureMachinePool: INFRA, "AzureMachinePool", "azuremachinepools", Local, SUBJECT, kept::AZURE_POOL;
-    AzurePoolMachine: INFRA, "AzureMachinePoolMachine", "azuremachinepoolmachines", Local, EVIDENCE, kept::STATUS;
-    AwsMachine: INFRA, "AWSMachine", "awsmachines", Files, SUBJECT, WHOLE;
-    AzureMachine: INFRA, "AzureMachine", "azuremachines", Files, SUBJECT, WHOLE;
-    GcpMachine: INFRA, "GCPMachine", "gcpmachines", Files, SUBJECT, WHOLE;
-    VsphereMachine: INFRA, "VSphereMachine", "vspheremachines", Files, SUBJECT, WHOLE;
-    OpenStackMachine: INFRA, "OpenStackMachine", "openstackmachines", Files, SUBJECT, WHOLE;
-    NutanixMachine: INFRA, "NutanixMachine", "nutanixmachines", Files, SUBJECT, WHOLE;
-    IbmVpcMachine: INFRA, "IBMVPCMachine", "ibmvpcmachines", Files, SUBJECT, WHOLE;
-    PowerVsMachine: INFRA, "IBMPowerVSMachine", "ibmpowervsmachines", Files, SUBJECT, WHOLE;
-    Shoot: GARDEN, "Shoot", "shoots", Anywhere, SUBJECT, kept::SHOOT;
-    ShootState: GARDEN, "ShootState", "shootstates", Anywhere, SUBJECT, kept::SHOOT_STATE;
-    Seed: GARDEN, "Seed", "seeds", Reach::Cluster, EVIDENCE, kept::SEED;
-    CloudProfile: GARDEN, "CloudProfile", "cloudprofiles", Reach::Cluster, EVIDENCE, kept::CLOUD_PROFILE;
-    NamespacedCloudProfile: GARDEN, "NamespacedCloudProfile", "namespacedcloudprofiles", Anywhere, EVIDENCE, kept::CLOUD_PROFILE;
-    ControllerRegistration: GARDEN, "ControllerRegistration", "controllerregistrations", Reach::Cluster, EVIDENCE, kept::REGISTRATION;
-    ControllerInstallation: GARDEN, "ControllerInstallation", "controllerinstallations", Reach::Cluster, EVIDENCE, kept::INSTALLATION;
-    ControllerDeployment: GARDEN, "ControllerDeployment", "controllerdeployments", Reach::Cluster, EVIDENCE, kept::CONTROLLER_DEPLOYMENT;
-    GardenerCluster: SEED, "Cluster", "clusters", Reach::Cluster, SUBJECT, kept::GARDENER_CLUSTER;
-    Infrastructure: SEED, "Infrastructure", "infrastructures", Anywhere, SUBJECT, kept::INFRASTRUCTURE;
-    Worker: SEED, "Worker", "workers", Anywhere, EVIDENCE, kept::EXTENSION;
-    ControlPlane: SEED, "ControlPlane", "controlplanes", Anywhere, EVIDENCE, kept::EXTENSION;
-    Network: SEED, "Network", "networks", Anywhere, EVIDENCE, kept::EXTENSION;
-    DnsRecord: SEED, "DNSRecord", "dnsrecords", Anywhere, EVIDENCE, kept::EXTENSION;
-    Extension: SEED, "Extension", "extensions", Anywhere, EVIDENCE, kept::EXTENSION;
-    ContainerRuntime: SEED, "ContainerRuntime", "containerruntimes", Anywhere, EVIDENCE, kept::EXTENSION;
-    OperatingSystemConfig: SEED, "OperatingSystemConfig", "operatingsystemconfigs", Anywhere, EVIDENCE, kept::EXTENSION;
-    McmMachine: MCM, "Machine", "machines", Anywhere, SUBJECT, kept::MCM;
-    McmMachineSet: MCM, "MachineSet", "machinesets", Anywhere, SUBJECT, kept::MCM;
-    McmMachineDeployment: MCM, "MachineDeployment", "machinedeployments", Anywhere, EVIDENCE, kept::MCM;
-}
-
-/// Every cluster has the built-in kinds, so one is listed only where a kind that needs it is served: the kind, the
-/// kind that needs it, and the selector of the list.
-const BUILT_IN_LISTS: &[(Kind, Kind, &str)] = &[
-    (Kind::Node, Kind::Machine, ""),
-    (
-        Kind::Deployment,
-        Kind::AzureMachinePool,
-        "labelSelector=cluster.x-k8s.io%2Fprovider%3Dinfrastructure-azure",
-    ),
-    (
-        Kind::Deployment,
-        Kind::GardenerCluster,
-        "fieldSelector=metadata.name%3Dgardener-extension-provider-azure",
-    ),
-    (
-        Kind::Deployment,
-        Kind::GardenerCluster,
-        "fieldSelector=metadata.name%3Dgardener-extension-provider-openstack",
-    ),
-];
+/// A kind of object. Two are the same if their group and name are.
+#[derive(Clone, Copy)]
+pub struct Kind(pub &'static KindInfo);
 
 impl Kind {
     pub fn info(self) -> &'static KindInfo {
-        &TABLE[self as usize]
+        self.0
     }
 
     pub fn name(self) -> &'static str {
-        self.info().name
+        self.0.name
     }
 
-    pub fn identify(api_version: &str, name: &str) -> Option<Kind> {
-        let group = api_version.rsplit_once('/').map_or("", |(group, _)| group);
-        Kind::ALL
-            .iter()
-            .copied()
-            .find(|kind| kind.name() == name && kind.info().group == group)
-    }
-
-    pub fn by_plural(group: &str, plural: &str) -> Option<Kind> {
-        Kind::ALL
-            .iter()
-            .copied()
-            .find(|kind| kind.info().plural == plural && kind.info().group == group)
-    }
-
-    /// From `plural.group`, as kubectl writes it.
-    pub fn by_resource(resource: &str) -> Option<Kind> {
-        let (plural, group) = resource.split_once('.').unwrap_or((resource, ""));
-        Kind::by_plural(group, plural)
-    }
-
+    /// `plural.group`, as kubectl writes it.
     pub fn resource(self) -> String {
-        let KindInfo { plural, group, .. } = self.info();
+        let KindInfo { plural, group, .. } = self.0;
         if group.is_empty() {
             (*plural).to_owned()
         } else {
@@ -168,23 +113,87 @@ impl Kind {
     }
 
     pub fn is_built_in(self) -> bool {
-        !self.info().group.contains('.')
+        !self.0.group.contains('.')
     }
 
-    pub fn is_in_garden(self) -> bool {
-        self.info().group == GARDEN
+    pub fn knows_version(self, version: &str) -> bool {
+        self.0.versions.contains(&version)
+    }
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Kind) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Kind {}
+
+impl Ord for Kind {
+    fn cmp(&self, other: &Kind) -> Ordering {
+        if std::ptr::eq(self.0, other.0) {
+            return Ordering::Equal;
+        }
+        (self.0.name, self.0.group).cmp(&(other.0.name, other.0.group))
+    }
+}
+
+impl PartialOrd for Kind {
+    fn partial_cmp(&self, other: &Kind) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Kind {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.0.name, self.0.group).hash(hasher);
+    }
+}
+
+impl std::fmt::Debug for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.resource())
+    }
+}
+
+/// Cuts down values of which rules need only a part, and marks them. It returns the place of a
+/// packed value that is past the size limit.
+pub type Reduce = fn(&mut Value, &mut Vec<Mark>) -> Option<Path>;
+
+/// What one family takes in of a kind. Where several take one kind, their union is kept.
+pub struct Intake {
+    pub kind: Kind,
+    /// With none, the object is kept whole. The standard metadata is always kept.
+    pub fields: Option<&'static [Fields]>,
+    /// An object that no family finds relevant is dropped as it is read.
+    pub is_relevant: fn(&Value) -> bool,
+    pub reduce: Reduce,
+    /// Every cluster has the built-in kinds, so one is listed only for these.
+    pub lists: &'static [BuiltInList],
+}
+
+/// A list of a built-in kind, made where another kind is served.
+pub struct BuiltInList {
+    pub needed_by: Kind,
+    pub labels: Option<&'static str>,
+    pub fields: Option<&'static str>,
+}
+
+impl Intake {
+    pub const fn whole(kind: Kind) -> Intake {
+        Intake {
+            kind,
+            fields: None,
+            is_relevant: |_| true,
+            reduce: |_, _| None,
+            lists: &[],
+        }
     }
 
-    /// For a built-in kind: the kinds that need it, each with the selector to list it by.
-    pub fn built_in_lists(self) -> impl Iterator<Item = (Kind, &'static str)> {
-        BUILT_IN_LISTS
-            .iter()
-            .filter(move |row| row.0 == self)
-            .map(|row| (row.1, row.2))
-    }
-
-    /// Where a user who may not list across namespaces is likely to be allowed.
-    pub fn home(self) -> Option<&'static str> {
-        (self.info().group == MAPI).then_some("openshift-machine-api")
+    pub const fn of(kind: Kind, fields: &'static [Fields]) -> Intake {
+        Intake {
+            fields: Some(fields),
+            ..Intake::whole(kind)
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! The marks that redaction tools and templates leave in place of a value. Such a value is unknown, never different.
 
-use super::Path;
+use super::path::Path;
 use memchr::memmem::Finder;
 use serde_json::Value;
 use std::sync::LazyLock;
 
+/// Written where a mask stood in text that is not kept.
+pub const STAND_IN: &str = "***HIDDEN***";
 const VARIABLE: &str = "${";
 const MARKS: [&str; 9] = [
     VARIABLE,
@@ -22,11 +24,11 @@ const MARKS: [&str; 9] = [
 static SEARCHES: LazyLock<[Finder; MARKS.len()]> = LazyLock::new(|| MARKS.map(Finder::new));
 
 /// `${VAR}` counts only in a manifest: in a stored object it is somebody's shell script.
-pub fn holds_mask(text: &str, manifest: bool) -> bool {
+pub fn holds_mask(text: impl AsRef<[u8]>, manifest: bool) -> bool {
     let mut searches = SEARCHES
         .iter()
         .filter(|search| manifest || search.needle() != VARIABLE.as_bytes());
-    searches.any(|search| search.find(text.as_bytes()).is_some())
+    searches.any(|search| search.find(text.as_ref()).is_some())
 }
 
 pub fn masked_paths(value: &Value, manifest: bool) -> Vec<Path> {

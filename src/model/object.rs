@@ -1,17 +1,37 @@
-//! One Kubernetes object, held as compact text. A tree is built only for the objects that are compared or patched.
+//! One Kubernetes object, and where it came from. Rules see it only through a `View`.
 
-use super::{Json, Kind, Path};
-use serde::Deserialize;
+use super::json::Json;
+use super::kind::Kind;
+use super::packed::{Mark, Marking, Packed};
+use super::path::Path;
 use serde_json::Value;
 use std::sync::{Arc, OnceLock};
 
-pub const ROLE_LABEL: &str = "machine.openshift.io/cluster-api-machine-role";
-
+/// An object that findings and worlds share.
 pub type Obj = Arc<Object>;
 
 /// An object's identity across a whole run.
-pub type Key = (Arc<str>, Kind, String, String);
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub cluster: Arc<str>,
+    pub kind: Kind,
+    pub namespace: String,
+    pub name: String,
+}
 
+/// How an object came to us, which says what its gaps mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Provenance {
+    /// From an API server, though it may since have passed through `collect`.
+    Live,
+    /// A stored object, which someone saved and may have redacted.
+    Export,
+    /// It was never stored: it has no defaults and no status, and may hold variables.
+    #[default]
+    Manifest,
+}
+
+/// Where an object was read.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Origin {
     /// The path as given, with `!` before each archive member. Live objects have none.
@@ -19,15 +39,16 @@ pub struct Origin {
     pub line: Option<usize>,
     /// The file on disk, if it is a plain one that `fix --in-place` may edit.
     pub editable: Option<Arc<std::path::Path>>,
-    /// The object was read from a cluster, though it may since have passed through `collect`.
-    pub live: bool,
+    pub provenance: Provenance,
 }
 
+/// What is left of an object once its secrets are gone.
 #[derive(Clone, Debug)]
 pub struct Object {
     pub cluster: Arc<str>,
     pub kind: Kind,
     pub api_version: String,
+    /// Empty if it has none, or a masked one.
     pub namespace: String,
     pub name: String,
     pub uid: Option<String>,
@@ -36,53 +57,76 @@ pub struct Object {
     pub origin: Origin,
     /// Equal copies in other places, which an edit must keep in step.
     pub copies: Vec<Origin>,
-    /// Values that a tool has masked.
-    pub unknown: Vec<Path>,
-    /// Fields that stopped at the door.
-    pub stripped: Vec<Path>,
-    labels: Box<[(Box<str>, Box<str>)]>,
-    json: Box<str>,
-    tree: OnceLock<Value>,
+    packed: Packed,
+    pub tree: OnceLock<Value>,
 }
 
 impl Object {
-    pub fn new(kind: Kind, value: &Value, origin: Origin) -> Object {
+    pub fn new(kind: Kind, value: &Value, marks: Vec<Mark>, origin: Origin) -> Object {
         let meta = &value["metadata"];
         let optional = |field: &str| Some(meta.spelt(field)).filter(|text| !text.is_empty());
-        let labels = meta["labels"].as_object().into_iter().flatten();
         Object {
             cluster: Arc::default(),
             kind,
             api_version: value.text("apiVersion").to_owned(),
-            namespace: meta.spelt("namespace"),
+            namespace: if masks_namespace(&marks) {
+                String::new()
+            } else {
+                meta.spelt("namespace")
+            },
             name: meta.spelt("name"),
             uid: optional("uid"),
             resource_version: optional("resourceVersion"),
             deleting: meta.has("deletionTimestamp"),
             origin,
             copies: Vec::new(),
-            unknown: Vec::new(),
-            stripped: Vec::new(),
-            labels: labels
-                .map(|(key, value)| (key.as_str().into(), value.spelt("").into()))
-                .collect(),
-            json: serde_json::to_string(value)
-                .unwrap_or_default()
-                .as_str()
-                .into(),
+            packed: Packed::new(value, marks),
             tree: OnceLock::new(),
         }
     }
 
-    /// The same object, from the same place, with other content.
+    /// The same object, from the same place, with other content. A mask that was overwritten is
+    /// gone, and so is a mark whose parent is.
     pub fn with_value(&self, value: &Value) -> Object {
+        let mut marks = self.marks();
+        marks.retain(|mark| {
+            mark.marking != Marking::Masked || self.value_at(&mark.path) == *mark.path.read(value)
+        });
+        self.with_marked_value(value, marks)
+    }
+
+    /// The same object, from the same place, with other content and other marks.
+    pub fn with_marked_value(&self, value: &Value, marks: Vec<Mark>) -> Object {
         Object {
             cluster: self.cluster.clone(),
             namespace: self.namespace.clone(),
             copies: self.copies.clone(),
-            unknown: self.unknown.clone(),
-            stripped: self.stripped.clone(),
-            ..Object::new(self.kind, value, self.origin.clone())
+            ..Object::new(self.kind, value, marks, self.origin.clone())
+        }
+    }
+
+    /// Replaces its marks. A place that it lacks is marked at the first step that it lacks.
+    pub fn set_marks(&mut self, mut marks: Vec<Mark>) {
+        let value = self.to_value();
+        for mark in &mut marks {
+            let path = &mut mark.path;
+            while let Some((parent, _)) = path.split_last()
+                && !matches!(parent.read(&value), Value::Object(_) | Value::Array(_))
+            {
+                *path = parent;
+            }
+        }
+        if masks_namespace(&marks) {
+            self.namespace.clear();
+        }
+        self.packed = Packed::new(&value, marks);
+    }
+
+    /// Marks more places as masked.
+    pub fn mask(&mut self, paths: impl IntoIterator<Item = Path>) {
+        let more: Vec<Mark> = paths.into_iter().map(Mark::masked).collect();
+        if !more.is_empty() {
+            self.set_marks([self.marks(), more].concat());
         }
     }
 
@@ -99,65 +143,56 @@ impl Object {
     }
 
     pub fn key(&self) -> Key {
-        (
-            self.cluster.clone(),
-            self.kind,
-            self.namespace.clone(),
-            self.name.clone(),
-        )
+        Key {
+            cluster: self.cluster.clone(),
+            kind: self.kind,
+            namespace: self.namespace.clone(),
+            name: self.name.clone(),
+        }
     }
 
-    pub fn json(&self) -> &str {
-        &self.json
+    pub fn packed(&self) -> &Packed {
+        &self.packed
     }
 
-    /// The whole tree, kept from now on. For kinds that come by the thousand, use [`Object::view`].
-    pub fn value(&self) -> &Value {
-        self.tree.get_or_init(|| self.view().unwrap_or_default())
+    /// A new tree, in which a mask is its text and what is withheld is absent.
+    pub fn to_value(&self) -> Value {
+        self.packed.root().to_value().unwrap_or_default()
     }
 
-    pub fn view<'o, T: Deserialize<'o>>(&'o self) -> Option<T> {
-        // The readers have bounded the depth, and their bound is one more than serde_json's own.
-        let mut reader = serde_json::Deserializer::from_str(&self.json);
-        reader.disable_recursion_limit();
-        T::deserialize(&mut reader).ok()
+    /// The same for one place. Null if it is absent.
+    pub fn value_at(&self, path: &Path) -> Value {
+        self.packed
+            .root()
+            .at(path)
+            .and_then(|node| node.to_value())
+            .unwrap_or_default()
     }
 
-    pub fn label(&self, key: &str) -> Option<&str> {
-        self.labels
-            .iter()
-            .find(|(name, _)| &**name == key)
-            .map(|(_, value)| &**value)
+    /// Whether the two are the same in all that is kept of them.
+    pub fn has_content_of(&self, other: &Object) -> bool {
+        self.packed == other.packed || self.to_value() == other.to_value()
     }
 
-    /// By the role label of OpenShift's Machine API.
-    pub fn is_master(&self) -> bool {
-        matches!(self.label(ROLE_LABEL), Some("master" | "control-plane"))
+    pub fn marks(&self) -> Vec<Mark> {
+        self.packed.root().marks()
     }
 
-    pub fn annotation(&self, key: &str) -> Option<String> {
-        self.at("metadata.annotations")
-            .get(key)
-            .map(|value| value.spelt(""))
+    /// The places that a tool has masked.
+    pub fn masked(&self) -> Vec<Path> {
+        let masks = self
+            .marks()
+            .into_iter()
+            .filter(|mark| mark.marking == Marking::Masked);
+        masks.map(|mark| mark.path).collect()
     }
 
-    pub fn created(&self) -> Option<jiff::Timestamp> {
-        self.text("metadata.creationTimestamp").parse().ok()
-    }
-
+    /// Whether a masked or withheld place lies at, above or below the path.
     pub fn is_unknown(&self, path: impl Into<Path>) -> bool {
         let path = path.into();
-        self.unknown.iter().any(|masked| masked.overlaps(&path))
-    }
-
-    /// The masked places below `prefix`, relative to it.
-    pub fn unknown_below(&self, prefix: &str) -> Vec<Path> {
-        let prefix = Path::from(prefix);
-        let relative = |path: &Path| {
-            path.strip_prefix(&prefix)
-                .or_else(|| prefix.starts_with(path).then(Path::default))
-        };
-        self.unknown.iter().filter_map(relative).collect()
+        self.marks()
+            .iter()
+            .any(|mark| mark.marking != Marking::Cut && mark.path.overlaps(&path))
     }
 
     /// `Kind namespace/name`.
@@ -172,13 +207,32 @@ impl Object {
     }
 }
 
-impl Json for Object {
-    fn at(&self, path: &str) -> &Value {
-        self.value().at(path)
+fn masks_namespace(marks: &[Mark]) -> bool {
+    marks
+        .iter()
+        .any(|mark| mark.marking == Marking::Masked && mark.path == "metadata.namespace".into())
+}
+
+/// An object is equal to its own copies in other worlds, whatever they hold.
+impl PartialEq for Object {
+    fn eq(&self, other: &Object) -> bool {
+        (&self.name, &self.namespace, self.kind, &self.cluster)
+            == (&other.name, &other.namespace, other.kind, &other.cluster)
     }
 }
 
 impl Origin {
+    pub fn live() -> Origin {
+        Origin {
+            provenance: Provenance::Live,
+            ..Origin::default()
+        }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.provenance == Provenance::Live
+    }
+
     /// `file:line`.
     pub fn place(&self) -> Option<String> {
         let file = self.file.as_deref()?;

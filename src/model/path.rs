@@ -1,14 +1,17 @@
 //! A place in a document, written `a.b[0].c` or `annotations["example.com/key"]`.
 
+use super::grammar::{Hop, hops};
 use serde_json::{Map, Value};
 use std::fmt;
 
+/// A key of a map, or a position in a list.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
     Key(String),
     Index(usize),
 }
 
+/// The steps from a document's root to one value.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Path(pub Vec<Step>);
 
@@ -21,7 +24,7 @@ impl Path {
         self.then(Step::Index(index))
     }
 
-    fn then(&self, step: Step) -> Path {
+    pub fn then(&self, step: Step) -> Path {
         Path(self.0.iter().cloned().chain([step]).collect())
     }
 
@@ -132,33 +135,14 @@ impl From<&Path> for Path {
 }
 
 impl From<&str> for Path {
-    fn from(mut text: &str) -> Path {
-        let mut steps = Vec::new();
-        while !text.is_empty() {
-            if let Some(inner) = text.strip_prefix('[') {
-                let mut quoted = serde_json::Deserializer::from_str(inner).into_iter::<String>();
-                let (step, used) = match quoted.next() {
-                    Some(Ok(key)) => (Step::Key(key), quoted.byte_offset()),
-                    _ => {
-                        let end = inner.find(']').unwrap_or(inner.len());
-                        (
-                            inner[..end]
-                                .parse()
-                                .map_or_else(|_| Step::Key(inner[..end].to_owned()), Step::Index),
-                            end,
-                        )
-                    }
-                };
-                steps.push(step);
-                text = inner[used..].strip_prefix(']').unwrap_or(&inner[used..]);
-            } else {
-                let end = text.find(['.', '[']).unwrap_or(text.len());
-                steps.push(Step::Key(text[..end].to_owned()));
-                text = &text[end..];
-            }
-            text = text.strip_prefix('.').unwrap_or(text);
-        }
-        Path(steps)
+    fn from(text: &str) -> Path {
+        let step = |hop: Hop| match hop {
+            Hop::Index(index) => Step::Index(index),
+            Hop::Key(key) => Step::Key(key.into_owned()),
+            Hop::Every => Step::Key("*".into()),
+            Hop::EachBy(name) | Hop::Having(name) | Hop::Lacking(name) => Step::Key(name.into()),
+        };
+        Path(hops(text).map(step).collect())
     }
 }
 

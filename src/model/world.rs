@@ -1,6 +1,9 @@
 //! Everything that a run knows.
 
-use super::{Cluster, Key, Kind, Obj, Object, azure};
+use super::azure;
+use super::cluster::Cluster;
+use super::kind::Kind;
+use super::object::{Key, Obj, Object};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -39,6 +42,7 @@ impl Problem {
     }
 }
 
+/// Every cluster of a run, and what could not be read.
 #[derive(Clone, Debug, Default)]
 pub struct World {
     pub clusters: Vec<Cluster>,
@@ -59,18 +63,19 @@ impl World {
             .find(|cluster| &*cluster.name == name)
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = &Obj> {
-        self.clusters.iter().flat_map(Cluster::objects)
+    pub fn stored_objects(&self) -> impl Iterator<Item = &Obj> {
+        self.clusters.iter().flat_map(Cluster::stored_objects)
     }
 
-    pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Obj> {
+    pub fn stored(&self, kind: Kind) -> impl Iterator<Item = &Obj> {
         self.clusters
             .iter()
-            .flat_map(move |cluster| cluster.all(kind))
+            .flat_map(move |cluster| cluster.stored(kind))
     }
 
-    pub fn get(&self, (cluster, kind, namespace, name): &Key) -> Option<&Obj> {
-        self.cluster(cluster)?.get(*kind, namespace, name)
+    pub fn stored_one(&self, key: &Key) -> Option<&Obj> {
+        self.cluster(&key.cluster)?
+            .stored_one(key.kind, &key.namespace, &key.name)
     }
 
     pub fn put(&mut self, object: Object) {

@@ -30,7 +30,7 @@ impl Report<'_> {
         let mut words = inputs.clone();
         let mut add = |flag: &str, value: &str| words.extend([flag.to_owned(), value.to_owned()]);
         // Gardener's objects join across clusters, so its fixes need them all.
-        let joins = group.first().shoot.is_some();
+        let joins = group.first().subject.shoot().is_some();
         let involved = contexts.iter().filter(|context| {
             joins
                 || group
@@ -39,16 +39,16 @@ impl Report<'_> {
                     .any(|finding| *finding.object.cluster == ***context)
         });
         involved.for_each(|context| add("--context", context));
-        let own: BTreeSet<&String> = group
+        let own: BTreeSet<&str> = group
             .findings
             .iter()
-            .filter_map(|finding| finding.shoot.as_ref())
+            .filter_map(|finding| finding.subject.shoot())
             .collect();
         if self.audit.is_preflight() {
-            let named: Vec<&String> = if own.len() <= 3 {
+            let named: Vec<&str> = if own.len() <= 3 {
                 own.into_iter().collect()
             } else {
-                shoots.iter().collect()
+                shoots.iter().map(String::as_str).collect()
             };
             named.into_iter().for_each(|shoot| add("--shoot", shoot));
         }

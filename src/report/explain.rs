@@ -1,9 +1,9 @@
 //! A rule's explanation, for `explain` and for `docs/rules.md`.
 
 use super::text::page::{BOLD, PLAIN, Page};
-use crate::families::{self, Check, Rule};
+use crate::families::{self, RuleInfo, RunBy};
 
-fn parts(rule: &Rule) -> Vec<(&'static str, String)> {
+fn parts(rule: &RuleInfo) -> Vec<(&'static str, String)> {
     let text = &rule.explanation;
     let quoted = |names: Vec<String>| {
         names
@@ -12,10 +12,11 @@ fn parts(rule: &Rule) -> Vec<(&'static str, String)> {
             .collect::<Vec<_>>()
             .join(", ")
     };
-    let commands = match rule.check {
-        Check::Move(_) => "`preflight`",
-        Check::Shoot(_) => "`audit`, `preflight`",
-        _ => "`audit`",
+    let commands = match rule.run_by {
+        RunBy::Audit => "`audit`",
+        RunBy::Preflight => "`preflight`",
+        RunBy::AuditAndPreflight => "`audit`, `preflight`",
+        RunBy::Diff => "`diff`",
     };
     let fixes = if rule.strategies.is_empty() {
         "none".into()
@@ -40,7 +41,7 @@ fn parts(rule: &Rule) -> Vec<(&'static str, String)> {
     ]
 }
 
-pub fn list(rules: &[&Rule], width: usize) -> String {
+pub fn list(rules: &[&RuleInfo], width: usize) -> String {
     let mut page = Page::new(width);
     for family in rules.chunk_by(|a, b| a.family() == b.family()) {
         page.gap();
@@ -58,7 +59,7 @@ pub fn list(rules: &[&Rule], width: usize) -> String {
     page.finish()
 }
 
-pub fn one(rule: &Rule, width: usize) -> String {
+pub fn one(rule: &RuleInfo, width: usize) -> String {
     let mut page = Page::new(width);
     page.paragraph(0, rule.id, BOLD);
     page.paragraph(0, rule.explanation.title, PLAIN);
@@ -69,7 +70,7 @@ pub fn one(rule: &Rule, width: usize) -> String {
     page.finish()
 }
 
-pub fn markdown(rule: &Rule) -> String {
+pub fn markdown(rule: &RuleInfo) -> String {
     let parts: String = parts(rule)
         .iter()
         .map(|(heading, text)| format!("- **{heading}:** {text}\n"))
@@ -78,8 +79,8 @@ pub fn markdown(rule: &Rule) -> String {
 }
 
 pub fn manual() -> String {
-    let anchor = |rule: &Rule| rule.id.replace('/', "");
-    let index: String = families::all()
+    let anchor = |rule: &RuleInfo| rule.id.replace('/', "");
+    let index: String = families::rules()
         .map(|rule| {
             format!(
                 "| [`{}`](#{}) | {} |\n",
@@ -89,7 +90,7 @@ pub fn manual() -> String {
             )
         })
         .collect();
-    let sections: String = families::all()
+    let sections: String = families::rules()
         .map(|rule| format!("\n## {}\n\n{}", rule.id, markdown(rule)))
         .collect();
     format!(

@@ -1,6 +1,6 @@
 //! Findings that say the same thing, merged, for the formats that people read.
 
-use crate::families::{self, Rule};
+use crate::families::{self, RuleInfo};
 use crate::model::printable::one_line;
 use crate::model::{Difference, Finding, Object, Path};
 use serde_json::Value;
@@ -34,7 +34,7 @@ pub fn by_cause<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<Group<'f
         let fixes: Vec<_> = finding
             .fixes
             .iter()
-            .map(|fix| (fix.strategy, fix.disruptive, fix.opt_in))
+            .map(|fix| (fix.strategy, fix.is_disruptive(), fix.opt_in))
             .collect();
         (
             finding.rule,
@@ -52,8 +52,8 @@ impl<'f> Group<'f> {
         self.findings[0]
     }
 
-    pub fn rule(&self) -> Option<&'static Rule> {
-        families::find(self.first().rule)
+    pub fn rule(&self) -> Option<&'static RuleInfo> {
+        families::find_rule(self.first().rule)
     }
 
     pub fn sides(&self) -> [&'static str; 2] {

@@ -4,7 +4,10 @@ use super::Report;
 use super::groups::{self, Group, field, located, shown};
 use super::summary::tags;
 use crate::audit::{RuleResult, Status, SubjectResult};
-use crate::families::Rule;
+use crate::families::RuleInfo;
+use crate::families::common::machine_api::MACHINE;
+use crate::families::common::machine_api::is_master;
+use crate::model::View;
 use crate::model::printable::{printable, some_of};
 use crate::model::{Finding, Kind, Obj, Path};
 use askama::Template;
@@ -19,13 +22,13 @@ struct Page {
     headline: String,
     status: u8,
     totals: String,
-    not_covered: Option<[&'static str; 2]>,
+    not_covered: Option<Vec<&'static str>>,
     problems: Vec<String>,
     columns: Vec<&'static str>,
     overview: Vec<Line>,
     cards: Vec<Card>,
     tables: [Table; 3],
-    rules: Vec<&'static Rule>,
+    rules: Vec<&'static RuleInfo>,
 }
 
 /// A title, the column heads and the rows.
@@ -101,7 +104,7 @@ pub fn render(report: &Report) -> askama::Result<String> {
             .audit
             .shoots
             .as_ref()
-            .map(|_| crate::families::gardener::preflight::NOT_COVERED),
+            .map(|_| crate::families::not_covered()),
         problems: report.problem_lines(),
         columns: checks.iter().map(|check| check.rule.id).collect(),
         overview: scopes.into_iter().map(line).collect(),
@@ -194,15 +197,16 @@ fn grid(report: &Report, part: &Group, each: bool) -> Grid {
     let findings = &part.findings[..if each { part.findings.len() } else { 1 }];
     let first = &part.first().object;
     let mut objects: Vec<&Obj> = findings.iter().map(|finding| &finding.object).collect();
-    if each && first.kind == Kind::Machine && first.is_master() {
+    if each && first.kind == MACHINE && is_master(View::of(first)) == Ok(true) {
         let machines = report
             .world
             .cluster(&first.cluster)
             .into_iter()
-            .flat_map(|cluster| cluster.within(Kind::Machine, &first.namespace));
+            .flat_map(|cluster| cluster.stored_in(MACHINE, &first.namespace));
         objects = machines
             .filter(|machine| {
-                machine.is_master() || objects.iter().any(|own| own.name == machine.name)
+                is_master(View::of(machine)) == Ok(true)
+                    || objects.iter().any(|own| own.name == machine.name)
             })
             .collect();
     }
@@ -218,7 +222,7 @@ fn grid(report: &Report, part: &Group, each: bool) -> Grid {
             .flat_map(|finding| &finding.differences)
             .find(|difference| difference.path == *path);
         own.map_or_else(
-            || ("", shown(path.read(object.value()))),
+            || ("", shown(path.read(&object.to_value()))),
             |difference| ("differs", shown(&difference.actual)),
         )
     };

@@ -1,7 +1,8 @@
 //! The JSON report, version 1. It has types of its own, so that no change elsewhere can change it by accident.
 
 use super::Report;
-use crate::audit::{self, Status, Verdict};
+use crate::audit::{self, Status};
+use crate::families::Verdict;
 use crate::model::printable::some_of;
 use crate::model::{self, Related, Severity};
 use crate::store::baseline::SCHEMA_VERSION;
@@ -19,7 +20,8 @@ pub struct Document {
     /// At most one for a rule and an object, the worst first.
     findings: Vec<Finding>,
     /// Findings that a baseline or an annotation accepts.
-    accepted: Vec<Finding>,
+    #[schemars(with = "Vec<Finding>")]
+    accepted: Vec<Entry>,
     clusters: Vec<Cluster>,
     /// Every selected rule.
     checks: Vec<Check>,
@@ -30,13 +32,25 @@ pub struct Document {
     shoots: Option<Vec<Shoot>>,
     /// Only from `preflight`: what no `go` covers.
     #[serde(skip_serializing_if = "Option::is_none")]
-    not_covered: Option<Vec<String>>,
+    not_covered: Option<Vec<&'static str>>,
+}
+
+/// A finding of this run, or one that is carried over as an earlier report had it.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Entry {
+    Own(Box<Finding>),
+    Carried(Value),
 }
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Finding {
+    /// A hash of its cluster's name, rule and object, the same from run to run.
+    id: String,
     rule: String,
+    /// The stable ids of the rule's causes that hold.
+    causes: Vec<&'static str>,
     severity: Severity,
     /// What differs.
     summary: String,
@@ -70,6 +84,8 @@ struct Reference {
     #[serde(skip_serializing_if = "Option::is_none")]
     namespace: Option<String>,
     name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uid: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<String>,
     /// The path as given, with `!` before each archive member.
@@ -151,8 +167,10 @@ struct Problem {
 struct Shoot {
     namespace: String,
     name: String,
+    /// `idle`, `migrating` or `restoring`; null if the input does not show it.
+    phase: Option<&'static str>,
     verdict: Verdict,
-    /// Rule ids, as are `warnings` and `skipped`.
+    /// RuleInfo ids, as are `warnings` and `skipped`.
     errors: Vec<&'static str>,
     warnings: Vec<&'static str>,
     skipped: Vec<&'static str>,
@@ -161,25 +179,22 @@ struct Shoot {
 impl Document {
     pub fn of(report: &Report) -> Document {
         let Report { world, audit, .. } = report;
-        let accepted = |accepted: &audit::Accepted| Finding {
-            accepted_by: Some(
-                if accepted.reason.is_some() {
-                    "annotation"
-                } else {
-                    "baseline"
-                }
-                .into(),
-            ),
-            reason: accepted.reason.clone(),
-            ..finding(&accepted.finding)
-        };
+        let accepted = audit
+            .accepted
+            .iter()
+            .map(|accepted| Entry::Own(Box::new(accepted_finding(accepted))));
+        let carried = audit.carried.iter().map(|earlier| {
+            let mut entry = earlier.entry.clone();
+            entry["acceptedBy"] = "baseline".into();
+            Entry::Carried(entry)
+        });
         let cluster = |cluster: &model::Cluster| Cluster {
             name: cluster.name.to_string(),
             source: cluster.formats(),
-            objects: cluster.objects().count(),
+            objects: cluster.stored_objects().count(),
             complete: report.is_complete(cluster),
-            identity: cluster.identity(),
-            version: cluster.version(),
+            identity: crate::families::describe(cluster).identity,
+            version: crate::families::describe(cluster).version,
         };
         let check = |check: &audit::RuleResult| Check {
             rule: check.rule.id.into(),
@@ -197,9 +212,10 @@ impl Document {
             file: problem.file.clone(),
             line: problem.line,
         };
-        let shoot = |shoot: &audit::ShootVerdict| Shoot {
-            namespace: shoot.namespace.clone(),
-            name: shoot.name.clone(),
+        let shoot = |shoot: &crate::families::ShootVerdict| Shoot {
+            namespace: shoot.shoot.namespace.clone(),
+            name: shoot.shoot.name.clone(),
+            phase: shoot.shoot.phase,
             verdict: shoot.verdict,
             errors: shoot.errors.clone(),
             warnings: shoot.warnings.clone(),
@@ -208,7 +224,7 @@ impl Document {
         Document {
             schema_version: SCHEMA_VERSION,
             findings: audit.findings.iter().map(finding).collect(),
-            accepted: audit.accepted.iter().map(accepted).collect(),
+            accepted: accepted.chain(carried).collect(),
             clusters: world.clusters.iter().map(cluster).collect(),
             checks: audit.checks.iter().map(check).collect(),
             problems: audit.problems.iter().map(problem).collect(),
@@ -216,32 +232,46 @@ impl Document {
                 .shoots
                 .as_ref()
                 .map(|_| report.listed_shoots().map(shoot).collect()),
-            not_covered: audit.shoots.as_ref().map(|_| {
-                crate::families::gardener::preflight::NOT_COVERED
-                    .map(str::to_owned)
-                    .into()
-            }),
+            not_covered: audit
+                .shoots
+                .as_ref()
+                .map(|_| crate::families::not_covered()),
         }
     }
 }
 
-fn reason(report: &Report, check: &audit::RuleResult) -> Option<String> {
-    let named = |(gap, scopes): (&str, Vec<&str>)| {
-        if report.has_many_scopes() {
-            format!("{}: {gap}", some_of(scopes, usize::MAX))
-        } else {
-            gap.to_owned()
-        }
+fn accepted_finding(accepted: &audit::Accepted) -> Finding {
+    let (by, reason) = match &accepted.by {
+        audit::Acceptance::Annotation(reason) => ("annotation", Some(reason.clone())),
+        audit::Acceptance::Baseline { .. } => ("baseline", None),
     };
-    Some(
-        check
-            .gaps()
-            .into_iter()
-            .map(named)
-            .collect::<Vec<_>>()
-            .join("; "),
-    )
-    .filter(|reason| !reason.is_empty())
+    Finding {
+        accepted_by: Some(by.into()),
+        reason,
+        ..finding(&accepted.finding)
+    }
+}
+
+fn reason(report: &Report, check: &audit::RuleResult) -> Option<String> {
+    let lacking: Vec<_> = check
+        .cells
+        .iter()
+        .filter(|cell| !cell.missing.is_empty())
+        .collect();
+    if lacking.is_empty() {
+        return None;
+    }
+    let reasons = super::missing::reasons(lacking.iter().flat_map(|cell| &cell.missing));
+    let reasons = reasons
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join(" Also, ");
+    if !report.has_many_scopes() {
+        return Some(reasons);
+    }
+    let scopes = some_of(lacking.iter().map(|cell| &cell.scope), usize::MAX);
+    Some(format!("{scopes}: {reasons}"))
 }
 
 fn reference(object: &model::Object) -> Reference {
@@ -251,6 +281,7 @@ fn reference(object: &model::Object) -> Reference {
         kind: object.kind.name().into(),
         namespace: Some(object.namespace.clone()).filter(|namespace| !namespace.is_empty()),
         name: object.name.clone(),
+        uid: object.uid.clone(),
         id: None,
         file: object.origin.file.as_deref().map(str::to_owned),
         line: object.origin.line,
@@ -276,7 +307,7 @@ fn finding(finding: &model::Finding) -> Finding {
     let fix = |fix: &model::Fix| Fix {
         strategy: fix.strategy.into(),
         description: format!("{} {}", fix.description, fix.effect),
-        disruptive: fix.disruptive,
+        disruptive: fix.is_disruptive(),
         mitigates: fix.mitigates,
         opt_in: fix.opt_in,
         assumes: fix.assumes.clone(),
@@ -288,7 +319,9 @@ fn finding(finding: &model::Finding) -> Finding {
         actual: d.actual.clone(),
     };
     Finding {
+        id: finding.identity().id(),
         rule: finding.rule.into(),
+        causes: finding.causes.clone(),
         severity: finding.severity,
         summary: finding.summary.clone(),
         consequence: finding.consequence.clone(),
@@ -297,7 +330,7 @@ fn finding(finding: &model::Finding) -> Finding {
         related: finding.related.iter().map(related).collect(),
         differences: finding.differences.iter().map(difference).collect(),
         fixes: finding.fixes.iter().map(fix).collect(),
-        shoot: finding.shoot.clone(),
+        shoot: finding.subject.shoot().map(str::to_owned),
         accepted_by: None,
         reason: None,
     }

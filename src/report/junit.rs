@@ -95,9 +95,16 @@ fn case(
         None if is_undecided => TestCaseStatus::skipped(),
         None => TestCaseStatus::success(),
     };
-    status.set_message(&*printable(
-        &failing.map_or_else(|| cell.gaps.join("; "), |finding| finding.summary.clone()),
-    ));
+    status.set_message(&*printable(&failing.map_or_else(
+        || {
+            super::missing::reasons(&cell.missing)
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        },
+        |finding| finding.summary.clone(),
+    )));
     if failing.is_some() {
         status.set_description(details.as_str());
     }

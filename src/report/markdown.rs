@@ -3,7 +3,6 @@
 use super::Report;
 use super::groups::{self, Group, located};
 use super::summary::tags;
-use crate::families::gardener::preflight::NOT_COVERED;
 use crate::model::printable::{printable, some_of};
 
 /// Text in which no Markdown, HTML, mention or link takes effect.
@@ -77,7 +76,7 @@ pub fn render(report: &Report) -> String {
         report.cluster_rows(),
     ));
     if report.audit.is_preflight() {
-        let shoot = |shoot: &crate::audit::ShootVerdict| {
+        let shoot = |shoot: &crate::families::ShootVerdict| {
             [
                 shoot.title(),
                 shoot.verdict.name().into(),
@@ -91,8 +90,8 @@ pub fn render(report: &Report) -> String {
             report.listed_shoots().map(shoot),
         ));
         blocks.push(format!(
-            "A go does not cover {}, or {}.",
-            NOT_COVERED[0], NOT_COVERED[1]
+            "A go does not cover {}.",
+            crate::families::not_covered().join(", or ")
         ));
     }
     groups

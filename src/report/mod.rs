@@ -7,6 +7,7 @@ mod html;
 pub mod json;
 mod junit;
 mod markdown;
+pub mod missing;
 mod sarif;
 mod summary;
 pub mod text;
@@ -14,7 +15,8 @@ pub mod text;
 pub use command::Invocation;
 pub use summary::{problem_line, tags};
 
-use crate::audit::{Audit, Verdict};
+use crate::audit::Audit;
+use crate::families::Verdict;
 use crate::model::World;
 use crate::model::printable::{pretty, printable};
 use crate::source::text::yaml::write as yaml;
@@ -67,7 +69,7 @@ impl Report<'_> {
         })
     }
 
-    fn listed_shoots(&self) -> impl Iterator<Item = &crate::audit::ShootVerdict> {
+    fn listed_shoots(&self) -> impl Iterator<Item = &crate::families::ShootVerdict> {
         self.audit
             .shoots
             .iter()

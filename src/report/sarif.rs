@@ -2,7 +2,7 @@
 
 use super::groups::{field, shown};
 use super::{Report, explain};
-use crate::audit::Fingerprint;
+
 use crate::model::printable::{printable, url_word};
 use crate::model::{Finding, Object, Severity};
 use serde_json::{Value, json};
@@ -23,7 +23,7 @@ pub fn log(report: &Report) -> Value {
     let accepted = audit.accepted.iter().map(|accepted| {
         let mut result = result(report, &accepted.finding);
         let justification = accepted.why();
-        result["suppressions"] = json!([{"kind": if accepted.reason.is_some() { "inSource" } else { "external" }, "justification": justification}]);
+        result["suppressions"] = json!([{"kind": if matches!(accepted.by, crate::audit::Acceptance::Annotation(_)) { "inSource" } else { "external" }, "justification": justification}]);
         result
     });
     let problems = report
@@ -66,15 +66,7 @@ fn result(report: &Report, finding: &Finding) -> Value {
             )
         })
         .collect();
-    let Fingerprint { rule, object, .. } = Fingerprint::of(finding);
-    let digest = aws_lc_rs::digest::digest(
-        &aws_lc_rs::digest::SHA256,
-        json!([rule, object]).to_string().as_bytes(),
-    );
-    let fingerprint: String = digest.as_ref()[..16]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
+    let fingerprint = finding.identity().id();
     json!({
         "ruleId": finding.rule,
         "ruleIndex": report.audit.checks.iter().position(|check| check.rule.id == finding.rule),

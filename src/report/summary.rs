@@ -1,14 +1,17 @@
 //! The sentences that several formats share.
 
 use super::Report;
-use crate::audit::{Status, Verdict};
+use super::missing::{Class, reason};
+use crate::audit::Status;
+use crate::families::Verdict;
 use crate::model::printable::count;
-use crate::model::{Cluster, Fix, Problem, Severity};
+use crate::model::{Cluster, Fix, Missing, Problem, Severity};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Evidence that was missing: the rules that needed it, and the clusters or shoots that lack it.
+#[derive(Default)]
 pub struct Gap<'r> {
-    pub reason: &'r str,
+    pub reason: String,
     pub rules: Vec<&'static str>,
     pub scopes: BTreeSet<&'r str>,
 }
@@ -23,7 +26,7 @@ pub fn problem_line(problem: &Problem) -> String {
 
 pub fn tags(fix: &Fix) -> String {
     let tags = [
-        (fix.disruptive, "disruptive"),
+        (fix.is_disruptive(), "disruptive"),
         (fix.mitigates, "only mitigates"),
     ];
     let tags: Vec<&str> = tags.iter().filter(|tag| tag.0).map(|tag| tag.1).collect();
@@ -42,8 +45,8 @@ impl Report<'_> {
     /// The cluster or, in `preflight`, the shoot that a finding is counted under.
     pub fn scope_of<'f>(&self, finding: &'f crate::model::Finding) -> &'f str {
         finding
-            .shoot
-            .as_deref()
+            .subject
+            .shoot()
             .filter(|_| self.audit.is_preflight())
             .unwrap_or(&finding.object.cluster)
     }
@@ -98,7 +101,7 @@ impl Report<'_> {
                     });
                 let destinations: BTreeSet<&str> = shoots
                     .iter()
-                    .filter_map(|shoot| shoot.destination.as_deref())
+                    .filter_map(|shoot| shoot.shoot.destination.as_deref())
                     .collect();
                 let to = destinations
                     .first()
@@ -139,7 +142,7 @@ impl Report<'_> {
                 .filter(|check| check.status() == status)
                 .count()
         });
-        let objects = self.world.objects().count();
+        let objects = self.world.stored_objects().count();
         format!(
             "{} passed, {failed} found something, {skipped} skipped, {idle} had nothing to check. Read {} from {}.",
             count(passed, "rule"),
@@ -167,17 +170,17 @@ impl Report<'_> {
                 (files + source.files, bytes + source.bytes)
             });
         let read = match files {
-            0 => count(cluster.objects().count(), "object"),
+            0 => count(cluster.stored_objects().count(), "object"),
             _ => format!(
                 "{} in {} ({})",
-                count(cluster.objects().count(), "object"),
+                count(cluster.stored_objects().count(), "object"),
                 count(files, "file"),
                 indicatif::DecimalBytes(bytes)
             ),
         };
         sources
-            .chain(cluster.identity())
-            .chain(cluster.version())
+            .chain(crate::families::describe(cluster).identity)
+            .chain(crate::families::describe(cluster).version)
             .chain([read])
             .collect::<Vec<_>>()
             .join(", ")
@@ -194,7 +197,7 @@ impl Report<'_> {
             .filter(|cell| cell.status() == Status::Skipped)
             .count();
         match self.is_complete(cluster) {
-            false if cluster.objects().next().is_none() => "NOT READ".into(),
+            false if cluster.stored_objects().next().is_none() => "NOT READ".into(),
             complete => format!(
                 "{}, {skipped} skipped{}",
                 self.tally(Some(&cluster.name)),
@@ -222,20 +225,25 @@ impl Report<'_> {
             .collect()
     }
 
-    pub fn gaps(&self) -> Vec<Gap<'_>> {
-        let mut gaps: BTreeMap<&str, Gap> = BTreeMap::new();
+    pub fn gaps<'r>(&'r self) -> Vec<Gap<'r>> {
+        let mut classes: BTreeMap<Class, (Gap, Vec<&Missing>)> = BTreeMap::new();
         for check in &self.audit.checks {
-            for (reason, scopes) in check.gaps() {
-                let gap = gaps.entry(reason).or_insert_with(|| Gap {
-                    reason,
-                    rules: Vec::new(),
-                    scopes: BTreeSet::new(),
-                });
-                gap.rules.push(check.rule.id);
-                gap.scopes.extend(scopes);
+            for cell in &check.cells {
+                for missing in &cell.missing {
+                    let (gap, alike) = classes.entry(Class::of(missing)).or_default();
+                    if gap.rules.last() != Some(&check.rule.id) {
+                        gap.rules.push(check.rule.id);
+                    }
+                    gap.scopes.insert(&cell.scope);
+                    alike.push(missing);
+                }
             }
         }
-        gaps.into_values().collect()
+        let word = |(gap, alike): (Gap<'r>, Vec<&Missing>)| Gap {
+            reason: reason(&alike).to_string(),
+            ..gap
+        };
+        classes.into_values().map(word).collect()
     }
 
     /// The rules that `--rule` or `--skip` left out of a preflight.

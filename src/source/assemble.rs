@@ -3,13 +3,14 @@
 use super::content::Content;
 use super::copies;
 use crate::model::{Cluster, Coverage, Kind, Listing, Source, World};
+use std::collections::BTreeMap;
 
 /// What one source says of one cluster. Drafts of one name become one cluster.
 pub struct ClusterInput {
     pub cluster: Cluster,
     pub(super) content: Content,
-    /// Why an object's absence from this source proves nothing.
-    pub(super) partial: Option<&'static str>,
+    /// What it means for a kind that this source holds some of it.
+    pub(super) coverage: Coverage,
     /// Its name was chosen for it, so another draft of that name is another cluster.
     pub stands_alone: bool,
 }
@@ -24,51 +25,39 @@ impl ClusterInput {
         ClusterInput {
             cluster,
             content,
-            partial: None,
+            coverage: Coverage::Listed,
             stands_alone: false,
         }
     }
 
-    /// A kind is listed if the source holds an object or a list of it.
+    /// Gives a coverage to each kind of which the source holds an object or a list, unless it has one.
     fn record_listings(&mut self) {
-        let held = self
-            .content
-            .objects
-            .iter()
-            .map(|object| object.kind)
-            .chain(self.content.listed.iter().copied());
-        for kind in held {
-            let coverage = || {
-                self.partial
-                    .map_or(Coverage::Complete, |why| Coverage::Partial(why.into()))
-            };
-            self.cluster
-                .listings
-                .entry(kind)
-                .or_insert_with(|| Listing {
-                    coverage: coverage(),
-                    ..Listing::default()
-                });
+        let mut held: BTreeMap<Kind, Listing> = BTreeMap::new();
+        for kind in &self.content.listed {
+            held.insert(*kind, Listing::of(self.coverage));
+        }
+        for object in &self.content.objects {
+            let listing = held
+                .entry(object.kind)
+                .or_insert_with(|| Listing::of(self.coverage));
+            if self.coverage == Coverage::Implied && !listing.implied.contains(&object.namespace) {
+                listing.implied.insert(object.namespace.clone());
+            }
+        }
+        for (kind, mut listing) in held {
+            listing.came_as_list = self.content.in_lists.contains(&kind);
+            self.cluster.listings.entry(kind).or_insert(listing);
         }
     }
 
     fn merge(&mut self, other: ClusterInput) {
         let (own, theirs) = (&mut self.cluster, other.cluster);
         for (kind, listing) in theirs.listings {
-            let rank = |coverage: &Coverage| match coverage {
-                Coverage::NotGiven => 0,
-                Coverage::Partial(_) => 1,
-                Coverage::Complete => 2,
-                Coverage::Unreadable(_) => 3,
-            };
-            let merged = own.listings.entry(kind).or_default();
-            merged.namespaces.extend(listing.namespaces);
-            if rank(&listing.coverage) > rank(&merged.coverage) {
-                merged.coverage = listing.coverage;
-            }
+            own.listings.entry(kind).or_default().merge(listing);
         }
         own.sources.extend(theirs.sources);
         own.answered |= theirs.answered;
+        own.has_scope = own.has_scope.or(theirs.has_scope);
         own.role = own.role.or(theirs.role);
         own.context = own.context.take().or(theirs.context);
         own.scope = own.scope.take().or(theirs.scope);
@@ -125,25 +114,9 @@ fn add(
 ) {
     copies::deduplicate(&mut content);
     for kind in &content.damaged {
-        let hides = |problem: &&crate::model::Problem| {
-            problem.kinds.is_empty() || problem.kinds.contains(kind)
-        };
-        let file = content
-            .problems
-            .iter()
-            .find(hides)
-            .and_then(|problem| problem.file.as_deref());
-        let why = format!(
-            "{} could not be read whole (see the problems)",
-            file.unwrap_or("some input")
-        );
-        cluster.listings.insert(
-            *kind,
-            Listing {
-                coverage: Coverage::Unreadable(why),
-                ..Listing::default()
-            },
-        );
+        cluster
+            .listings
+            .insert(*kind, Listing::of(Coverage::Unreadable));
     }
     content
         .objects
@@ -168,13 +141,13 @@ pub(super) fn extend(
 ) {
     if let Some(cluster) = world.cluster_mut(cluster) {
         cluster.forget(kind, |object| {
-            object.namespace == namespace && object.origin.live
+            object.namespace == namespace && object.origin.is_live()
         });
         cluster
             .listings
             .entry(kind)
             .or_default()
-            .namespaces
+            .listed
             .insert(namespace.to_owned());
         objects.into_iter().for_each(|object| cluster.put(object));
     }

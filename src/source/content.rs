@@ -1,6 +1,7 @@
 //! What one file turned out to hold.
 
 use super::etcd::Store;
+use crate::families::catalog;
 use crate::model::{Kind, Kinds, Object, Problem, azure};
 
 #[derive(Default)]
@@ -9,6 +10,8 @@ pub struct Content {
     pub azure: Vec<azure::Record>,
     /// Kinds of which it holds a typed list, even an empty one.
     pub listed: Kinds,
+    /// Kinds whose objects came as the items of a list.
+    pub in_lists: Kinds,
     pub problems: Vec<Problem>,
     /// Kinds of which damage may have hidden some objects.
     pub damaged: Kinds,
@@ -23,11 +26,10 @@ pub struct Content {
 impl Content {
     /// Records a problem. If it names no kinds, it may hide anything.
     pub fn damage(&mut self, problem: Problem) {
-        self.damaged.extend(if problem.kinds.is_empty() {
-            Kind::ALL
-        } else {
-            &problem.kinds
-        });
+        if problem.kinds.is_empty() {
+            self.damaged.extend(catalog::kinds());
+        }
+        self.damaged.extend(&problem.kinds);
         self.problems.push(problem);
     }
 
@@ -41,6 +43,7 @@ impl Content {
         self.objects.extend(other.objects);
         self.azure.extend(other.azure);
         self.listed.extend(other.listed);
+        self.in_lists.extend(other.in_lists);
         self.problems.extend(other.problems);
         self.damaged.extend(other.damaged);
         self.notes.extend(other.notes);

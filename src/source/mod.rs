@@ -1,5 +1,6 @@
 //! Turns API servers and bytes into a world. It knows no rule: it is told which kinds are wanted.
 
+mod allow_list;
 mod assemble;
 pub mod az;
 mod azure;
@@ -9,7 +10,6 @@ mod etcd;
 pub mod layout;
 pub mod live;
 mod process;
-mod redact;
 mod sanitize;
 pub mod text;
 mod unpack;

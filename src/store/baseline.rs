@@ -1,85 +1,91 @@
-//! Reads an earlier JSON report as a baseline. It asks for no more than identifies a finding, so that the reports of
-//! every release keep working.
+//! Reads an earlier JSON report. It asks for no more than identifies a finding, so that the reports
+//! of every release keep working.
 
-use crate::audit::{Baseline, Fingerprint};
-use crate::model::{Json, Severity};
+use crate::audit::{Earlier, EarlierFinding};
+use crate::model::{Footprint, Identity, Json, Severity};
 use serde::Deserialize;
 use serde_json::Value;
 
 /// Of the JSON report. Every later release must read every earlier version.
 pub const SCHEMA_VERSION: u64 = 1;
 
+/// Why a file is no earlier report.
+#[derive(Debug, thiserror::Error)]
+pub enum Unusable {
+    #[error("it is not a JSON report of kubectl drift (line {0})")]
+    NoReport(usize),
+    #[error(
+        "it is not a JSON report of kubectl drift: a finding lacks its rule, severity or object"
+    )]
+    NoFinding,
+    #[error("it has schemaVersion {0}, which needs a newer kubectl-drift")]
+    TooNew(u64),
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Earlier {
+struct Stored {
     schema_version: u64,
-    findings: Vec<Known>,
+    findings: Vec<Value>,
     #[serde(default)]
-    accepted: Vec<Known>,
+    accepted: Vec<Value>,
     #[serde(default)]
     clusters: Vec<Value>,
 }
 
-#[derive(Deserialize)]
-struct Known {
-    rule: String,
-    severity: Severity,
-    object: Value,
-    differences: Value,
-    /// Only a finding that an annotation accepted has one.
-    reason: Option<String>,
-}
-
 /// Its findings, and those that it had from its own baseline.
-pub fn parse(text: &str) -> Result<Baseline, String> {
-    let earlier: Earlier = serde_json::from_str(text).map_err(|error| {
-        format!(
-            "it is not a JSON report of kubectl drift (line {})",
-            error.line()
-        )
-    })?;
-    if earlier.schema_version > SCHEMA_VERSION {
-        return Err(format!(
-            "it has schemaVersion {}, which needs a newer kubectl-drift",
-            earlier.schema_version
-        ));
+pub fn parse(text: &str) -> Result<Earlier, Unusable> {
+    let stored: Stored =
+        serde_json::from_str(text).map_err(|error| Unusable::NoReport(error.line()))?;
+    if stored.schema_version > SCHEMA_VERSION {
+        return Err(Unusable::TooNew(stored.schema_version));
     }
-    let is_of_one_dump = matches!(&earlier.clusters[..], [only] if only["source"] != "live");
-    let mut baseline = Baseline::new();
-    for Known {
-        rule,
-        severity,
-        object,
-        differences,
-        ..
-    } in earlier
+    let is_of_one_dump = matches!(&stored.clusters[..], [only] if only["source"] != "live");
+    let found = stored
         .findings
         .into_iter()
-        .chain(earlier.accepted)
-        .filter(|known| known.reason.is_none())
-    {
-        let group = object
-            .text("apiVersion")
-            .rsplit_once('/')
-            .map_or("", |(group, _)| group);
-        let fingerprint = Fingerprint {
-            rule,
-            object: [
-                object.text("cluster"),
-                group,
-                object.text("kind"),
-                object.text("namespace"),
-                object.text("name"),
-            ]
-            .map(str::to_owned),
-            paths: differences
-                .words("", "path")
-                .into_iter()
-                .map(str::to_owned)
-                .collect(),
-        };
-        baseline.extend(is_of_one_dump.then(|| (fingerprint.in_any_cluster(), severity)));
-        baseline.insert(fingerprint, severity);
-    }
-    Ok(baseline)
+        .map(|entry| finding(entry, false));
+    // What an annotation accepted has a reason, and stands or falls with the annotation.
+    let accepted = stored
+        .accepted
+        .into_iter()
+        .filter(|entry| !entry.has("reason"));
+    let findings: Option<Vec<EarlierFinding>> = found
+        .chain(accepted.map(|entry| finding(entry, true)))
+        .collect();
+    Ok(Earlier::new(
+        findings.ok_or(Unusable::NoFinding)?,
+        is_of_one_dump,
+    ))
+}
+
+fn finding(entry: Value, was_accepted: bool) -> Option<EarlierFinding> {
+    let object = entry.get("object")?;
+    let group = object
+        .text("apiVersion")
+        .rsplit_once('/')
+        .map_or("", |(group, _)| group);
+    let values = entry.items("differences").iter().map(|difference| {
+        let values = [difference["expected"].clone(), difference["actual"].clone()];
+        (difference.spelt("path"), values)
+    });
+    let causes = entry.words("causes", "").into_iter().map(str::to_owned);
+    Some(EarlierFinding {
+        identity: Identity {
+            rule: entry.word("rule")?.to_owned(),
+            group: group.to_owned(),
+            kind: object.spelt("kind"),
+            namespace: object.spelt("namespace"),
+            name: object.spelt("name"),
+            cluster: object.spelt("cluster"),
+        },
+        uid: object.word("uid").map(str::to_owned),
+        footprint: Footprint {
+            severity: Severity::deserialize(&entry["severity"]).ok()?,
+            causes: entry.has("causes").then(|| causes.collect()),
+            values: values.collect(),
+        },
+        was_accepted,
+        entry,
+    })
 }

@@ -1,12 +1,13 @@
-//! The dump that `collect` writes. The objects passed the door when they were read, so they hold no secrets.
+//! The dump that `collect` writes. The objects were sanitized when they were read, so they hold no secrets.
 
+use crate::families::catalog;
 use crate::model::printable::pretty;
-use crate::model::{Cluster, Kind, Obj, Path, Problem, World};
-use crate::source::layout::collected::{
-    ClusterEntry, FORMAT_VERSION, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
+use crate::model::{Cluster, Marking, Obj, Problem, World};
+use crate::source::layout::dump_format::{
+    ClusterEntry, FORMAT_VERSION, KindEntry, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
 };
 use crate::source::text::yaml::write as yaml;
-use serde_json::Value;
+
 use std::io::Write;
 
 const ROOT: &str = "kubectl-drift-dump";
@@ -42,14 +43,14 @@ pub fn write(world: &World, out: impl Write) -> anyhow::Result<()> {
     };
     add(MANIFEST, &pretty(&manifest)?)?;
     for (cluster, entry) in world.clusters.iter().zip(&manifest.clusters) {
-        for kind in Kind::ALL
+        for kind in catalog::kinds()
             .iter()
-            .filter(|kind| !cluster.all(**kind).is_empty())
+            .filter(|kind| !cluster.stored(**kind).is_empty())
         {
             let documents = cluster
-                .all(*kind)
+                .stored(*kind)
                 .iter()
-                .map(|object| yaml::to_string(&object.view::<Value>()));
+                .map(|object| yaml::to_string(&object.to_value()));
             add(
                 &format!("{}/{}.yaml", entry.folder, kind.resource()),
                 &documents.collect::<Result<Vec<_>, _>>()?.join("---\n"),
@@ -71,22 +72,26 @@ fn cluster_entry(number: usize, cluster: &Cluster) -> ClusterEntry {
         kinds: cluster
             .listings
             .iter()
-            .map(|(kind, listing)| (kind.resource(), listing.clone()))
+            .map(|(kind, listing)| (kind.resource(), KindEntry::of(listing)))
             .collect(),
-        objects: cluster.objects().map(object_entry).collect(),
+        objects: cluster.stored_objects().map(object_entry).collect(),
     }
 }
 
 fn object_entry(object: &Obj) -> ObjectEntry {
+    let (masked, stripped): (Vec<_>, Vec<_>) = object
+        .marks()
+        .into_iter()
+        .partition(|mark| mark.marking == Marking::Masked);
     ObjectEntry {
         resource: object.kind.resource(),
         namespace: object.namespace.clone(),
         name: object.name.clone(),
         file: object.origin.file.as_deref().map(str::to_owned),
         line: object.origin.line,
-        live: object.origin.live,
-        unknown: object.unknown.iter().map(Path::to_string).collect(),
-        stripped: object.stripped.iter().map(Path::to_string).collect(),
+        live: object.origin.is_live(),
+        unknown: masked.iter().map(|mark| mark.path.to_string()).collect(),
+        stripped: stripped.iter().map(|mark| mark.path.to_string()).collect(),
     }
 }
 

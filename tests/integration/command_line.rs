@@ -25,7 +25,7 @@ fn the_exit_status_follows_the_findings_and_the_evidence() {
         ("a.yaml --fail-on never --strict", 2),
         ("a.yaml --skip capz/plan-false-drift", 0),
         ("a.yaml --rule cpms", 0),
-        ("a.yaml -n other", 0),
+        ("a.yaml -n other", 2),
         ("a.yaml -n demo -R", 1),
         ("a.yaml absent.yaml", 2),
         ("a.yaml -o name", 2),

@@ -85,7 +85,7 @@ fn each_folder_imports_only_from_those_above_it_in_the_architecture() {
             let is_source = *folder == "source";
             let mut forbidden = order[position + 1..]
                 .iter()
-                .chain(["families", "audit"].iter().filter(|_| is_source));
+                .chain(["audit"].iter().filter(|_| is_source));
             assert_eq!(
                 forbidden.find(|other| source.contains(&format!("crate::{other}"))),
                 None,

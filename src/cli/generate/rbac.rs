@@ -1,5 +1,6 @@
 //! The least that a scheduled audit must be allowed, from the table of kinds.
 
+use crate::families::common::kubernetes::SECRET;
 use crate::model::{Kind, Kinds, Reach};
 use crate::source::text::yaml::write as yaml;
 use serde_json::{Value, json};
@@ -43,7 +44,7 @@ pub fn reader(kinds: &Kinds) -> serde_json::Result<String> {
     let listed = kinds
         .iter()
         .copied()
-        .filter(|kind| kind.info().reach != Reach::Files && *kind != Kind::Secret);
+        .filter(|kind| kind.info().reach != Reach::Files && *kind != SECRET);
     Ok(format!("{GENERATED} role`.\n{}", grant(NAME, listed)?))
 }
 
@@ -52,6 +53,6 @@ pub fn secret_reader() -> serde_json::Result<String> {
                    # just that: whoever holds this role can read every Secret of the cluster.";
     Ok(format!(
         "{GENERATED} secrets-role`.\n{warning}\n{}",
-        grant("kubectl-drift-secrets", [Kind::Secret].into_iter())?
+        grant("kubectl-drift-secrets", [SECRET].into_iter())?
     ))
 }

@@ -3,10 +3,10 @@
 use super::IMAGE;
 use super::azure_side::scale_set;
 use super::round_trip::{Controller, Image, same_reference};
-use crate::compare::version::{Version, name_and_tag};
-use crate::families::Missing;
-use crate::model::azure::{Plan, Record, Reference};
-use crate::model::{Cluster, Json, Kind, Obj, Path, World};
+use crate::families::legacy::Missing;
+use crate::families::legacy::compare::version::{Version, name_and_tag};
+use crate::families::legacy::model::azure::{Plan, Record, Reference};
+use crate::families::legacy::model::{Cluster, Json, Kind, Obj, Path, World};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -48,7 +48,7 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
     for cluster in &world.clusters {
         let (controller, skips) = controller(cluster);
         let mut machines: BTreeMap<(&str, &str), Vec<&Obj>> = BTreeMap::new();
-        for machine in cluster.all(Kind::AzurePoolMachine) {
+        for machine in cluster.stored(crate::families::legacy::kinds::AZURE_POOL_MACHINE) {
             machines
                 .entry((
                     &machine.namespace,
@@ -58,7 +58,7 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
                 .push(machine);
         }
         let owners = cluster
-            .all(Kind::MachinePool)
+            .stored(crate::families::legacy::kinds::MACHINE_POOL)
             .iter()
             .map(|owner| (owner, owner.at("spec.template.spec.infrastructureRef")));
         let owners: BTreeMap<(&str, &str), &Obj> = owners
@@ -67,7 +67,7 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
             .collect();
 
         for object in cluster
-            .all(Kind::AzureMachinePool)
+            .stored(crate::families::legacy::kinds::AZURE_MACHINE_POOL)
             .iter()
             .filter(|pool| !pool.deleting && cluster.in_scope(&pool.namespace))
         {
@@ -95,7 +95,11 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
                 hold: hold(
                     object,
                     machine_pool,
-                    cluster.get(Kind::CapiCluster, &object.namespace, cluster_name),
+                    cluster.stored_one(
+                        crate::families::legacy::kinds::CAPI_CLUSTER,
+                        &object.namespace,
+                        cluster_name,
+                    ),
                     skips,
                 ),
                 instances: scale_set
@@ -112,16 +116,19 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
 /// The controller, and whether its gate SkipMachinePoolModelReconciliation is on.
 fn controller(cluster: &Cluster) -> (Controller, bool) {
     let mut containers = cluster
-        .all(Kind::Deployment)
+        .stored(crate::families::legacy::kinds::DEPLOYMENT)
         .iter()
         .flat_map(|deployment| deployment.items("spec.template.spec.containers"));
     let manager = containers
         .find(|container| name_and_tag(container.text("image")).0 == "cluster-api-azure-controller")
         .unwrap_or(&Value::Null);
-    let provider = cluster.all(Kind::Provider).iter().find(|provider| {
-        provider.text("providerName") == "azure"
-            && provider.text("type") == "InfrastructureProvider"
-    });
+    let provider = cluster
+        .stored(crate::families::legacy::kinds::PROVIDER)
+        .iter()
+        .find(|provider| {
+            provider.text("providerName") == "azure"
+                && provider.text("type") == "InfrastructureProvider"
+        });
     let controller = Controller(
         Version::of_image(manager.text("image"))
             .or_else(|| Version::parse(provider?.text("version"))),
@@ -151,7 +158,7 @@ fn hold(
         (pool.annotation(PAUSED).is_some(), "the pool is paused"),
         (
             cluster.is_some_and(|cluster| {
-                cluster.is_true("spec.paused") && !cluster.is_unknown("spec.paused")
+                cluster.is_true("spec.paused") && !cluster.is_masked("spec.paused")
             }),
             "the Cluster is paused",
         ),
@@ -222,7 +229,7 @@ impl<'w> Pool<'w> {
     pub fn unavailable(&self) -> Option<u64> {
         let is_known = !self
             .object
-            .is_unknown(Path::from(ROLLING_UPDATE).key("maxUnavailable"));
+            .is_masked(Path::from(ROLLING_UPDATE).key("maxUnavailable"));
         is_known.then(|| {
             self.share("maxUnavailable", |hundredths| hundredths / 100)
                 .unwrap_or(0)
@@ -258,7 +265,7 @@ impl<'w> Pool<'w> {
         };
         Some(
             Image::of(self.object.at(path))
-                .filter(|_| !self.object.is_unknown(path))?
+                .filter(|_| !self.object.is_masked(path))?
                 .request(),
         )
     }

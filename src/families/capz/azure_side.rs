@@ -1,10 +1,10 @@
 //! Which of Azure's records is a pool's scale set, and how to get it if none is.
 
 use super::Pool;
-use crate::families::Missing;
-use crate::model::azure::Record;
-use crate::model::printable::shell_line;
-use crate::model::{Json, Obj, World};
+use crate::families::legacy::Missing;
+use crate::families::legacy::model::azure::Record;
+use crate::families::legacy::model::printable::shell_line;
+use crate::families::legacy::model::{Json, Obj, World};
 use std::sync::Arc;
 
 pub fn scale_set<'w>(world: &'w World, pool: &Obj, cluster: &str) -> Option<&'w Arc<Record>> {

@@ -1,8 +1,8 @@
 //! What a pool whose image never compares equal goes through, and the patches that stop it.
 
 use super::analysis::{PAUSED, Pool, ROLLING_UPDATE};
-use crate::compare::patch;
-use crate::model::{Finding, Fix, Json, Path, Severity};
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::{Finding, Fix, Json, Path, Severity};
 use serde_json::Value;
 
 pub const GITOPS: &str =

@@ -1,11 +1,12 @@
 use super::round_trip::gallery_fields;
 use super::{IMAGE, Pool, churn};
-use crate::compare::patch;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Fix, Path};
+use crate::families::capz::Check;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::{Fix, Path};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::{Value, json};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/image-false-drift",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,

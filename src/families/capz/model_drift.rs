@@ -1,13 +1,14 @@
 use super::round_trip::{Controller, Form, read_back};
 use super::{IMAGE, Pool, churn};
-use crate::compare::patch;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::azure::Record;
-use crate::model::{Difference, Finding, Fix, Json, Obj, Path, Severity};
+use crate::families::capz::Check;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::azure::Record;
+use crate::families::legacy::model::{Difference, Finding, Fix, Json, Obj, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/model-drift",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,
@@ -165,10 +166,10 @@ fn report(
     let object = finding.object.clone();
     if ["spec.template", "spec.failureDomains"]
         .iter()
-        .any(|path| object.is_unknown(*path))
+        .any(|path| object.is_masked(*path))
     {
         outcome.skip("a pool's spec is masked, or holds a variable");
-        drifts.retain(|(difference, _)| !object.is_unknown(&difference.path));
+        drifts.retain(|(difference, _)| !object.is_masked(&difference.path));
     }
     if drifts.is_empty() {
         return;

@@ -1,12 +1,13 @@
 use super::round_trip::{Form, Image, PLAN_FIELDS};
 use super::{IMAGE, Pool, churn};
-use crate::compare::patch;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::azure::Record;
-use crate::model::{Difference, Finding, Fix, Path, Severity};
+use crate::families::capz::Check;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::azure::Record;
+use crate::families::legacy::model::{Difference, Finding, Fix, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::json;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/plan-drift",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,
@@ -26,7 +27,7 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
         return Ok(());
     };
     let scale_set = pool.azure()?;
-    if pool.object.is_unknown(IMAGE) {
+    if pool.object.is_masked(IMAGE) {
         return Err("a pool's image is masked, or holds a variable".into());
     }
     let form = Path::from(IMAGE).key(image.form.key());

@@ -1,10 +1,11 @@
 use super::round_trip::Form;
 use super::{IMAGE, Pool, churn};
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::Path;
+use crate::families::capz::Check;
+use crate::families::legacy::model::Path;
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::Value;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/plan-false-drift",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,

@@ -1,12 +1,13 @@
 use super::round_trip::{Form, Image, PLAN_FIELDS, plan_in, private_gallery};
 use super::{IMAGE, Pool, churn};
-use crate::compare::patch;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::azure::Plan;
-use crate::model::{Difference, Finding, Fix, Json, Path, Severity};
+use crate::families::capz::Check;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::azure::Plan;
+use crate::families::legacy::model::{Difference, Finding, Fix, Json, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::{Value, json};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/plan-missing",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,
@@ -29,7 +30,7 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     let Some(plan) = &scale_set.plan else {
         return Ok(());
     };
-    if pool.object.is_unknown(IMAGE) {
+    if pool.object.is_masked(IMAGE) {
         return Err("a pool's image is masked, or holds a variable".into());
     }
     let same = pool.image.filter(|_| pool.has_image_of(scale_set));

@@ -1,11 +1,12 @@
 use super::round_trip::{PLAN_FIELDS, gallery_fields};
 use super::{IMAGE, Pool, churn};
-use crate::compare::patch;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Finding, Fix, Json, Path, Severity};
+use crate::families::capz::Check;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::{Finding, Fix, Json, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::{Value, json};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/plan-not-sent",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,

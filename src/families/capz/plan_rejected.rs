@@ -1,8 +1,9 @@
 use super::Pool;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Finding, Json, Severity};
+use crate::families::capz::Check;
+use crate::families::legacy::model::{Finding, Json, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/plan-rejected",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,

@@ -1,9 +1,10 @@
 use super::Pool;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::printable::count;
-use crate::model::{Finding, Severity};
+use crate::families::capz::Check;
+use crate::families::legacy::model::printable::count;
+use crate::families::legacy::model::{Finding, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/rollout-in-progress",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,

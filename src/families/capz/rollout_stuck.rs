@@ -1,11 +1,12 @@
 use super::analysis::ROLLING_UPDATE;
 use super::{Pool, churn};
-use crate::compare::patch;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::printable::count;
-use crate::model::{Finding, Fix, Path, Severity};
+use crate::families::capz::Check;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::printable::count;
+use crate::families::legacy::model::{Finding, Fix, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "capz/rollout-stuck",
     subjects: super::POOLS,
     evidence: super::EVIDENCE,

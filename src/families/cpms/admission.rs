@@ -3,9 +3,9 @@
 use super::analysis::{ControlPlane, Template};
 use super::named_domains;
 use super::provider_spec::Platform;
-use crate::compare::selector;
-use crate::families::openshift::{CLUSTER_LABEL, DOMAINS, MACHINE_TEMPLATE};
-use crate::model::{Json, ROLE_LABEL};
+use crate::families::legacy::compare::selector;
+use crate::families::legacy::model::{Json, ROLE_LABEL};
+use crate::families::legacy_openshift::{CLUSTER_LABEL, DOMAINS, MACHINE_TEMPLATE};
 use serde_json::Value;
 
 const TYPE_LABEL: &str = "machine.openshift.io/cluster-api-machine-type";
@@ -13,8 +13,8 @@ const TYPE_LABEL: &str = "machine.openshift.io/cluster-api-machine-type";
 pub fn refusals(plane: &ControlPlane, template: &Template) -> Vec<String> {
     let set = &plane.set;
     let labels = set.at(MACHINE_TEMPLATE).at("metadata.labels");
-    let labels_known = !set.is_unknown(format!("{MACHINE_TEMPLATE}.metadata.labels").as_str())
-        && !set.is_unknown("spec.selector");
+    let labels_known = !set.is_masked(format!("{MACHINE_TEMPLATE}.metadata.labels").as_str())
+        && !set.is_masked("spec.selector");
     let spec = &template.decoded.value;
     let domains = plane.domains(template.platform);
     let on = |platform| template.platform == platform;
@@ -42,13 +42,11 @@ pub fn refusals(plane: &ControlPlane, template: &Template) -> Vec<String> {
             "replicas is neither 3 nor 5",
         ),
         (
-            plane.is_active()
-                && set.text("spec.state") != "Active"
-                && !set.is_unknown("spec.state"),
+            plane.is_active() && set.text("spec.state") != "Active" && !set.is_masked("spec.state"),
             "state is neither Active nor Inactive",
         ),
         (
-            !set.is_unknown("spec.strategy")
+            !set.is_masked("spec.strategy")
                 && !matches!(
                     set.text("spec.strategy.type"),
                     "" | "RollingUpdate" | "OnDelete"

@@ -2,10 +2,10 @@
 
 use super::analysis::{ControlPlane, Master, Template};
 use super::domains::Domain;
-use crate::compare::patch;
-use crate::compare::typed::as_written;
-use crate::families::openshift::{DOMAINS, SPEC, TEMPLATE_SPEC};
-use crate::model::{Fix, Json, Patch, Path};
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::compare::typed::as_written;
+use crate::families::legacy::model::{Fix, Json, Patch, Path};
+use crate::families::legacy_openshift::{DOMAINS, SPEC, TEMPLATE_SPEC};
 use serde_json::{Value, json};
 
 const NOTHING_REPLACED: &str = "The operator finds every master up to date and replaces none.";

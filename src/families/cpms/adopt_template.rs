@@ -2,11 +2,11 @@
 
 use super::adopt_machines::satisfies_operator;
 use super::analysis::{ControlPlane, Master};
-use crate::compare::patch;
-use crate::compare::typed::as_written;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::compare::typed::as_written;
+use crate::families::legacy::model::{Fix, Json, Obj, Patch, Path};
+use crate::families::legacy_openshift::SPEC;
 use crate::families::mapi::Manifests;
-use crate::families::openshift::SPEC;
-use crate::model::{Fix, Json, Obj, Patch, Path};
 
 pub fn adopt_template(plane: &ControlPlane) -> Option<Fix> {
     if plane.installed

@@ -4,13 +4,14 @@ use super::domains::{Domain, Domains};
 use super::provider_spec::Platform;
 use super::verdict::{self, Verdict};
 use super::{admission, balance, named_domains};
-use crate::compare::selector;
-use crate::compare::typed::Decoded;
-use crate::compare::version::Version;
-use crate::families::openshift::{
-    self, CLUSTER_LABEL, DOMAINS, MACHINE_TEMPLATE, NAMESPACE, SPEC, TEMPLATE_SPEC, ZONE_LABEL,
+use crate::families::legacy::compare::selector;
+use crate::families::legacy::compare::typed::Decoded;
+use crate::families::legacy::compare::version::Version;
+use crate::families::legacy::model::{Cluster, Json, Kind, Obj, Object, Patch, Path, World};
+use crate::families::legacy_openshift::{
+    self as openshift, CLUSTER_LABEL, DOMAINS, MACHINE_TEMPLATE, NAMESPACE, SPEC, TEMPLATE_SPEC,
+    ZONE_LABEL,
 };
-use crate::model::{Cluster, Json, Kind, Obj, Object, Patch, Path, World};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -74,7 +75,7 @@ pub fn analyse(world: &World) -> Vec<ControlPlane<'_>> {
             Some(ControlPlane::new(
                 cluster,
                 set.clone(),
-                openshift::at_home(cluster, Kind::Machine)
+                openshift::at_home(cluster, crate::families::legacy::kinds::MACHINE)
                     .filter(selected)
                     .cloned()
                     .collect(),
@@ -87,7 +88,7 @@ impl<'w> ControlPlane<'w> {
     fn new(cluster: &'w Cluster, set: Obj, mut machines: Vec<Obj>) -> Self {
         machines.sort_by(|a, b| a.name.cmp(&b.name));
         let infrastructure = cluster
-            .all(Kind::OpenShiftInfrastructure)
+            .stored(crate::families::legacy::kinds::OPEN_SHIFT_INFRASTRUCTURE)
             .iter()
             .find(|object| object.name == "cluster");
         let id = infrastructure.and_then(|object| known(object, "status.infrastructureName"));
@@ -106,7 +107,7 @@ impl<'w> ControlPlane<'w> {
                 .or(set.at(MACHINE_TEMPLATE).at("metadata.labels")[CLUSTER_LABEL].as_str())
                 .map(str::to_owned),
             release: cluster
-                .all(Kind::ClusterVersion)
+                .stored(crate::families::legacy::kinds::CLUSTER_VERSION)
                 .first()
                 .and_then(|version| release(version)),
             replicas: set
@@ -117,7 +118,7 @@ impl<'w> ControlPlane<'w> {
                 .iter()
                 .any(|machine| machine.has("status.phase") || machine.has("status.nodeRef")),
             nodes: cluster
-                .all(Kind::Node)
+                .stored(crate::families::legacy::kinds::NODE)
                 .iter()
                 .filter(is_control_plane)
                 .collect(),
@@ -170,8 +171,9 @@ impl<'w> ControlPlane<'w> {
             let patch = patches
                 .iter()
                 .find(|patch| Arc::ptr_eq(&patch.object, object));
-            let value =
-                patch.and_then(|patch| crate::compare::patch::applied(object.value(), &patch.ops));
+            let value = patch.and_then(|patch| {
+                crate::families::legacy::compare::patch::applied(object.value(), &patch.ops)
+            });
             value.map_or_else(
                 || object.clone(),
                 |value| Arc::new(object.with_value(&value)),
@@ -340,7 +342,7 @@ impl<'w> ControlPlane<'w> {
     pub fn template_is_withheld(&self) -> bool {
         let kind = Path::from(TEMPLATE_SPEC).key("kind");
         self.set
-            .unknown
+            .masked()
             .iter()
             .any(|masked| kind.starts_with(masked))
     }
@@ -368,7 +370,7 @@ impl Master {
 }
 
 pub fn known<'o>(object: &'o Object, path: &str) -> Option<&'o str> {
-    object.word(path).filter(|_| !object.is_unknown(path))
+    object.word(path).filter(|_| !object.is_masked(path))
 }
 
 fn release(version: &Object) -> Option<Version> {

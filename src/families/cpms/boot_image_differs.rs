@@ -1,10 +1,11 @@
 use super::analysis::ControlPlane;
-use crate::compare::diff;
-use crate::families::openshift::TEMPLATE_SPEC;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Difference, Severity};
+use crate::families::cpms::Check;
+use crate::families::legacy::compare::diff;
+use crate::families::legacy::model::{Difference, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
+use crate::families::legacy_openshift::TEMPLATE_SPEC;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/boot-image-differs",
     subjects: super::SUBJECTS,
     evidence: super::EVIDENCE,

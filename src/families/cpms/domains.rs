@@ -2,8 +2,8 @@
 
 use super::named_domains;
 use super::provider_spec::Platform;
-use crate::compare::unset::{is_unset, pruned};
-use crate::model::{Json, Path};
+use crate::families::legacy::compare::unset::{is_unset, pruned};
+use crate::families::legacy::model::{Json, Path};
 use serde_json::{Value, json};
 
 /// One value for each part of the platform's domains; null where it is empty.
@@ -129,7 +129,8 @@ impl Domains<'_> {
         }
         for (position, part) in self.parts().iter().enumerate() {
             if list.iter().all(|domain| !domain.0[position].is_null()) {
-                crate::compare::typed::as_written(&part.path.into(), spec).remove(spec);
+                crate::families::legacy::compare::typed::as_written(&part.path.into(), spec)
+                    .remove(spec);
             }
         }
     }

@@ -1,8 +1,9 @@
 use super::analysis::ControlPlane;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::Severity;
+use crate::families::cpms::Check;
+use crate::families::legacy::model::Severity;
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/duplicate-index",
     subjects: super::SUBJECTS,
     evidence: super::EVIDENCE,

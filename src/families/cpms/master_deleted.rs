@@ -1,18 +1,19 @@
 use super::analysis::{ControlPlane, Master};
-use crate::compare::selector;
-use crate::families::openshift::at_home;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::printable::some_of;
-use crate::model::{Json, Kind, Obj, Severity};
+use crate::families::cpms::Check;
+use crate::families::legacy::compare::selector;
+use crate::families::legacy::model::printable::some_of;
+use crate::families::legacy::model::{Json, Kind, Obj, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
+use crate::families::legacy_openshift::at_home;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/master-deleted",
     subjects: super::SUBJECTS,
     evidence: &[
-        Kind::OpenShiftInfrastructure,
-        Kind::ClusterVersion,
-        Kind::Node,
-        Kind::MachineHealthCheck,
+        crate::families::legacy::kinds::OPEN_SHIFT_INFRASTRUCTURE,
+        crate::families::legacy::kinds::CLUSTER_VERSION,
+        crate::families::legacy::kinds::NODE,
+        crate::families::legacy::kinds::MACHINE_HEALTH_CHECK,
     ],
     sides: PLAIN_SIDES,
     strategies: &[],
@@ -37,9 +38,12 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
         let selects = |check: &&Obj| {
             selector::matches(check.at("spec.selector"), |key| master.object.label(key))
         };
-        let checks: Vec<&Obj> = at_home(plane.cluster, Kind::MachineHealthCheck)
-            .filter(selects)
-            .collect();
+        let checks: Vec<&Obj> = at_home(
+            plane.cluster,
+            crate::families::legacy::kinds::MACHINE_HEALTH_CHECK,
+        )
+        .filter(selects)
+        .collect();
         let mut summary = format!(
             "The master is being deleted though it matches the template: {}",
             suspects(plane, &checks)
@@ -70,8 +74,8 @@ fn suspects(plane: &ControlPlane, checks: &[&Obj]) -> String {
             some_of(checks.iter().map(named), 3)
         )
     } else if plane.cluster.is_complete(
-        Kind::MachineHealthCheck,
-        Some(crate::families::openshift::NAMESPACE),
+        crate::families::legacy::kinds::MACHINE_HEALTH_CHECK,
+        Some(crate::families::legacy_openshift::NAMESPACE),
     ) {
         "no MachineHealthCheck selects it, so a person or their automation did it".into()
     } else {

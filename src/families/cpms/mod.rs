@@ -6,6 +6,7 @@ mod adopt_template;
 mod analysis;
 mod balance;
 mod domains;
+pub mod kinds;
 mod named_domains;
 mod provider_spec;
 mod queries;
@@ -25,9 +26,9 @@ mod unusable_machine;
 
 pub use analysis::{ControlPlane, analyse};
 
-use crate::model::Kind;
+use crate::families::legacy::model::Kind;
 
-pub const RULES: &[&super::Rule] = &[
+pub const RULES: &[&crate::families::legacy::Rule<crate::families::cpms::Check>] = &[
     &template_drift::RULE,
     &master_deleted::RULE,
     &boot_image_differs::RULE,
@@ -40,9 +41,68 @@ pub const RULES: &[&super::Rule] = &[
     &operator_stalled::RULE,
 ];
 
-const SUBJECTS: &[Kind] = &[Kind::ControlPlaneMachineSet, Kind::Machine];
-const EVIDENCE: &[Kind] = &[
-    Kind::OpenShiftInfrastructure,
-    Kind::ClusterVersion,
-    Kind::Node,
+const SUBJECTS: &[Kind] = &[
+    crate::families::legacy::kinds::CONTROL_PLANE_MACHINE_SET,
+    crate::families::legacy::kinds::MACHINE,
 ];
+const EVIDENCE: &[Kind] = &[
+    crate::families::legacy::kinds::OPEN_SHIFT_INFRASTRUCTURE,
+    crate::families::legacy::kinds::CLUSTER_VERSION,
+    crate::families::legacy::kinds::NODE,
+];
+
+use crate::families::legacy::{self, Decided, Outcome};
+use crate::families::{Family, Judging, RuleInfo, RunBy};
+use crate::model::{Intake, Subject, World};
+
+#[derive(Clone, Copy)]
+pub enum Check {
+    ControlPlane(fn(&ControlPlane, &mut Outcome) -> Decided),
+}
+
+pub struct Cpms;
+
+impl Family for Cpms {
+    fn kinds(&self) -> Vec<&'static Intake> {
+        kinds::KINDS.iter().collect()
+    }
+
+    fn rules(&self) -> Vec<&'static RuleInfo> {
+        static INFOS: std::sync::LazyLock<Vec<&RuleInfo>> =
+            std::sync::LazyLock::new(|| RULES.iter().map(|rule| rule.info(RunBy::Audit)).collect());
+        INFOS.clone()
+    }
+
+    fn judge(&self, world: &World, judging: &mut Judging) {
+        for unit in analyse(world) {
+            for rule in RULES {
+                let Check::ControlPlane(check) = rule.check;
+                legacy::run(
+                    judging,
+                    rule.id,
+                    check,
+                    &unit,
+                    &Subject::Cluster(unit.cluster.name.clone()),
+                );
+            }
+        }
+    }
+
+    fn describe(&self, cluster: &crate::model::Cluster) -> crate::families::Description {
+        use crate::families::common::machine_api::{
+            CLUSTER_VERSION, INFRASTRUCTURE, cluster_version, infrastructure,
+        };
+        let text = |kind, field: crate::model::Field<crate::model::Text>| {
+            crate::model::View::of(cluster.stored(kind).first()?)
+                .get(field)
+                .ok()?
+        };
+        crate::families::Description {
+            identity: text(INFRASTRUCTURE, infrastructure::ID)
+                .or(text(CLUSTER_VERSION, cluster_version::ID))
+                .map(str::to_owned),
+            version: text(CLUSTER_VERSION, cluster_version::DESIRED)
+                .map(|version| format!("OpenShift {version}")),
+        }
+    }
+}

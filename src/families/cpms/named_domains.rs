@@ -2,7 +2,7 @@
 
 use super::domains::Domains;
 use super::provider_spec::Platform;
-use crate::model::{Json, Path};
+use crate::families::legacy::model::{Json, Path};
 use serde_json::{Value, json};
 
 const VM_GROUP: &str = "zoneAffinity.hostGroup.vmGroup";

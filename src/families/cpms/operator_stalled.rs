@@ -1,8 +1,9 @@
 use super::analysis::{ControlPlane, Master};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Json, Severity};
+use crate::families::cpms::Check;
+use crate::families::legacy::model::{Json, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/operator-stalled",
     subjects: super::SUBJECTS,
     evidence: super::EVIDENCE,

@@ -1,10 +1,10 @@
 //! Provider specs, decoded as the operator decodes them, from the table in `provider-spec-fields.json`.
 
-use crate::compare::diff;
-use crate::compare::place::Place;
-use crate::compare::typed::{Decoded, Schema, Type};
-use crate::compare::version::Version;
-use crate::model::{Difference, Json, Path};
+use crate::families::legacy::compare::diff;
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::compare::typed::{Decoded, Schema, Type};
+use crate::families::legacy::compare::version::Version;
+use crate::families::legacy::model::{Difference, Json, Path};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -79,7 +79,7 @@ const PLATFORMS: [(Platform, &str, &str, Option<&str>); 6] = [
 
 impl Platform {
     pub fn of(spec: &Value) -> Platform {
-        let kind = crate::compare::typed::as_written(&"kind".into(), spec)
+        let kind = crate::families::legacy::compare::typed::as_written(&"kind".into(), spec)
             .read(spec)
             .text("");
         PLATFORMS
@@ -96,8 +96,8 @@ impl Platform {
         self.row().map_or("generic", |row| row.2)
     }
 
-    pub fn boot_image(self) -> Option<Place> {
-        self.row()?.3.map(Place::parse)
+    pub fn boot_image(self) -> Option<Pattern> {
+        self.row()?.3.map(Pattern::parse)
     }
 
     fn root(self) -> Type {

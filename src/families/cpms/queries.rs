@@ -1,27 +1,33 @@
 //! What rules ask of an analysed control plane. Where the answer cannot be known, they get the reason.
 
 use super::analysis::{ControlPlane, Master, Template};
-use crate::compare::version::Version;
-use crate::families::Missing;
-use crate::families::openshift::{self, NAMESPACE};
-use crate::model::{Finding, Json, Kind, Obj, Object, Severity};
+use crate::families::legacy::Missing;
+use crate::families::legacy::compare::version::Version;
+use crate::families::legacy::model::{Finding, Json, Kind, Obj, Object, Severity};
+use crate::families::legacy_openshift::{self as openshift, NAMESPACE};
 use std::collections::BTreeMap;
 
 const BOOT_IMAGE_IGNORED_FROM: Version = Version(4, 21, 0);
 
 impl<'w> ControlPlane<'w> {
     pub fn node_of(&self, machine: &Object) -> Option<&'w Obj> {
-        self.cluster
-            .get(Kind::Node, "", machine.word("status.nodeRef.name")?)
+        self.cluster.stored_one(
+            crate::families::legacy::kinds::NODE,
+            "",
+            machine.word("status.nodeRef.name")?,
+        )
     }
 
     pub fn knows_every_node(&self) -> bool {
-        !self.nodes.is_empty() && self.cluster.is_complete(Kind::Node, None)
+        !self.nodes.is_empty()
+            && self
+                .cluster
+                .is_complete(crate::families::legacy::kinds::NODE, None)
     }
 
     /// Whether a conclusion may be drawn from a master's absence.
     pub fn require_every_master(&self) -> Result<(), Missing> {
-        match self.cluster.is_complete(Kind::Machine, Some(NAMESPACE)) {
+        match self.cluster.is_complete(crate::families::legacy::kinds::MACHINE, Some(NAMESPACE)) {
             true => Ok(()),
             false => Err(format!(
                 "the input may lack some Machines (add: oc get machines.machine.openshift.io -n {NAMESPACE} -o yaml)"

@@ -1,8 +1,9 @@
 use super::analysis::ControlPlane;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::Severity;
+use crate::families::cpms::Check;
+use crate::families::legacy::model::Severity;
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/replica-mismatch",
     subjects: super::SUBJECTS,
     evidence: super::EVIDENCE,
@@ -20,7 +21,7 @@ pub const RULE: Rule = Rule {
 
 fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     let indexes = plane.by_index()?.len();
-    if plane.set.is_unknown("spec.replicas") {
+    if plane.set.is_masked("spec.replicas") {
         return Err("the set's replicas is masked".into());
     }
     let summary = format!(

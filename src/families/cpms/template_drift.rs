@@ -1,12 +1,13 @@
 use super::adopt_machines::{adopt_machines, tidy_machines};
 use super::adopt_template::{adopt_template, only_the_template_was_edited};
 use super::analysis::{ControlPlane, Master, Template};
-use crate::compare::{diff, patch};
-use crate::families::openshift::SPEC;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Fix, Severity};
+use crate::families::cpms::Check;
+use crate::families::legacy::compare::{diff, patch};
+use crate::families::legacy::model::{Fix, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
+use crate::families::legacy_openshift::SPEC;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/template-drift",
     subjects: super::SUBJECTS,
     evidence: super::EVIDENCE,

@@ -1,13 +1,17 @@
 use super::analysis::ControlPlane;
 use super::webhook::NO_AMI_ID;
-use crate::families::openshift::TEMPLATE_SPEC;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Json, Kind, Severity};
+use crate::families::cpms::Check;
+use crate::families::legacy::model::{Json, Kind, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
+use crate::families::legacy_openshift::TEMPLATE_SPEC;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/template-invalid",
     subjects: super::SUBJECTS,
-    evidence: &[Kind::OpenShiftInfrastructure, Kind::ClusterVersion],
+    evidence: &[
+        crate::families::legacy::kinds::OPEN_SHIFT_INFRASTRUCTURE,
+        crate::families::legacy::kinds::CLUSTER_VERSION,
+    ],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::ControlPlane(check),

@@ -1,16 +1,20 @@
 use super::analysis::ControlPlane;
 use super::provider_spec::table_release;
-use crate::families::openshift::{SPEC, TEMPLATE_SPEC};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::printable::some_of;
-use crate::model::{Json, Kind, Path, Severity};
+use crate::families::cpms::Check;
+use crate::families::legacy::model::printable::some_of;
+use crate::families::legacy::model::{Json, Kind, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
+use crate::families::legacy_openshift::{SPEC, TEMPLATE_SPEC};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/unknown-field",
     subjects: super::SUBJECTS,
-    evidence: &[Kind::OpenShiftInfrastructure, Kind::ClusterVersion],
+    evidence: &[
+        crate::families::legacy::kinds::OPEN_SHIFT_INFRASTRUCTURE,
+        crate::families::legacy::kinds::CLUSTER_VERSION,
+    ],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::ControlPlane(check),

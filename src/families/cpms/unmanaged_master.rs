@@ -1,13 +1,14 @@
 use super::analysis::ControlPlane;
-use crate::families::openshift::at_home;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Json, Kind, Obj, Path, Severity};
+use crate::families::cpms::Check;
+use crate::families::legacy::model::{Json, Kind, Obj, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
+use crate::families::legacy_openshift::at_home;
 use std::sync::Arc;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/unmanaged-master",
     subjects: super::SUBJECTS,
-    evidence: &[Kind::Node],
+    evidence: &[crate::families::legacy::kinds::NODE],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::ControlPlane(check),
@@ -27,7 +28,7 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
                 .iter()
                 .any(|master| Arc::ptr_eq(&master.object, machine))
     };
-    let strays: Vec<&Obj> = at_home(plane.cluster, Kind::Machine)
+    let strays: Vec<&Obj> = at_home(plane.cluster, crate::families::legacy::kinds::MACHINE)
         .filter(is_stray)
         .collect();
     let selecting = plane
@@ -39,9 +40,9 @@ fn check(plane: &ControlPlane, outcome: &mut Outcome) -> Decided {
     let is_masked = |key: &str| {
         strays
             .iter()
-            .any(|stray| stray.is_unknown(Path::from("metadata.labels").key(key)))
+            .any(|stray| stray.is_masked(Path::from("metadata.labels").key(key)))
     };
-    if plane.set.is_unknown("spec.selector") || selecting.into_iter().any(|(key, _)| is_masked(key))
+    if plane.set.is_masked("spec.selector") || selecting.into_iter().any(|(key, _)| is_masked(key))
     {
         return Err("the selector or the masters' labels are masked".into());
     }

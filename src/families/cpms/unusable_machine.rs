@@ -1,11 +1,15 @@
 use super::analysis::ControlPlane;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Kind, Severity};
+use crate::families::cpms::Check;
+use crate::families::legacy::model::{Kind, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpms/unusable-machine",
     subjects: super::SUBJECTS,
-    evidence: &[Kind::OpenShiftInfrastructure, Kind::ClusterVersion],
+    evidence: &[
+        crate::families::legacy::kinds::OPEN_SHIFT_INFRASTRUCTURE,
+        crate::families::legacy::kinds::CLUSTER_VERSION,
+    ],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::ControlPlane(check),

@@ -5,9 +5,9 @@ use super::domains::Domain;
 use super::named_domains::last_segment;
 use super::provider_spec::Platform;
 use super::{admission, webhook};
-use crate::compare::typed::as_written;
-use crate::families::openshift::DOMAINS;
-use crate::model::{Difference, Json, Path};
+use crate::families::legacy::compare::typed::as_written;
+use crate::families::legacy::model::{Difference, Json, Path};
+use crate::families::legacy_openshift::DOMAINS;
 use serde_json::Value;
 
 #[derive(Default)]
@@ -119,10 +119,10 @@ fn placement_is_masked(plane: &ControlPlane, template: &Template) -> bool {
         .into_iter()
         .filter(|field| *field != Path::from("network"))
         .collect();
-    plane.set.is_unknown(DOMAINS)
+    plane.set.is_masked(DOMAINS)
         || (domains.are_named()
             && plane.infrastructure.is_some_and(|object| {
-                object.is_unknown(
+                object.is_masked(
                     format!("spec.platformSpec.{}.failureDomains", domains.list_key()).as_str(),
                 )
             }))

@@ -1,8 +1,8 @@
 //! The Machine webhook, through which the operator passes each Machine that it would create.
 
 use super::provider_spec::Platform::{self, Aws, Azure, Gcp, Nutanix, Vsphere};
-use crate::compare::place::Place;
-use crate::model::{Json, Path};
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::model::{Json, Path};
 use serde_json::Value;
 
 /// A field that is empty or nil, and the JSON it becomes. `<ID>` is the infrastructure id.
@@ -100,7 +100,7 @@ pub fn apply_defaults(
         let value: Value =
             serde_json::from_str(&json.replace("<ID>", &quoted[1..quoted.len() - 1]))
                 .unwrap_or_default();
-        for path in Place::parse(place).paths(spec) {
+        for path in Pattern::parse(place).paths(spec) {
             if path.read(spec).is_null() {
                 path.set(spec, value.clone());
                 unknowable.extend((id.is_none() && json.contains("<ID>")).then_some(path));
@@ -115,10 +115,10 @@ pub fn apply_defaults(
 
 pub fn default_boot_image(platform: Platform, spec: &mut Value) {
     for (_, empty, filled) in DEFAULT_IMAGES.iter().filter(|row| row.0 == platform) {
-        for (empty, filled) in Place::parse(empty)
+        for (empty, filled) in Pattern::parse(empty)
             .paths(spec)
             .iter()
-            .zip(Place::parse(filled).paths(spec))
+            .zip(Pattern::parse(filled).paths(spec))
         {
             if empty.read(spec).is_null() {
                 filled.set(spec, "(the release's default image)");

@@ -1,7 +1,7 @@
 //! One shoot: its objects from the garden and from the seeds, and where it stands in a move.
 
-use crate::families::Missing;
-use crate::model::{
+use crate::families::legacy::Missing;
+use crate::families::legacy::model::{
     Cluster, Difference, Finding, Json, Kind, Obj, Object, Path, Role, Severity, World,
 };
 use serde_json::Value;
@@ -146,7 +146,7 @@ impl<'w> Shoot<'w> {
     pub fn on_seeds(&self, kind: Kind) -> impl Iterator<Item = &'w Obj> {
         self.seeds
             .iter()
-            .flat_map(move |seed| seed.within(kind, &self.technical_id))
+            .flat_map(move |seed| seed.stored_in(kind, &self.technical_id))
             .filter(|object| !object.deleting)
     }
 
@@ -154,7 +154,11 @@ impl<'w> Shoot<'w> {
         self.seeds.iter().filter_map(|seed| {
             Some((
                 *seed,
-                seed.get(Kind::GardenerCluster, "", &self.technical_id)?,
+                seed.stored_one(
+                    crate::families::legacy::kinds::GARDENER_CLUSTER,
+                    "",
+                    &self.technical_id,
+                )?,
             ))
         })
     }
@@ -164,7 +168,7 @@ impl<'w> Shoot<'w> {
         self.world.cluster(
             &self
                 .shoot
-                .filter(|shoot| shoot.holder.kind == Kind::Shoot)?
+                .filter(|shoot| shoot.holder.kind == crate::families::legacy::kinds::SHOOT)?
                 .holder
                 .cluster,
         )
@@ -174,7 +178,12 @@ impl<'w> Shoot<'w> {
     pub fn gardens(&self) -> Vec<&'w Cluster> {
         let own = self.garden();
         let others = self.world.clusters.iter().filter(|cluster| {
-            own.is_none_or(|own| own.name != cluster.name && cluster.all(Kind::Shoot).is_empty())
+            own.is_none_or(|own| {
+                own.name != cluster.name
+                    && cluster
+                        .stored(crate::families::legacy::kinds::SHOOT)
+                        .is_empty()
+            })
         });
         own.into_iter().chain(others).collect()
     }
@@ -182,28 +191,28 @@ impl<'w> Shoot<'w> {
     pub fn in_garden(&self, kind: Kind) -> impl Iterator<Item = &'w Obj> + use<'w> {
         self.gardens()
             .into_iter()
-            .flat_map(move |garden| garden.all(kind))
+            .flat_map(move |garden| garden.stored(kind))
     }
 
     pub fn garden_object(&self, kind: Kind, namespace: &str, name: &str) -> Option<&'w Obj> {
         self.gardens()
             .into_iter()
-            .find_map(|garden| garden.get(kind, namespace, name))
+            .find_map(|garden| garden.stored_one(kind, namespace, name))
     }
 
     /// The garden's Seed, or else a copy: every Cluster on a seed holds one.
     pub fn seed(&self, name: &str) -> Option<Embedded<'w>> {
-        let any = self
-            .world
-            .clusters
-            .iter()
-            .filter_map(|cluster| cluster.all(Kind::GardenerCluster).first());
+        let any = self.world.clusters.iter().filter_map(|cluster| {
+            cluster
+                .stored(crate::families::legacy::kinds::GARDENER_CLUSTER)
+                .first()
+        });
         let mut copies = self
             .clusters()
             .map(|(_, object)| object)
             .chain(any)
             .filter_map(|object| Embedded::copy(object, "spec.seed"));
-        self.garden_object(Kind::Seed, "", name)
+        self.garden_object(crate::families::legacy::kinds::SEED, "", name)
             .map(Embedded::itself)
             .or_else(|| copies.find(|copy| copy.text("metadata.name") == name))
     }
@@ -249,7 +258,7 @@ impl<'w> Shoot<'w> {
 
     /// Fails if someone took the secrets out of the ShootState before sharing it.
     pub fn require_unstripped(&self) -> Result<(), Missing> {
-        match self.state.is_some_and(|state| !state.origin.live) && self.saved_secrets().next().is_none() {
+        match self.state.is_some_and(|state| !state.origin.is_live()) && self.saved_secrets().next().is_none() {
             true => Err("the ShootState was stripped of its secret entries (share it with `kubectl drift collect`, which keeps their names)".into()),
             false => Ok(()),
         }

@@ -1,9 +1,9 @@
 //! Which provider extensions a seed runs, and in which version.
 
 use super::analysis::Shoot;
-use crate::compare::selector;
-use crate::compare::version::Version;
-use crate::model::{Cluster, Json, Kind, Obj, Role};
+use crate::families::legacy::compare::selector;
+use crate::families::legacy::compare::version::Version;
+use crate::families::legacy::model::{Cluster, Json, Kind, Obj, Role};
 use serde_json::Value;
 
 pub fn offers(registration: &Obj, kind: &str, of_type: &str) -> bool {
@@ -22,7 +22,7 @@ pub fn admits(registration: &Obj, seed: &Value) -> bool {
 /// `--to` and `--destination-seed` may disagree.
 fn is_another_seed(cluster: &Cluster, seed: &str) -> bool {
     let mut names = cluster
-        .all(Kind::GardenerCluster)
+        .stored(crate::families::legacy::kinds::GARDENER_CLUSTER)
         .iter()
         .filter_map(|object| object.word("spec.seed.metadata.name"))
         .peekable();
@@ -46,7 +46,7 @@ pub fn version(shoot: &Shoot, provider: &str) -> Option<Version> {
     };
     if let Some(deployment) = seeds
         .iter()
-        .flat_map(|seed| seed.all(Kind::Deployment))
+        .flat_map(|seed| seed.stored(crate::families::legacy::kinds::DEPLOYMENT))
         .find(|deployment| deployment.name == name)
     {
         let containers = deployment.items("spec.template.spec.containers");
@@ -60,11 +60,11 @@ pub fn version(shoot: &Shoot, provider: &str) -> Option<Version> {
     }
 
     let registrations: Vec<&Obj> = shoot
-        .in_garden(Kind::ControllerRegistration)
+        .in_garden(crate::families::legacy::kinds::CONTROLLER_REGISTRATION)
         .filter(|object| offers(object, "Infrastructure", provider))
         .collect();
     let installed = shoot
-        .in_garden(Kind::ControllerInstallation)
+        .in_garden(crate::families::legacy::kinds::CONTROLLER_INSTALLATION)
         .find(|object| {
             object.text("spec.seedRef.name") == seed
                 && registrations.iter().any(|registration| {
@@ -82,7 +82,11 @@ pub fn version(shoot: &Shoot, provider: &str) -> Option<Version> {
             .find(admitted)?
             .text("spec.deployment.deploymentRefs[0].name"),
     };
-    let deployment = shoot.garden_object(Kind::ControllerDeployment, "", deployment)?;
+    let deployment = shoot.garden_object(
+        crate::families::legacy::kinds::CONTROLLER_DEPLOYMENT,
+        "",
+        deployment,
+    )?;
     let chart = deployment.at(if deployment.has("helm") {
         "helm"
     } else {

@@ -1,20 +1,21 @@
 use super::analysis::{Shoot, is_settled};
 use super::{extension, zones};
-use crate::compare::version::Version;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Finding, Json, Kind, ZONE_ANNOTATION};
+use crate::families::gardener::Check;
+use crate::families::legacy::compare::version::Version;
+use crate::families::legacy::model::{Finding, Json, Kind, ZONE_ANNOTATION};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/extension-too-old",
     subjects: super::SHOOTS,
     evidence: &[
-        Kind::Infrastructure,
-        Kind::ShootState,
-        Kind::Deployment,
-        Kind::Seed,
-        Kind::ControllerRegistration,
-        Kind::ControllerInstallation,
-        Kind::ControllerDeployment,
+        crate::families::legacy::kinds::INFRASTRUCTURE,
+        crate::families::legacy::kinds::SHOOT_STATE,
+        crate::families::legacy::kinds::DEPLOYMENT,
+        crate::families::legacy::kinds::SEED,
+        crate::families::legacy::kinds::CONTROLLER_REGISTRATION,
+        crate::families::legacy::kinds::CONTROLLER_INSTALLATION,
+        crate::families::legacy::kinds::CONTROLLER_DEPLOYMENT,
     ],
     sides: PLAIN_SIDES,
     strategies: &[],
@@ -40,7 +41,7 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
             .into());
         }
         let is_annotated = shoot
-            .on_seeds(Kind::Infrastructure)
+            .on_seeds(crate::families::legacy::kinds::INFRASTRUCTURE)
             .any(|object| !is_settled(object) && object.annotation(ZONE_ANNOTATION).is_some());
         if is_annotated
             || !layouts

@@ -1,10 +1,13 @@
 use super::analysis::{OPERATION, Phase, Shoot, is_settled};
 use super::zones::{self, Form, RestoreSource, form};
-use crate::compare::patch;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Difference, Fix, Json, Kind, Path, Severity, ZONE_ANNOTATION};
+use crate::families::gardener::Check;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::{
+    Difference, Fix, Json, Kind, Path, Severity, ZONE_ANNOTATION,
+};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/infrastructure-state-unreadable",
     subjects: super::STATES,
     evidence: super::SHOOTS,
@@ -25,7 +28,7 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     if !shoot.is_azure() {
         return outcome.not_applicable();
     }
-    let infrastructures = || shoot.on_seeds(Kind::Infrastructure);
+    let infrastructures = || shoot.on_seeds(crate::families::legacy::kinds::INFRASTRUCTURE);
     if shoot.declares_zones()
         && shoot.saved_state().is_null()
         && !infrastructures().any(|object| object.has("status.state"))
@@ -76,7 +79,7 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
 fn reconcile(shoot: &Shoot, source: &RestoreSource) -> Option<Fix> {
     let object = source.object;
     // With a faulty annotation, a reconcile would do the very damage that is to be avoided.
-    let is_safe = object.kind == Kind::Infrastructure
+    let is_safe = object.kind == crate::families::legacy::kinds::INFRASTRUCTURE
         && is_settled(object)
         && object.annotation(OPERATION).as_deref() != Some("migrate")
         && object.text("status.lastOperation.type") != "Migrate"

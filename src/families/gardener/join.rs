@@ -1,16 +1,16 @@
 //! Joins Gardener's objects by shoot, across clusters.
 
 use super::analysis::{Embedded, Shoot};
-use crate::model::{Cluster, Json, Kind, Obj, World};
+use crate::families::legacy::model::{Cluster, Json, Kind, Obj, World};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// The kinds that show a shoot on a seed even if nothing else of it is known.
 const ON_SEED: [Kind; 4] = [
-    Kind::Infrastructure,
-    Kind::McmMachine,
-    Kind::Worker,
-    Kind::Secret,
+    crate::families::legacy::kinds::INFRASTRUCTURE,
+    crate::families::legacy::kinds::MCM_MACHINE,
+    crate::families::legacy::kinds::WORKER,
+    crate::families::legacy::kinds::SECRET,
 ];
 
 struct Joiner<'w> {
@@ -25,13 +25,13 @@ struct Joiner<'w> {
 pub fn analyse(world: &World) -> Vec<Shoot<'_>> {
     // Rules read the tree of nearly every one of these, and building them is most of their time.
     let read = [
-        Kind::Shoot,
-        Kind::GardenerCluster,
-        Kind::Infrastructure,
-        Kind::McmMachine,
+        crate::families::legacy::kinds::SHOOT,
+        crate::families::legacy::kinds::GARDENER_CLUSTER,
+        crate::families::legacy::kinds::INFRASTRUCTURE,
+        crate::families::legacy::kinds::MCM_MACHINE,
     ];
     read.iter()
-        .flat_map(|kind| world.all(*kind))
+        .flat_map(|kind| world.stored(*kind))
         .collect::<Vec<_>>()
         .par_iter()
         .for_each(|object| _ = object.value());
@@ -41,7 +41,7 @@ pub fn analyse(world: &World) -> Vec<Shoot<'_>> {
         by_id: BTreeMap::new(),
         by_name: BTreeMap::new(),
     };
-    for object in world.all(Kind::Shoot) {
+    for object in world.stored(crate::families::legacy::kinds::SHOOT) {
         let index = joiner.add(
             &object.namespace,
             &object.name,
@@ -51,18 +51,18 @@ pub fn analyse(world: &World) -> Vec<Shoot<'_>> {
     }
     for cluster in &world.clusters {
         cluster
-            .all(Kind::GardenerCluster)
+            .stored(crate::families::legacy::kinds::GARDENER_CLUSTER)
             .iter()
             .filter(|object| !object.deleting)
             .for_each(|object| joiner.join_cluster(cluster, object));
     }
     world
-        .all(Kind::ShootState)
+        .stored(crate::families::legacy::kinds::SHOOT_STATE)
         .for_each(|state| joiner.join_state(state));
     for cluster in &world.clusters {
         for kind in ON_SEED {
             for objects in cluster
-                .all(kind)
+                .stored(kind)
                 .chunk_by(|a, b| a.namespace == b.namespace)
             {
                 joiner.join_namespace(cluster, &objects[0].namespace, kind.info().subject);
@@ -183,7 +183,8 @@ impl<'w> Joiner<'w> {
             };
             let known = &mut self.shoots[index].shoot;
             if known.is_none_or(|known| {
-                known.holder.kind != Kind::Shoot && copy.is_some_and(|copy| age(copy) > age(known))
+                known.holder.kind != crate::families::legacy::kinds::SHOOT
+                    && copy.is_some_and(|copy| age(copy) > age(known))
             }) {
                 *known = copy;
             }

@@ -1,15 +1,19 @@
 use super::analysis::Shoot;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Cluster, Json, Kind, Obj};
+use crate::families::gardener::Check;
+use crate::families::legacy::model::{Cluster, Json, Kind, Obj};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use std::collections::BTreeSet;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/machine-not-persisted",
-    subjects: &[Kind::McmMachine, Kind::McmMachineSet],
+    subjects: &[
+        crate::families::legacy::kinds::MCM_MACHINE,
+        crate::families::legacy::kinds::MCM_MACHINE_SET,
+    ],
     evidence: &[
-        Kind::Shoot,
-        Kind::GardenerCluster,
-        Kind::McmMachineDeployment,
+        crate::families::legacy::kinds::SHOOT,
+        crate::families::legacy::kinds::GARDENER_CLUSTER,
+        crate::families::legacy::kinds::MCM_MACHINE_DEPLOYMENT,
     ],
     sides: PLAIN_SIDES,
     strategies: &[],
@@ -28,13 +32,15 @@ const RESOURCES: &str = "machines.machine.sapcloud.io,machinesets.machine.sapclo
 fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     let namespace = shoot.technical_id.as_str();
     outcome.subjects = shoot
-        .on_seeds(Kind::McmMachine)
+        .on_seeds(crate::families::legacy::kinds::MCM_MACHINE)
         .count()
         .max(usize::from(shoot.shoot.is_some()));
     if shoot.is_restoring() {
         return outcome.not_applicable();
     }
-    let is_source = |cluster: &&Cluster| cluster.role != Some(crate::model::Role::DestinationSeed);
+    let is_source = |cluster: &&Cluster| {
+        cluster.role != Some(crate::families::legacy::model::Role::DestinationSeed)
+    };
     let mut holders = shoot
         .seeds
         .iter()
@@ -42,7 +48,9 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
         .filter(is_source)
         .chain(shoot.garden().filter(|garden| garden.role.is_none()));
     if shoot.should_have_machines()
-        && !holders.any(|cluster| cluster.is_complete(Kind::McmMachine, Some(namespace)))
+        && !holders.any(|cluster| {
+            cluster.is_complete(crate::families::legacy::kinds::MCM_MACHINE, Some(namespace))
+        })
     {
         outcome.skip(shoot.lacks_on_seed(
             "the Machines of a shoot with workers are not in the input",
@@ -51,17 +59,18 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     }
     for seed in &shoot.seeds {
         let present = |kind| {
-            seed.within(kind, namespace)
+            seed.stored_in(kind, namespace)
                 .iter()
                 .filter(|object| !object.deleting)
         };
-        let machines: Vec<&Obj> = present(Kind::McmMachine)
+        let machines: Vec<&Obj> = present(crate::families::legacy::kinds::MCM_MACHINE)
             .filter(|machine| machine.word("spec.providerID").is_some())
             .collect();
         let is_shown = |kind| {
-            !seed.within(kind, namespace).is_empty() && seed.is_complete(kind, Some(namespace))
+            !seed.stored_in(kind, namespace).is_empty() && seed.is_complete(kind, Some(namespace))
         };
-        let has_parents = is_shown(Kind::McmMachineSet) && is_shown(Kind::McmMachineDeployment);
+        let has_parents = is_shown(crate::families::legacy::kinds::MCM_MACHINE_SET)
+            && is_shown(crate::families::legacy::kinds::MCM_MACHINE_DEPLOYMENT);
         if !machines.is_empty() && !has_parents {
             outcome.skip(shoot.lacks_on_seed(
                 "Machines are in the input without their MachineSets or MachineDeployments",
@@ -69,10 +78,11 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
             ));
             continue;
         }
-        let deployments: BTreeSet<&str> = present(Kind::McmMachineDeployment)
-            .map(|object| object.name.as_str())
-            .collect();
-        let saved_sets = present(Kind::McmMachineSet)
+        let deployments: BTreeSet<&str> =
+            present(crate::families::legacy::kinds::MCM_MACHINE_DEPLOYMENT)
+                .map(|object| object.name.as_str())
+                .collect();
+        let saved_sets = present(crate::families::legacy::kinds::MCM_MACHINE_SET)
             .filter_map(|set| Some((set.name.as_str(), parent(set, "MachineDeployment")?)));
         let saved_sets: Vec<(&str, &str)> = saved_sets
             .filter(|(_, deployment)| deployments.contains(deployment))

@@ -1,14 +1,19 @@
 use super::analysis::{Shoot, missing_entry};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::printable::{count, some_of};
-use crate::model::{Json, Kind, Obj, Severity};
+use crate::families::gardener::Check;
+use crate::families::legacy::model::printable::{count, some_of};
+use crate::families::legacy::model::{Json, Kind, Obj, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/machine-state-incomplete",
-    subjects: &[Kind::ShootState],
-    evidence: &[Kind::Shoot, Kind::GardenerCluster, Kind::McmMachine],
+    subjects: &[crate::families::legacy::kinds::SHOOT_STATE],
+    evidence: &[
+        crate::families::legacy::kinds::SHOOT,
+        crate::families::legacy::kinds::GARDENER_CLUSTER,
+        crate::families::legacy::kinds::MCM_MACHINE,
+    ],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::Shoot(check),
@@ -33,9 +38,9 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
         .items("spec.gardener")
         .iter()
         .position(|entry| entry.text("type") == "machine-state");
-    if entry.is_some_and(|index| {
-        state.is_unknown(format!("spec.gardener[{index}].data.state").as_str())
-    }) {
+    if entry
+        .is_some_and(|index| state.is_masked(format!("spec.gardener[{index}].data.state").as_str()))
+    {
         return Err("the machine state is masked, or past the size limit".into());
     }
     let Some(saved) = saved_machines(state, entry) else {
@@ -58,7 +63,10 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
             && shoot.predates_state(machine)
             && !saved.contains(machine.name.as_str())
     };
-    let lost: Vec<&Obj> = shoot.on_seeds(Kind::McmMachine).filter(is_lost).collect();
+    let lost: Vec<&Obj> = shoot
+        .on_seeds(crate::families::legacy::kinds::MCM_MACHINE)
+        .filter(is_lost)
+        .collect();
     if !lost.is_empty() {
         let summary = format!(
             "The machine state lacks {}: {}",

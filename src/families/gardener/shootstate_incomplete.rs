@@ -1,22 +1,23 @@
 use super::analysis::{Shoot, is_settled, missing_entry};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::printable::some_of;
-use crate::model::{Json, Kind, Obj};
+use crate::families::gardener::Check;
+use crate::families::legacy::model::printable::some_of;
+use crate::families::legacy::model::{Json, Kind, Obj};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use serde_json::Value;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/shootstate-incomplete",
-    subjects: &[Kind::ShootState],
+    subjects: &[crate::families::legacy::kinds::SHOOT_STATE],
     evidence: &[
-        Kind::Shoot,
-        Kind::GardenerCluster,
-        Kind::Infrastructure,
-        Kind::ControlPlane,
-        Kind::Network,
-        Kind::DnsRecord,
-        Kind::Extension,
-        Kind::ContainerRuntime,
-        Kind::OperatingSystemConfig,
+        crate::families::legacy::kinds::SHOOT,
+        crate::families::legacy::kinds::GARDENER_CLUSTER,
+        crate::families::legacy::kinds::INFRASTRUCTURE,
+        crate::families::legacy::kinds::CONTROL_PLANE,
+        crate::families::legacy::kinds::NETWORK,
+        crate::families::legacy::kinds::DNS_RECORD,
+        crate::families::legacy::kinds::EXTENSION,
+        crate::families::legacy::kinds::CONTAINER_RUNTIME,
+        crate::families::legacy::kinds::OPERATING_SYSTEM_CONFIG,
     ],
     sides: PLAIN_SIDES,
     strategies: &[],

@@ -1,11 +1,12 @@
 use super::analysis::Shoot;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Finding, Kind, Severity};
+use crate::families::gardener::Check;
+use crate::families::legacy::model::{Finding, Kind, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/shootstate-missing",
     subjects: super::SHOOTS,
-    evidence: &[Kind::ShootState],
+    evidence: &[crate::families::legacy::kinds::SHOOT_STATE],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::Shoot(check),
@@ -22,11 +23,12 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
         return outcome.not_applicable();
     };
     if shoot.state.is_none() {
-        if !shoot
-            .gardens()
-            .iter()
-            .any(|garden| garden.is_complete(Kind::ShootState, Some(&shoot.namespace)))
-        {
+        if !shoot.gardens().iter().any(|garden| {
+            garden.is_complete(
+                crate::families::legacy::kinds::SHOOT_STATE,
+                Some(&shoot.namespace),
+            )
+        }) {
             return Err("a shoot is being restored, and ShootStates are not in the input (add, from the garden: kubectl get shootstates -A -o yaml)".into());
         }
         outcome.report(Finding::new(

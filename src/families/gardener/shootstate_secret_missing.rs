@@ -1,12 +1,17 @@
 use super::analysis::Shoot;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::printable::some_of;
-use crate::model::{Json, Kind};
+use crate::families::gardener::Check;
+use crate::families::legacy::model::printable::some_of;
+use crate::families::legacy::model::{Json, Kind};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/shootstate-secret-missing",
-    subjects: &[Kind::ShootState],
-    evidence: &[Kind::Shoot, Kind::GardenerCluster, Kind::Secret],
+    subjects: &[crate::families::legacy::kinds::SHOOT_STATE],
+    evidence: &[
+        crate::families::legacy::kinds::SHOOT,
+        crate::families::legacy::kinds::GARDENER_CLUSTER,
+        crate::families::legacy::kinds::SECRET,
+    ],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::Shoot(check),
@@ -34,7 +39,7 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     let is_saved =
         |field: &str, name: &str| shoot.saved_secrets().any(|entry| entry.text(field) == name);
     let persisted = shoot
-        .on_seeds(Kind::Secret)
+        .on_seeds(crate::families::legacy::kinds::SECRET)
         .filter(|secret| secret.label("persist") == Some("true") && shoot.predates_state(secret));
     let unsaved = persisted
         .map(|secret| secret.name.as_str())

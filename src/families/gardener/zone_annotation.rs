@@ -2,9 +2,9 @@
 
 use super::analysis::{OPERATION, Phase, Shoot};
 use super::zones::{Layout, carried_zone, no_record};
-use crate::compare::patch;
-use crate::families::{Decided, Missing, Outcome};
-use crate::model::{Fix, Json, Kind, Obj, Path, Severity, ZONE_ANNOTATION};
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::{Fix, Json, Kind, Obj, Path, Severity, ZONE_ANNOTATION};
+use crate::families::legacy::{Decided, Missing, Outcome};
 
 impl Shoot<'_> {
     /// What is wrong with an Infrastructure's annotation, under the zones that it has now.
@@ -20,7 +20,7 @@ impl Shoot<'_> {
         {
             return Err(no_record());
         }
-        if object.is_unknown(annotation_path()) {
+        if object.is_masked(annotation_path()) {
             return Err(
                 "an Infrastructure's zone annotation is masked (give the objects unmasked)".into(),
             );
@@ -41,7 +41,8 @@ impl Shoot<'_> {
     }
 
     pub fn has_annotation_fault(&self, object: &Obj) -> bool {
-        object.kind == Kind::Infrastructure && matches!(self.annotation_fault(object), Ok(Some(_)))
+        object.kind == crate::families::legacy::kinds::INFRASTRUCTURE
+            && matches!(self.annotation_fault(object), Ok(Some(_)))
     }
 
     /// The two annotation rules, which differ only in the fault that they report.
@@ -51,7 +52,9 @@ impl Shoot<'_> {
         summary: &str,
         outcome: &mut Outcome,
     ) -> Decided {
-        let infrastructures: Vec<&Obj> = self.on_seeds(Kind::Infrastructure).collect();
+        let infrastructures: Vec<&Obj> = self
+            .on_seeds(crate::families::legacy::kinds::INFRASTRUCTURE)
+            .collect();
         if !self.is_azure() || (infrastructures.is_empty() && self.shoot.is_none()) {
             return outcome.not_applicable();
         }

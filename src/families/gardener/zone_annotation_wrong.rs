@@ -1,11 +1,16 @@
 use super::zone_annotation::Fault;
-use crate::families::{Check, Explanation, PLAIN_SIDES, Rule};
-use crate::model::Kind;
+use crate::families::gardener::Check;
+use crate::families::legacy::model::Kind;
+use crate::families::legacy::{Explanation, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/zone-annotation-wrong",
-    subjects: &[Kind::Infrastructure],
-    evidence: &[Kind::Shoot, Kind::GardenerCluster, Kind::ShootState],
+    subjects: &[crate::families::legacy::kinds::INFRASTRUCTURE],
+    evidence: &[
+        crate::families::legacy::kinds::SHOOT,
+        crate::families::legacy::kinds::GARDENER_CLUSTER,
+        crate::families::legacy::kinds::SHOOT_STATE,
+    ],
     sides: PLAIN_SIDES,
     strategies: &["annotate-zone"],
     check: Check::Shoot(|shoot, outcome| {

@@ -1,10 +1,13 @@
 use super::analysis::Shoot;
 use super::zones::{self, Form, Layout, RestoreSource, SAVED_SUBNETS, carried_zone, form};
-use crate::compare::patch;
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Difference, Fix, Json, Kind, Path, Severity, ZONE_ANNOTATION};
+use crate::families::gardener::Check;
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::{
+    Difference, Fix, Json, Kind, Path, Severity, ZONE_ANNOTATION,
+};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "gardener/zone-state-mismatch",
     subjects: super::STATES,
     evidence: super::SHOOTS,
@@ -36,7 +39,7 @@ fn check(shoot: &Shoot, outcome: &mut Outcome) -> Decided {
     {
         let (layout, carried) = (shoot.layout(source.object), carried_zone(source.state));
         match (layout.has_zones, form(source.state)) {
-            _ if source.object.is_unknown(zone_path(source)) => {
+            _ if source.object.is_masked(zone_path(source)) => {
                 outcome.skip_masked([&zone_path(source)])
             }
             (None, Form::Flow) if layout.has_old_subnet => outcome.skip(zones::zones_unknown()),
@@ -122,7 +125,7 @@ fn record_zone(source: &RestoreSource, layout: &Layout) -> Option<Fix> {
         }
     });
     let effect = match source.object.kind {
-        Kind::ShootState => {
+        kind if kind == crate::families::legacy::kinds::SHOOT_STATE => {
             "The next restore attempt reads it, and sets the annotation if the destination's extension is v1.50.0 or later."
         }
         _ => {

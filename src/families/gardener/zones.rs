@@ -1,8 +1,8 @@
 //! Azure: which zone keeps the subnet that a shoot had before it got one subnet for each zone.
 
 use super::analysis::{Shoot, is_settled};
-use crate::families::Missing;
-use crate::model::{Finding, Json, Kind, Obj, Path, ZONE_ANNOTATION, mask};
+use crate::families::legacy::Missing;
+use crate::families::legacy::model::{Finding, Json, Kind, Obj, Path, ZONE_ANNOTATION, mask};
 use serde_json::Value;
 
 pub const AZURE_API: &str = "azure.provider.extensions.gardener.cloud/v1alpha1";
@@ -162,7 +162,7 @@ impl<'w> Shoot<'w> {
             .shoot
             .and_then(|shoot| shoot.value.word("spec.provider.type"));
         match declared.or_else(|| {
-            self.on_seeds(Kind::Infrastructure)
+            self.on_seeds(crate::families::legacy::kinds::INFRASTRUCTURE)
                 .find_map(|object| object.word("spec.type"))
         }) {
             Some(provider) => provider == "azure",
@@ -187,7 +187,7 @@ impl<'w> Shoot<'w> {
             .shoot
             .map(|shoot| shoot.value.at("spec.provider.infrastructureConfig"));
         let applied = self
-            .on_seeds(Kind::Infrastructure)
+            .on_seeds(crate::families::legacy::kinds::INFRASTRUCTURE)
             .next()
             .map(|object| object.at("spec.providerConfig"));
         declared
@@ -207,14 +207,15 @@ impl<'w> Shoot<'w> {
     }
 
     pub fn layouts(&self) -> Vec<Layout> {
-        self.on_seeds(Kind::Infrastructure)
+        self.on_seeds(crate::families::legacy::kinds::INFRASTRUCTURE)
             .chain(self.state)
             .map(|object| self.layout(object))
             .collect()
     }
 
     pub fn layout_under(&self, object: &Obj, zones: Option<&[Value]>) -> Layout {
-        let infrastructure = (object.kind == Kind::Infrastructure).then_some(object);
+        let infrastructure =
+            (object.kind == crate::families::legacy::kinds::INFRASTRUCTURE).then_some(object);
         let states = [
             infrastructure.map_or(&Value::Null, |object| object.at("status.state")),
             self.saved_state(),
@@ -237,7 +238,7 @@ impl<'w> Shoot<'w> {
         let infrastructures = || {
             infrastructure
                 .into_iter()
-                .chain(self.on_seeds(Kind::Infrastructure))
+                .chain(self.on_seeds(crate::families::legacy::kinds::INFRASTRUCTURE))
         };
 
         let range = states.into_iter().find_map(old_subnet_range);
@@ -295,7 +296,9 @@ impl<'w> Shoot<'w> {
     }
 
     pub fn restore_sources(&self) -> Vec<RestoreSource<'w>> {
-        let infrastructures: Vec<&Obj> = self.on_seeds(Kind::Infrastructure).collect();
+        let infrastructures: Vec<&Obj> = self
+            .on_seeds(crate::families::legacy::kinds::INFRASTRUCTURE)
+            .collect();
         let settled = infrastructures
             .iter()
             .filter(|object| is_settled(object) && !self.is_restoring());

@@ -2,10 +2,10 @@
 
 use super::conversions::Context;
 use super::tables::{MACHINE, TABLES, Table};
-use crate::compare::mapping::{self, Field, Side};
-use crate::families::openshift::{self, CLUSTER_LABEL, NAMESPACE, SPEC};
-use crate::families::{Missing, Outcome};
-use crate::model::{Cluster, Json, Kind, Obj, Object, Path, ROLE_LABEL, World};
+use crate::families::legacy::compare::mapping::{self, Field, Side};
+use crate::families::legacy::model::{Cluster, Json, Kind, Obj, Object, Path, ROLE_LABEL, World};
+use crate::families::legacy::{Missing, Outcome};
+use crate::families::legacy_openshift::{self as openshift, CLUSTER_LABEL, NAMESPACE, SPEC};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -56,7 +56,7 @@ impl<'w> Manifests<'w> {
     pub fn of(cluster: &'w Cluster) -> Self {
         let manifests = |kind| {
             cluster
-                .all(kind)
+                .stored(kind)
                 .iter()
                 .filter(|object| object.uid.is_none())
         };
@@ -81,10 +81,12 @@ impl<'w> Manifests<'w> {
         };
         let mut this = Manifests {
             cluster,
-            masters: manifests(Kind::Machine)
+            masters: manifests(crate::families::legacy::kinds::MACHINE)
                 .filter(|machine| machine.label(ROLE_LABEL) == Some("master"))
                 .collect(),
-            machines: manifests(Kind::CapiMachine).filter(is_master).collect(),
+            machines: manifests(crate::families::legacy::kinds::CAPI_MACHINE)
+                .filter(is_master)
+                .collect(),
             infra_machines: infra().filter(is_master).collect(),
             bootstrap: infra().find(is_bootstrap),
             set: openshift::control_plane_set(cluster).filter(|set| set.uid.is_none()),
@@ -256,9 +258,9 @@ impl Pair<'_> {
         let capi = field.place(Side::Right).path(&self.capi);
         let in_machine = capi.strip_prefix(&Path::default().key(MACHINE));
         self.master
-            .is_unknown(Path::from(SPEC).join(field.place(Side::Left).path(&self.mapi)))
-            || self.infra.is_unknown(Path::from("spec").join(&capi))
-            || in_machine.is_some_and(|path| self.machine.is_unknown(Path::from("spec").join(path)))
+            .is_masked(Path::from(SPEC).join(field.place(Side::Left).path(&self.mapi)))
+            || self.infra.is_masked(Path::from("spec").join(&capi))
+            || in_machine.is_some_and(|path| self.machine.is_masked(Path::from("spec").join(path)))
     }
 
     pub fn differing(&self, context: &Context) -> Vec<Field<Context>> {

@@ -1,13 +1,14 @@
 use super::analysis::{Manifests, Pair};
 use super::conversions::Context;
 use super::sync;
-use crate::compare::mapping::{Field, Reading, Side};
-use crate::families::openshift::SPEC;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Difference, Finding, Kind, Path, Severity};
+use crate::families::legacy::compare::mapping::{Field, Reading, Side};
+use crate::families::legacy::model::{Difference, Finding, Kind, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
+use crate::families::legacy_openshift::SPEC;
+use crate::families::mapi::Check;
 use serde_json::Value;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "mapi/capi-manifest-drift",
     subjects: super::MANIFESTS,
     evidence: super::BESIDE_MANIFESTS,
@@ -40,7 +41,7 @@ fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
         if fields.is_empty() {
             continue;
         }
-        let only_tags = pair.infra.kind == Kind::AwsMachine
+        let only_tags = pair.infra.kind == crate::families::legacy::kinds::AWS_MACHINE
             && fields.iter().all(|field| field.row.name() == "tags");
         let mut finding = Finding::new(
             Severity::error_if(!only_tags),

@@ -1,9 +1,10 @@
 use super::analysis::Manifests;
-use crate::compare::diff;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Finding, Json, Obj, Severity};
+use crate::families::legacy::compare::diff;
+use crate::families::legacy::model::{Finding, Json, Obj, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
+use crate::families::mapi::Check;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "mapi/edit-discarded",
     subjects: super::MANIFESTS,
     evidence: super::BESIDE_MANIFESTS,

@@ -1,13 +1,17 @@
 use super::running::{View, each_machine};
-use crate::compare::patch;
-use crate::families::openshift::{self, SPEC, TEMPLATE_SPEC, ZONE_LABEL};
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Cluster, Finding, Fix, Json, Kind, Obj, Path, Severity};
+use crate::families::legacy::compare::patch;
+use crate::families::legacy::model::{Cluster, Finding, Fix, Json, Kind, Obj, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
+use crate::families::legacy_openshift::{self as openshift, SPEC, TEMPLATE_SPEC, ZONE_LABEL};
+use crate::families::mapi::Check;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "mapi/instance-mismatch",
-    subjects: &[Kind::Machine],
-    evidence: &[Kind::Node, Kind::ControlPlaneMachineSet],
+    subjects: &[crate::families::legacy::kinds::MACHINE],
+    evidence: &[
+        crate::families::legacy::kinds::NODE,
+        crate::families::legacy::kinds::CONTROL_PLANE_MACHINE_SET,
+    ],
     sides: ["instance", "Machine"],
     strategies: &["record-instance"],
     check: Check::Cluster(check),
@@ -104,7 +108,7 @@ fn judge(cluster: &Cluster, machine: &Obj, view: &View) -> Option<(Vec<Finding>,
     let node = status
         .node_ref
         .as_ref()
-        .and_then(|node| cluster.get(Kind::Node, "", &node.name));
+        .and_then(|node| cluster.stored_one(crate::families::legacy::kinds::NODE, "", &node.name));
     let (mut findings, mut type_is_known) = (Vec::new(), false);
     for row in rows {
         let own = label(machine, row.machine_label);
@@ -112,7 +116,7 @@ fn judge(cluster: &Cluster, machine: &Obj, view: &View) -> Option<(Vec<Finding>,
             continue;
         };
         let (claimed, path) = (spec.spelt(row.field), || Path::from(SPEC).join(row.field));
-        if !machine.unknown.is_empty() && machine.is_unknown(path()) {
+        if !machine.masked().is_empty() && machine.is_masked(path()) {
             continue;
         }
         type_is_known |= row.is_type;
@@ -139,7 +143,7 @@ fn judge(cluster: &Cluster, machine: &Obj, view: &View) -> Option<(Vec<Finding>,
 
 fn label<'o>(object: &'o Obj, key: Option<&str>) -> Option<&'o str> {
     let is_masked = |key| {
-        !object.unknown.is_empty() && object.is_unknown(Path::from("metadata.labels").key(key))
+        !object.masked().is_empty() && object.is_masked(Path::from("metadata.labels").key(key))
     };
     object
         .label(key.filter(|key| !is_masked(key))?)

@@ -1,10 +1,17 @@
-use crate::families::{Check, Decided, Explanation, Missing, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Cluster, Finding, Json, Kind, Obj, Severity};
+use crate::families::legacy::model::{Cluster, Finding, Json, Kind, Obj, Severity};
+use crate::families::legacy::{Decided, Explanation, Missing, Outcome, PLAIN_SIDES, Rule};
+use crate::families::mapi::Check;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "mapi/mirror-out-of-sync",
-    subjects: &[Kind::Machine, Kind::MachineSet],
-    evidence: &[Kind::CapiMachine, Kind::CapiMachineSet],
+    subjects: &[
+        crate::families::legacy::kinds::MACHINE,
+        crate::families::legacy::kinds::MACHINE_SET,
+    ],
+    evidence: &[
+        crate::families::legacy::kinds::CAPI_MACHINE,
+        crate::families::legacy::kinds::CAPI_MACHINE_SET,
+    ],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::Cluster(check),
@@ -21,16 +28,22 @@ const TWINS: &str = "openshift-cluster-api";
 
 fn check(cluster: &Cluster, outcome: &mut Outcome) -> Decided {
     outcome.subjects = 0;
-    let has_condition = memchr::memmem::Finder::new("\"Synchronized\"");
+    let has_condition = memchr::memmem::Finder::new("Synchronized");
     for (kind, twin_kind) in [
-        (Kind::Machine, Kind::CapiMachine),
-        (Kind::MachineSet, Kind::CapiMachineSet),
+        (
+            crate::families::legacy::kinds::MACHINE,
+            crate::families::legacy::kinds::CAPI_MACHINE,
+        ),
+        (
+            crate::families::legacy::kinds::MACHINE_SET,
+            crate::families::legacy::kinds::CAPI_MACHINE_SET,
+        ),
     ] {
         // The search spares building a tree for each of thousands of Machines that are not mirrored.
         let mirrored = cluster
-            .all(kind)
+            .stored(kind)
             .iter()
-            .filter(|object| has_condition.find(object.json().as_bytes()).is_some());
+            .filter(|object| has_condition.find(object.packed().bytes()).is_some());
         for object in
             mirrored.filter(|object| !object.deleting && cluster.in_scope(&object.namespace))
         {
@@ -38,7 +51,7 @@ fn check(cluster: &Cluster, outcome: &mut Outcome) -> Decided {
                 && !object.value().condition("Synchronized").is_null()
             {
                 outcome.subjects += 1;
-                match judge(object, cluster.get(twin_kind, TWINS, &object.name)) {
+                match judge(object, cluster.stored_one(twin_kind, TWINS, &object.name)) {
                     Ok(finding) => finding
                         .into_iter()
                         .for_each(|finding| outcome.report(finding)),

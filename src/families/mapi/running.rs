@@ -1,6 +1,6 @@
 //! A small view of a stored Machine. A cluster may have tens of thousands, so no tree is built for them.
 
-use crate::model::{Cluster, Kind, Obj};
+use crate::families::legacy::model::{Cluster, Kind, Obj};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
@@ -56,14 +56,17 @@ pub fn each_machine<T: Send>(
     judge: impl Fn(&Obj, View) -> Option<T> + Sync,
 ) -> Vec<T> {
     let machines = cluster
-        .all(Kind::Machine)
+        .stored(crate::families::legacy::kinds::MACHINE)
         .par_iter()
         .filter(|machine| !machine.deleting && cluster.in_scope(&machine.namespace));
     // A null where a map belongs does not fit the view, and means the same as nothing there.
     let view = |machine: &Obj| {
-        machine
-            .view()
-            .or_else(|| serde_json::from_value(crate::compare::unset::pruned(machine.value())).ok())
+        machine.view().or_else(|| {
+            serde_json::from_value(crate::families::legacy::compare::unset::pruned(
+                machine.value(),
+            ))
+            .ok()
+        })
     };
     machines
         .filter_map(|machine| judge(machine, view(machine)?))

@@ -3,10 +3,10 @@
 use super::analysis::{Manifests, Pair};
 use super::conversions::Context;
 use super::tables::MACHINE;
-use crate::compare::mapping::{Field, Side, Side::Left, Side::Right};
-use crate::compare::{patch, unset};
-use crate::families::openshift::{DOMAINS, SPEC, TEMPLATE_SPEC};
-use crate::model::{Fix, Json, Kind, Patch, Path};
+use crate::families::legacy::compare::mapping::{Field, Side, Side::Left, Side::Right};
+use crate::families::legacy::compare::{patch, unset};
+use crate::families::legacy::model::{Fix, Json, Kind, Patch, Path};
+use crate::families::legacy_openshift::{DOMAINS, SPEC, TEMPLATE_SPEC};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -243,7 +243,8 @@ impl Manifests<'_> {
             .word("ami.id")
             .filter(|id| pair.capi.word("ami.id") != Some(id));
         let bare = self.bootstrap.filter(|bootstrap| {
-            bootstrap.kind == Kind::AwsMachine && bootstrap.word("spec.ami.id").is_none()
+            bootstrap.kind == crate::families::legacy::kinds::AWS_MACHINE
+                && bootstrap.word("spec.ami.id").is_none()
         });
         if let Some((bootstrap, own)) = bare.zip(new_image) {
             let first = self.pairs.iter().find_map(|pair| pair.mapi.word("ami.id"));
@@ -288,7 +289,7 @@ impl Manifests<'_> {
             fix.patches.push(patch);
         }
         let has_no_image = |other: &Pair| {
-            other.infra.kind == Kind::AwsMachine
+            other.infra.kind == crate::families::legacy::kinds::AWS_MACHINE
                 && other
                     .mapi
                     .word("ami.id")
@@ -336,7 +337,7 @@ impl Manifests<'_> {
                     .entry(subnet.to_owned())
                     .or_insert_with(|| zone.to_owned());
             }
-            let mut fields = crate::compare::mapping::fields(
+            let mut fields = crate::families::legacy::compare::mapping::fields(
                 pair.table.rows,
                 &[(Left, &pair.mapi), (Left, &new)],
             );

@@ -1,8 +1,8 @@
 use super::conversions::Context;
 use super::tables::{Row, TABLES};
-use crate::compare::mapping::Side::{self, Left, Right};
-use crate::compare::mapping::{Field, Reading, fields};
-use crate::compare::place::Place;
+use crate::families::legacy::compare::mapping::Side::{self, Left, Right};
+use crate::families::legacy::compare::mapping::{Field, Reading, fields};
+use crate::families::legacy::compare::pattern::Pattern;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
@@ -79,7 +79,7 @@ fn documents(
         } else {
             json!(0)
         };
-        Place::parse(row.name())
+        Pattern::parse(row.name())
             .for_key(&key)
             .write(&mut mapi, samples[pick(samples.len())].clone());
     }

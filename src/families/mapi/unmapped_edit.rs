@@ -1,15 +1,16 @@
 use super::analysis::{Manifests, Pair};
 use super::tables::ALWAYS_WRITTEN;
-use crate::compare::mapping::Side;
-use crate::compare::place::Place;
-use crate::compare::{diff, unset};
-use crate::families::openshift::SPEC;
-use crate::families::{Check, Decided, Explanation, Outcome, Rule};
-use crate::model::{Difference, Finding, Path, Severity};
+use crate::families::legacy::compare::mapping::Side;
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::compare::{diff, unset};
+use crate::families::legacy::model::{Difference, Finding, Path, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
+use crate::families::legacy_openshift::SPEC;
+use crate::families::mapi::Check;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "mapi/unmapped-edit",
     subjects: super::MANIFESTS,
     evidence: super::BESIDE_MANIFESTS,
@@ -54,7 +55,7 @@ fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
         for (differences, object, other, consequence) in sides {
             let (masked, differences): (Vec<Difference>, Vec<Difference>) = differences
                 .into_iter()
-                .partition(|difference| object.is_unknown(&difference.path));
+                .partition(|difference| object.is_masked(&difference.path));
             outcome.skip_masked(masked.iter().map(|difference| &difference.path));
             if !differences.is_empty() {
                 let file = other.origin.file.as_deref().unwrap_or("the other manifest");
@@ -128,7 +129,7 @@ fn as_generated(manifests: &Manifests, pair: &Pair, side: Side, now: &Leaves) ->
         let documents = || manifests.pairs.iter().map(|pair| pair.document(side));
         places.iter().any(|place| {
             documents()
-                .flat_map(|document| Place::parse(place).paths(document))
+                .flat_map(|document| Pattern::parse(place).paths(document))
                 .any(|place| path.starts_with(&place))
         })
     };

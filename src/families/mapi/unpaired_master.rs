@@ -1,8 +1,9 @@
 use super::analysis::{Manifests, Unpaired};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Finding, Kind, Severity};
+use crate::families::legacy::model::{Finding, Kind, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
+use crate::families::mapi::Check;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "mapi/unpaired-master",
     subjects: super::MANIFESTS,
     evidence: super::BESIDE_MANIFESTS,
@@ -23,12 +24,19 @@ fn check(manifests: &Manifests, outcome: &mut Outcome) -> Decided {
     let is_hidden = |kind: &Kind| {
         manifests
             .cluster
-            .unreadable(*kind, manifests.cluster.scope.as_deref())
-            .is_some()
+            .is_readable(
+                *kind,
+                manifests
+                    .cluster
+                    .scope
+                    .as_deref()
+                    .map_or(crate::model::Scope::Everywhere, crate::model::Scope::In),
+            )
+            .is_err()
     };
     let damaged = super::MANIFESTS
         .iter()
-        .chain(&[Kind::CapiMachine])
+        .chain(&[crate::families::legacy::kinds::CAPI_MACHINE])
         .any(is_hidden);
     for (object, why) in &manifests.unpaired {
         let (summary, consequence) = match why {

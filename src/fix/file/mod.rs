@@ -40,7 +40,7 @@ fn paths_of(object: &Object) -> impl Iterator<Item = PathBuf> {
 
 impl Files {
     pub fn remember(world: &World) -> Files {
-        let mut objects: Vec<&Obj> = world.objects().collect();
+        let mut objects: Vec<&Obj> = world.stored_objects().collect();
         objects.dedup_by(|next, kept| {
             next.copies.is_empty() && next.origin.editable == kept.origin.editable
         });

@@ -1,5 +1,6 @@
 use super::edit::edited;
 use crate::compare::patch;
+use crate::families::common::machine_api::MACHINE;
 use crate::model::{Kind, Object, Origin, Patch, Path};
 use crate::source::text::yaml::{self, write};
 use proptest::prelude::*;
@@ -52,7 +53,7 @@ fn machine(spec: Value) -> Value {
 
 fn edit(text: &str, old: &Value, new: &Value) -> Result<String, &'static str> {
     let patch = Patch {
-        object: Object::new(Kind::Machine, old, Origin::default()).into(),
+        object: Object::new(MACHINE, old, Vec::new(), Origin::default()).into(),
         ops: patch::between(old, new),
     };
     edited(text.as_bytes(), &[patch]).map(|bytes| String::from_utf8(bytes).unwrap())

@@ -39,13 +39,8 @@ impl Run<'_> {
         let held = self.held(first);
         let counts = |finding: &&Finding| self.options.fails_on(finding.severity);
         let is_new = |new: &&Finding| !first.findings.iter().any(|old| old.is_about_the_same(new));
-        for Finding {
-            rule,
-            object,
-            summary,
-            ..
-        } in self.audit.findings.iter().filter(counts).filter(is_new)
-        {
+        for finding in self.audit.findings.iter().filter(counts).filter(is_new) {
+            let (rule, object, summary) = (finding.rule, &finding.object, &finding.summary);
             let why = "It shows only after the patches, and is left for another run.";
             page.hanging(
                 ("new", YELLOW),

@@ -27,7 +27,7 @@ impl Run<'_> {
             .filter(|fix| !chosen(fix.strategy))
             .collect();
         let trial = offer.map(|offer| {
-            let world = steps::patched(&self.world, &offer.patches);
+            let world = crate::compare::patch::world_after(&self.world, &offer.patches);
             (audit(&world, &self.options), world)
         });
         let is_known = |new: &Finding| {
@@ -154,13 +154,16 @@ impl Run<'_> {
 
     /// Why the patches cannot be written at all.
     fn obstacle(&self, offer: &Offer) -> Option<String> {
-        let has_hidden_subjects = |Finding { rule, object, .. }: &Finding| {
-            crate::families::find(rule)
+        let has_hidden_subjects = |finding: &Finding| {
+            let (rule, object) = (finding.rule, &finding.object);
+            crate::families::find_rule(rule)
                 .zip(self.world.cluster(&object.cluster))
                 .is_some_and(|(rule, cluster)| {
-                    rule.subjects
-                        .iter()
-                        .any(|kind| cluster.unreadable(*kind, Some(&object.namespace)).is_some())
+                    rule.subjects.iter().any(|kind| {
+                        cluster
+                            .is_readable(*kind, crate::model::Scope::In(&object.namespace))
+                            .is_err()
+                    })
                 })
         };
         if offer.findings.iter().any(has_hidden_subjects) {

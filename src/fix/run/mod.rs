@@ -129,7 +129,7 @@ impl Run<'_> {
     fn session(&self, object: &Object) -> Option<&Session> {
         self.sessions
             .get(&object.cluster)
-            .filter(|_| object.origin.live && object.origin.file.is_none())
+            .filter(|_| object.origin.is_live() && object.origin.file.is_none())
     }
 
     /// The context and server, or the file.
@@ -193,7 +193,10 @@ impl Run<'_> {
             if self.settings.emit.is_some() {
                 self.script.add(&offer);
                 self.taken += 1;
-                self.set_world(steps::patched(&self.world, &offer.patches));
+                self.set_world(crate::compare::patch::world_after(
+                    &self.world,
+                    &offer.patches,
+                ));
                 return Flow::Next;
             }
             // The guard covers only the patched object. What the patch was worked out from is read again too.

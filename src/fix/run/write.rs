@@ -2,6 +2,7 @@
 
 use super::Run;
 use crate::compare::patch;
+use crate::families::common::machine_api::MACHINE;
 use crate::fix::cluster::{self, Refusal};
 use crate::fix::steps::{self, Offer, Step};
 use crate::fix::{DryRun, interrupt, show};
@@ -20,12 +21,12 @@ impl Run<'_> {
             .filter(|_| self.settings.dry_run == DryRun::Server)
         {
             let Some((old, new)) = original
-                .get(&own.object.key())
-                .zip(after.get(&own.object.key()))
+                .stored_one(&own.object.key())
+                .zip(after.stored_one(&own.object.key()))
             else {
                 continue;
             };
-            let mut patches = patch::by_subresource(old, new.value());
+            let mut patches = patch::by_subresource(old, &new.to_value());
             let Some(whole) = patches.find(|whole| whole.subresource() == own.subresource()) else {
                 continue;
             };
@@ -57,7 +58,7 @@ impl Run<'_> {
         let (mut world, mut listed) = (self.world.clone(), false);
         for object in offer.evidence() {
             // A master that has come or gone changes the fix as much as one that was edited.
-            let neighbours = step.of_masters && object.kind == Kind::Machine;
+            let neighbours = step.of_masters && object.kind == MACHINE;
             if !(neighbours && std::mem::replace(&mut listed, true)) {
                 let read = self.sessions.refresh(&mut world, object, neighbours).await;
                 read.map_err(|failure| {
@@ -154,7 +155,7 @@ impl Run<'_> {
         }
         for file in staged {
             let patches = self.files.commit(file).map_err(Refusal::Failed)?;
-            *world = steps::patched(world, &patches);
+            *world = crate::compare::patch::world_after(world, &patches);
             landed.extend(
                 patches
                     .into_iter()

@@ -5,8 +5,7 @@ pub mod page;
 use super::Report;
 use super::groups::{self, Group};
 use super::summary::{Gap, tags};
-use crate::audit::Verdict;
-use crate::families::gardener::preflight::NOT_COVERED;
+use crate::families::Verdict;
 use crate::model::printable::{count, some_of};
 use crate::model::{Finding, Severity};
 use page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
@@ -85,7 +84,7 @@ fn finding_group(page: &mut Page, report: &Report, group: &Group) {
     let shoots: std::collections::BTreeSet<&str> = group
         .findings
         .iter()
-        .filter_map(|finding| finding.shoot.as_deref())
+        .filter_map(|finding| finding.subject.shoot())
         .collect();
     let (label, extent) = match report.audit.shoots {
         Some(_) => (
@@ -184,8 +183,8 @@ fn objects_and_differences(page: &mut Page, report: &Report, part: &Group) {
                 String::new()
             };
             let of = finding
-                .shoot
-                .as_ref()
+                .subject
+                .shoot()
                 .filter(|_| report.audit.is_preflight())
                 .map(|shoot| format!("{shoot}: "))
                 .unwrap_or_default();
@@ -244,7 +243,7 @@ fn missing_evidence(page: &mut Page, report: &Report, gap: &Gap) {
                 .split("; ")
                 .for_each(|command| page.command(command));
         }
-        None => page.paragraph(2, gap.reason, PLAIN),
+        None => page.paragraph(2, &gap.reason, PLAIN),
     }
     if report.has_many_scopes() {
         page.labelled(
@@ -290,8 +289,8 @@ fn cleared_shoots(page: &mut Page, report: &Report) {
         page.labelled(
             "but",
             &format!(
-                "No object shows {}, or {}. Check both yourself.",
-                NOT_COVERED[0], NOT_COVERED[1]
+                "No object shows {}. Check both yourself.",
+                crate::families::not_covered().join(", or ")
             ),
         );
         page.gap();

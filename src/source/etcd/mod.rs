@@ -9,6 +9,9 @@ pub use bbolt::is_snapshot;
 
 use super::content::Content;
 use super::sanitize;
+use crate::families::catalog;
+use crate::families::common::kubernetes::NODE;
+use crate::families::common::kubernetes::SECRET;
 use crate::model::{Kind, Kinds, Origin, Problem, Reach};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -74,7 +77,7 @@ fn kind_of(key: &[u8]) -> Option<Kind> {
             // After a group, the same word is somebody's custom resource.
             ([prefix @ .., owner, plural], true) => {
                 *plural
-                    == (if *kind == Kind::Node {
+                    == (if *kind == NODE {
                         "minions"
                     } else {
                         info.plural
@@ -84,7 +87,7 @@ fn kind_of(key: &[u8]) -> Option<Kind> {
             _ => false,
         }
     };
-    Kind::ALL.iter().copied().find(is_it)
+    catalog::kinds().iter().copied().find(is_it)
 }
 
 impl Store {
@@ -163,7 +166,7 @@ impl Store {
         // Secrets are optional evidence, and most clusters encrypt them.
         for ((kind, why), count) in unreadable
             .into_iter()
-            .filter(|((kind, _), _)| *kind != Kind::Secret)
+            .filter(|((kind, _), _)| *kind != SECRET)
         {
             content.damage(
                 Problem::in_file(

@@ -1,5 +1,7 @@
 //! Just enough protobuf for etcd's rows, and for the fields of built-in kinds that rules read.
 
+use crate::families::common::kubernetes::DEPLOYMENT;
+use crate::families::common::kubernetes::NODE;
 use crate::model::Kind;
 use serde_json::{Map, Value, json};
 
@@ -118,13 +120,13 @@ pub fn built_in(kind: Kind, envelope: &[u8]) -> Option<Value> {
             "annotations": meta.map(12)?,
         },
     });
-    if kind == Kind::Node {
+    if kind == NODE {
         let conditions = object.inner(&[3])?.each(
             4,
             |condition| json!({"type": condition.text(1), "status": condition.text(2)}),
         )?;
         value["status"] = json!({ "conditions": conditions });
-    } else if kind == Kind::Deployment {
+    } else if kind == DEPLOYMENT {
         let containers = object.inner(&[2, 3, 2])?.each(2, |container| {
             json!({"name": container.text(1), "image": container.text(2), "args": container.all(4).map(String::from_utf8_lossy).collect::<Vec<_>>()})
         })?;

@@ -1,4 +1,8 @@
 use super::{kind_of, protobuf, read_snapshot};
+use crate::families::catalog;
+use crate::families::common::kubernetes::NODE;
+use crate::families::common::machine_api::MACHINE;
+use crate::families::gardener::kinds::SEED;
 use crate::model::Kind;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -9,23 +13,19 @@ const DATABASE: &[u8] =
     include_bytes!("../../../tests/cases/inputs/etcd-member-directory/input/member/snap/db");
 
 fn read(bytes: &[u8]) -> super::Store {
-    read_snapshot(
-        std::io::Cursor::new(bytes),
-        &Kind::ALL.iter().copied().collect(),
-    )
-    .unwrap()
+    read_snapshot(std::io::Cursor::new(bytes), &catalog::kinds().clone()).unwrap()
 }
 
 #[test]
 fn keys_are_matched_under_any_prefix() {
-    assert_eq!(kind_of(b"/kubernetes.io/minions/a"), Some(Kind::Node));
+    assert_eq!(kind_of(b"/kubernetes.io/minions/a"), Some(NODE));
     assert_eq!(
         kind_of(b"/my/prefix/machine.openshift.io/machines/ns/a"),
-        Some(Kind::Machine)
+        Some(MACHINE)
     );
     assert_eq!(
         kind_of(b"/registry-gardener/core.gardener.cloud/seeds/a"),
-        Some(Kind::Seed)
+        Some(SEED)
     );
     assert_eq!(kind_of(b"/registry/example.com/deployments/ns/a"), None);
 }
@@ -55,9 +55,9 @@ proptest! {
 
     #[test]
     fn corrupt_protobuf_is_read_in_bounds(cut: Index, changes: Vec<(Index, u8)>) {
-        let node = read(DATABASE).rows.into_values().find(|row| row.kind == Kind::Node).unwrap().value;
+        let node = read(DATABASE).rows.into_values().find(|row| row.kind == NODE).unwrap().value;
         let mut bytes = node[4..5 + cut.index(node.len() - 4)].to_vec();
         changes.iter().take(3).for_each(|(at, byte)| *at.get_mut(&mut bytes) = *byte);
-        prop_assert!(protobuf::built_in(Kind::Node, &bytes).is_none_or(|value| value.to_string().len() < 6 * node.len()));
+        prop_assert!(protobuf::built_in(NODE, &bytes).is_none_or(|value| value.to_string().len() < 6 * node.len()));
     }
 }

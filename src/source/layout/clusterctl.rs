@@ -1,7 +1,8 @@
 //! `clusterctl move --to-directory`: `<Kind>_<namespace>_<name>.yaml`, each one line of JSON.
 
 use super::{Dump, Layout, Marker, PLAIN};
-use crate::model::{Json, Kind};
+use crate::families::capz::kinds::CAPI_CLUSTER;
+use crate::model::Path;
 use crate::source::ClusterInput;
 use crate::source::content::File;
 
@@ -22,13 +23,11 @@ fn root(file: &File) -> Option<usize> {
 fn read(dump: Dump) -> Vec<ClusterInput> {
     let mut draft = dump.into_input();
     // clusterctl pauses each Cluster while it saves it.
-    for cluster in draft
-        .content
-        .objects
-        .iter_mut()
-        .filter(|object| object.kind == Kind::CapiCluster && object.has("spec.paused"))
-    {
-        cluster.unknown.push("spec.paused".into());
+    let paused = Path::from("spec.paused");
+    for object in &mut draft.content.objects {
+        if object.kind == CAPI_CLUSTER && !object.value_at(&paused).is_null() {
+            object.mask([paused.clone()]);
+        }
     }
     vec![draft]
 }

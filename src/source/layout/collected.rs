@@ -1,12 +1,15 @@
-//! The dump that `collect` writes: its manifest's format, and how it is read back.
+//! The dump that `collect` writes, read back.
 
+use super::dump_format::{
+    ClusterEntry, FORMAT_VERSION, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
+};
 use super::{Dump, Handling, Layout, Marker, PLAIN};
+use crate::families::catalog;
 use crate::model::{
-    Cluster, Kind, Kinds, Listing, Object, Origin, Path, Problem, Role, Source, azure,
+    Cluster, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance, Source,
 };
 use crate::source::ClusterInput;
 use crate::source::content::Content;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 pub const LAYOUT: Layout = Layout {
@@ -22,65 +25,6 @@ pub const LAYOUT: Layout = Layout {
     read,
     ..PLAIN
 };
-
-pub const MANIFEST: &str = "kubectl-drift-manifest.json";
-/// Every later release must read every earlier version.
-pub const FORMAT_VERSION: u64 = 1;
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Manifest {
-    pub format_version: u64,
-    pub written_by: String,
-    pub clusters: Vec<ClusterEntry>,
-    pub azure: Vec<azure::Record>,
-    pub problems: Vec<ProblemEntry>,
-    pub notes: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ClusterEntry {
-    pub name: String,
-    pub folder: String,
-    /// What it was collected from.
-    pub source: String,
-    pub role: Option<Role>,
-    pub namespace: Option<String>,
-    pub kubernetes_version: Option<String>,
-    /// By `plural.group`.
-    pub kinds: BTreeMap<String, Listing>,
-    pub objects: Vec<ObjectEntry>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ObjectEntry {
-    pub resource: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub namespace: String,
-    pub name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
-    pub live: bool,
-    /// Masked in the source.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unknown: Vec<String>,
-    /// Left out of the dump.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub stripped: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct ProblemEntry {
-    pub cluster: Option<String>,
-    pub file: Option<String>,
-    pub line: Option<usize>,
-    pub message: String,
-    pub kinds: Vec<String>,
-}
 
 fn parse(raw: &[u8]) -> Result<Manifest, String> {
     let value: serde_json::Value =
@@ -127,6 +71,7 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
         .into_input();
         restore(
             entry,
+            manifest.format_version,
             dump.wanted,
             &mut draft.cluster,
             &mut draft.content,
@@ -160,7 +105,7 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             .unwrap_or(0);
         let kinds = kinds
             .iter()
-            .filter_map(|resource| Kind::by_resource(resource))
+            .filter_map(|resource| catalog::by_resource(resource))
             .collect();
         drafts[owner].content.problems.push(Problem {
             cluster,
@@ -184,6 +129,7 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
 
 fn restore(
     entry: &ClusterEntry,
+    format_version: u64,
     wanted: &Kinds,
     cluster: &mut Cluster,
     content: &mut Content,
@@ -195,7 +141,12 @@ fn restore(
     cluster.listings = entry
         .kinds
         .iter()
-        .filter_map(|(resource, listing)| Some((Kind::by_resource(resource)?, listing.clone())))
+        .filter_map(|(resource, listing)| {
+            Some((
+                catalog::by_resource(resource)?,
+                entry.listing(resource, listing, format_version),
+            ))
+        })
         .collect();
 
     let mut objects: BTreeMap<(Kind, String, String), &mut Object> = content
@@ -209,23 +160,13 @@ fn restore(
         })
         .collect();
     let mut lost = Kinds::new();
-    let paths = |texts: &[String]| texts.iter().map(|text| Path::from(text.as_str())).collect();
     for (kind, record) in entry
         .objects
         .iter()
-        .filter_map(|record| Some((Kind::by_resource(&record.resource)?, record)))
+        .filter_map(|record| Some((catalog::by_resource(&record.resource)?, record)))
     {
         match objects.remove(&(kind, record.namespace.clone(), record.name.clone())) {
-            Some(object) => {
-                object.origin = Origin {
-                    file: record.file.as_deref().map(Into::into),
-                    line: record.line,
-                    editable: None,
-                    live: record.live,
-                };
-                (object.unknown, object.stripped) =
-                    (paths(&record.unknown), paths(&record.stripped));
-            }
+            Some(object) => restore_object(object, record),
             None => _ = lost.insert(kind),
         }
     }
@@ -242,4 +183,33 @@ fn restore(
             .hiding([kind]),
         );
     }
+}
+
+fn restore_object(object: &mut Object, record: &ObjectEntry) {
+    object.origin = Origin {
+        file: record.file.as_deref().map(Into::into),
+        line: record.line,
+        editable: None,
+        provenance: if record.live {
+            Provenance::Live
+        } else {
+            object.origin.provenance
+        },
+    };
+    // The manifest, not the text, says what is masked.
+    let mut marks = object.marks();
+    marks.retain(|mark| mark.marking != Marking::Masked);
+    marks.extend(
+        record
+            .unknown
+            .iter()
+            .map(|path| Mark::masked(path.as_str())),
+    );
+    for path in &record.stripped {
+        marks.push(Mark {
+            path: path.as_str().into(),
+            marking: Marking::Withheld(None),
+        });
+    }
+    object.set_marks(marks);
 }

@@ -1,8 +1,9 @@
 //! An Insights archive. Its objects are masked, and some lack their kind.
 
 use super::{Dump, Handling, Layout, Marker, PLAIN, Steps};
-use crate::compare::place::Place;
-use crate::model::{Json, Kind, Object, Path};
+use crate::compare::pattern::Pattern;
+use crate::families::common::machine_api::CONTROL_PLANE_MACHINE_SET;
+use crate::model::{Coverage, Json, Object, Path, Why};
 use crate::source::ClusterInput;
 
 pub const LAYOUT: Layout = Layout {
@@ -64,18 +65,18 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
     });
     let mut draft = dump.into_input();
     draft.content.objects.iter_mut().for_each(mark_masks);
-    draft.partial = Some("an Insights archive drops records when it is full");
+    draft.coverage = Coverage::Partial(Why::Selective);
     vec![draft]
 }
 
 fn mark_masks(object: &mut Object) {
-    let value = object.value();
+    let value = &object.to_value();
     let in_specs = PROVIDER_SPECS
         .iter()
         .flat_map(|spec| MASKED_IN_SPEC.map(|field| format!("{spec}.{field}")));
     let places = in_specs
         .chain(MASKED.map(str::to_owned))
-        .flat_map(|place| Place::parse(&place).paths(value));
+        .flat_map(|place| Pattern::parse(&place).paths(value));
     let labels = value
         .at("metadata.labels")
         .as_object()
@@ -89,8 +90,8 @@ fn mark_masks(object: &mut Object) {
     };
     let mut masked: Vec<Path> = places.chain(labels).filter(is_masked).collect();
     masked.extend(
-        (object.kind == Kind::ControlPlaneMachineSet && !value.has("spec.template"))
+        (object.kind == CONTROL_PLANE_MACHINE_SET && !value.has("spec.template"))
             .then(|| "spec.template".into()),
     );
-    object.unknown.extend(masked);
+    object.mask(masked);
 }

@@ -1,6 +1,7 @@
 //! An `openshift-install` directory. Only the files that the installer reads back are objects of the cluster.
 
 use super::{Dump, Handling, Layout, Marker, Steps};
+use crate::families::catalog;
 use crate::model::printable::some_of;
 use crate::model::{InstallDirectory, Json, Kind, Obj, Object, Origin, Problem};
 use crate::source::ClusterInput;
@@ -128,7 +129,7 @@ fn state_copies(raw: &[u8]) -> Option<Vec<Obj>> {
         .iter()
         .chain([&master["ControlPlaneMachineSet"]])
         .chain(capi.items("FileList"));
-    let filter = Filter::new(&Kind::ALL.iter().copied().collect());
+    let filter = Filter::new(&catalog::kinds().clone());
     let request = text::Request {
         filter: &filter,
         origin: Origin::default(),

@@ -1,7 +1,8 @@
 //! The dump formats, one file each. A layout says what marks its dump, what may be skipped, and what its files mean.
 
 mod clusterctl;
-pub mod collected;
+mod collected;
+pub mod dump_format;
 mod etcd_snapshot;
 pub mod gardener_backup;
 mod helm;
@@ -132,7 +133,7 @@ impl Dump<'_> {
             format: self.format.into(),
             place: place.into(),
             files,
-            bytes: 0,
+            ..Source::default()
         };
         let mut content = Content::default();
         self.files

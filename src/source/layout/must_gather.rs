@@ -1,6 +1,7 @@
 //! `oc adm must-gather` and `oc adm inspect`.
 
 use super::{Dump, Layout, Marker, PLAIN, Steps};
+use crate::families::catalog;
 use crate::model::{Kind, Kinds};
 use crate::source::content::{File, InputPath};
 use std::collections::BTreeSet;
@@ -51,8 +52,8 @@ fn resources<'s>(steps: Steps<'s>) -> Option<(usize, Steps<'s>)> {
 
 /// The kind that `<group>/<plural>` stands for. Other vendors' images name one folder `<plural>.<group>`.
 fn kind_at(group: &str, plural: &str) -> Option<Kind> {
-    Kind::by_resource(group)
-        .or_else(|| Kind::by_plural(if group == "core" { "" } else { group }, stem(plural)))
+    catalog::by_resource(group)
+        .or_else(|| catalog::by_plural(if group == "core" { "" } else { group }, stem(plural)))
 }
 
 fn stem(name: &str) -> &str {

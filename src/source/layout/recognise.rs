@@ -1,7 +1,7 @@
 //! Sorts the files that were read into dumps, by the layouts' markers.
 
 use super::{Dump, LAYOUTS, Marker, PLAIN, Steps, helm, is_junk, must_gather};
-use crate::model::Kinds;
+use crate::model::{Coverage, Kinds};
 use crate::source::ClusterInput;
 use crate::source::content::{Content, File, InputPath};
 use crate::source::unpack::Found;
@@ -61,6 +61,7 @@ pub fn recognise(
     }
     .into_editable_input();
     (pooled.cluster.name, pooled.stands_alone) = (PLAIN.name.into(), false);
+    pooled.coverage = Coverage::Implied;
     pooled
         .cluster
         .sources

@@ -1,3 +1,6 @@
+use crate::families::catalog;
+use crate::families::common::kubernetes::NODE;
+use crate::families::common::machine_api::MACHINE;
 use crate::model::Kind;
 use crate::source::text::Filter;
 use crate::source::walk::read_filtered;
@@ -20,9 +23,7 @@ fn skipping_by_path_and_by_bytes_finds_what_reading_everything_finds() {
         .map(|input| Input::parse(&input))
         .collect();
     assert!(inputs.len() > 150);
-    for wanted in
-        [Kind::ALL, &[Kind::Node, Kind::Machine]].map(|kinds| kinds.iter().copied().collect())
-    {
+    for wanted in [catalog::kinds().clone(), [NODE, MACHINE].into()] {
         let filters = [Filter::new(&wanted), Filter::exhaustive(&wanted)];
         for input in &inputs {
             let [quick, thorough] = filters.each_ref().map(|filter| {
@@ -31,13 +32,9 @@ fn skipping_by_path_and_by_bytes_finds_what_reading_everything_finds() {
                     filter,
                     &indicatif::ProgressBar::hidden(),
                 ));
-                let objects = world.objects().map(|object| {
-                    (
-                        object.key(),
-                        object.origin.place(),
-                        object.json().to_owned(),
-                    )
-                });
+                let objects = world
+                    .stored_objects()
+                    .map(|object| (object.key(), object.origin.place(), object.to_value()));
                 (
                     objects.collect::<Vec<_>>(),
                     world.azure.clone(),

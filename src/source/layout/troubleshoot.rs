@@ -1,6 +1,8 @@
 //! A troubleshoot.sh support bundle.
 
 use super::{Dump, Handling, Layout, Marker, Steps};
+use crate::families::catalog;
+use crate::families::common::kubernetes::NODE;
 use crate::model::{Kind, Kinds, Problem};
 use crate::source::ClusterInput;
 
@@ -30,7 +32,7 @@ fn skips(steps: Steps, wanted: &Kinds) -> bool {
         Some(["custom-resources", resource, ..])
             if resource.contains('.') && !resource.ends_with("-errors.json") =>
         {
-            !Kind::by_resource(resource.trim_end_matches(".json").trim_end_matches(".yaml"))
+            !catalog::by_resource(resource.trim_end_matches(".json").trim_end_matches(".yaml"))
                 .is_some_and(|kind| wanted.contains(&kind))
         }
         Some(["pods", "logs", ..]) => true,
@@ -64,13 +66,13 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
         let words: Vec<&str> = text
             .split(|c: char| !(c.is_alphanumeric() || c == '.' || c == '-'))
             .collect();
-        let mut failed: Vec<Kind> = Kind::ALL
+        let mut failed: Vec<Kind> = catalog::kinds()
             .iter()
             .copied()
             .filter(|kind| !kind.is_built_in() && words.contains(&kind.resource().as_str()))
             .collect();
         failed.extend(
-            (file.spot.name() == "nodes-errors.json" && text.contains('"')).then_some(Kind::Node),
+            (file.spot.name() == "nodes-errors.json" && text.contains('"')).then_some(NODE),
         );
         for kind in failed {
             let problem = Problem::in_file(

@@ -1,6 +1,7 @@
 //! A Velero or OADP backup.
 
 use super::{Dump, Layout, Marker, PLAIN, Steps};
+use crate::families::catalog;
 use crate::model::{Kind, Kinds};
 use crate::source::ClusterInput;
 
@@ -21,7 +22,7 @@ fn entry<'s>(steps: Steps<'s>) -> Option<(usize, &'s str, Option<&'s str>)> {
     // A repository may have `resources/prod/cluster/` too.
     let is_resource = |name: &&&str| {
         name.contains('.')
-            || Kind::by_resource(name).is_some()
+            || catalog::by_resource(name).is_some()
             || super::BULKY_RESOURCES.contains(*name)
     };
     steps.get(depth + 1).filter(is_resource)?;
@@ -43,7 +44,7 @@ fn is_other_version(steps: Steps) -> bool {
 fn skips(steps: Steps, wanted: &Kinds) -> bool {
     match (entry(steps), steps) {
         (Some((_, resource, _)), _) => {
-            !Kind::by_resource(resource).is_some_and(|kind| wanted.contains(&kind))
+            !catalog::by_resource(resource).is_some_and(|kind| wanted.contains(&kind))
         }
         // What lies beside a backup in its bucket.
         (None, [.., "backups", backup, name]) => name.strip_prefix(backup).is_some_and(|rest| {
@@ -56,7 +57,8 @@ fn skips(steps: Steps, wanted: &Kinds) -> bool {
 fn read(mut dump: Dump) -> Vec<ClusterInput> {
     dump.retain(|steps| !is_other_version(steps));
     vec![ClusterInput {
-        partial: Some("a Velero backup is filtered by namespace and label"),
+        // A backup is filtered by namespace and label.
+        coverage: crate::model::Coverage::Partial(crate::model::Why::Selective),
         ..dump.into_input()
     }]
 }

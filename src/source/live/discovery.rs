@@ -63,8 +63,20 @@ pub async fn discover(session: &Session, kinds: &[Kind]) -> Result<Served, Failu
             .filter(has_kind)
             .map(|(name, _)| name.clone())
             .collect();
-        if !names.is_empty() {
-            served.insert(*kind, Ok(names));
+        let known: Vec<String> = names
+            .iter()
+            .filter(|name| kind.knows_version(name))
+            .cloned()
+            .collect();
+        if !known.is_empty() {
+            served.insert(*kind, Ok(known));
+        } else if !names.is_empty() {
+            let why = format!(
+                "{} are served only as {}, which this release does not know",
+                kind.resource(),
+                names.join(", ")
+            );
+            served.insert(*kind, Err(why));
         } else if let Some((name, _)) = versions.clone().find(|(_, resources)| resources.is_none())
         {
             served.insert(

@@ -125,8 +125,9 @@ impl Kubeconfigs {
 
 impl Target {
     pub fn may_have(&self, kind: Kind) -> bool {
-        self.role
-            .is_none_or(|role| (role == Role::Garden) == kind.is_in_garden())
+        self.role.is_none_or(|role| {
+            (role == Role::Garden) == (kind.info().side == crate::model::Side::Garden)
+        })
     }
 
     pub async fn config(&self) -> Result<Config, String> {

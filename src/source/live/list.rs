@@ -3,8 +3,13 @@
 use super::ReadOptions;
 use super::discovery::{self, Served};
 use super::http::{Failure, JSON, Session, collection_url, not_an_api};
+use crate::families::catalog;
+use crate::families::common::kubernetes::SECRET;
+use crate::families::gardener::kinds::CLUSTER;
 use crate::model::printable::url_word;
-use crate::model::{Coverage, Json, Kind, Kinds, Listing, Origin, Problem, Reach};
+use crate::model::{
+    BuiltInList, Coverage, Json, Kind, Kinds, Listing, Origin, Problem, Reach, Why,
+};
 use crate::source::content::Content;
 use crate::source::{ClusterInput, sanitize};
 use futures_util::future::join_all;
@@ -26,7 +31,7 @@ pub async fn cluster(
 ) -> Result<(), String> {
     let needing = wanted
         .iter()
-        .flat_map(|kind| kind.built_in_lists().map(|(needing, _)| needing));
+        .flat_map(|kind| catalog::built_in_lists(*kind).map(|list| list.needed_by));
     let asked: Vec<Kind> = wanted.iter().copied().chain(needing).collect();
     let version = async {
         tokio::time::timeout(
@@ -62,6 +67,15 @@ pub async fn cluster(
             .for_each(|source| source.bytes += content.bytes);
         draft.content.absorb(content);
     }
+    if let Some(namespace) = &options.scope
+        && !draft
+            .content
+            .objects
+            .iter()
+            .any(|object| object.namespace == *namespace)
+    {
+        draft.cluster.has_scope = has_namespace(session, namespace).await;
+    }
     Ok(())
 }
 
@@ -73,24 +87,20 @@ async fn kind_of(
     options: &ReadOptions,
     is_seed: bool,
 ) -> Option<(Listing, Content)> {
-    let (versions, selectors): (_, Vec<&str>) = if kind.is_built_in() {
-        let is_needed = |needing: &Kind| {
-            served.contains_key(needing) && (!is_seed || *needing == Kind::GardenerCluster)
-        };
-        let selectors: Vec<&str> = kind
-            .built_in_lists()
-            .filter(|(needing, _)| is_needed(needing))
-            .map(|(_, selector)| selector)
-            .collect();
-        (
-            Ok(vec!["v1".to_owned()]),
-            Some(selectors).filter(|selectors| !selectors.is_empty())?,
-        )
+    let (versions, selectors): (_, Vec<String>) = if kind.is_built_in() {
+        let is_needed =
+            |needing: Kind| served.contains_key(&needing) && (!is_seed || needing == CLUSTER);
+        let lists = catalog::built_in_lists(kind).filter(|list| is_needed(list.needed_by));
+        let selectors: BTreeSet<String> = lists.map(selector).collect();
+        if selectors.is_empty() {
+            return None;
+        }
+        (Ok(vec!["v1".to_owned()]), selectors.into_iter().collect())
     } else {
-        (served.get(&kind)?.clone(), vec![""])
+        (served.get(&kind)?.clone(), vec![String::new()])
     };
     let (mut listing, mut content) = (Listing::default(), Content::default());
-    let unlisted = |why: &str| format!("{} could not be listed{why}", kind.resource());
+
     let outcome = match versions {
         Ok(versions) => {
             let list = async |namespace: Option<&str>| {
@@ -108,20 +118,37 @@ async fn kind_of(
             };
             reach(session, kind, options, list, &mut listing, &mut content)
                 .await
-                .map_err(|why| {
-                    (
-                        unlisted(&format!(": {why}")),
-                        unlisted(" (see the problems)"),
-                    )
-                })
+                .map_err(|why| format!("{} could not be listed: {why}", kind.resource()))
         }
-        Err(why) => Err((why.clone(), why)),
+        Err(why) => Err(why),
     };
-    if let Err((message, gap)) = outcome {
-        listing.coverage = Coverage::Unreadable(gap);
+    if let Err(message) = outcome {
+        listing.coverage = Coverage::Unreadable;
         content.problems.push(Problem::new(message).hiding([kind]));
     }
     Some((listing, content))
+}
+
+fn selector(list: &BuiltInList) -> String {
+    let labels = list
+        .labels
+        .map(|labels| format!("labelSelector={}", url_word(labels)));
+    let fields = list
+        .fields
+        .map(|fields| format!("fieldSelector={}", url_word(fields)));
+    Vec::from_iter(labels.into_iter().chain(fields)).join("&")
+}
+
+/// Whether the namespace exists, if the user may know.
+async fn has_namespace(session: &Session, namespace: &str) -> Option<bool> {
+    match session
+        .get(&format!("/api/v1/namespaces/{}", url_word(namespace)), JSON)
+        .await
+    {
+        Ok(_) => Some(true),
+        Err(failure) if failure.status() == Some(404) => Some(false),
+        Err(_) => None,
+    }
 }
 
 /// Lists across the cluster or, where that is needless or refused, namespace by namespace.
@@ -139,11 +166,15 @@ async fn reach(
         Reach::Local if !asked.is_empty() => (asked.iter().copied().collect(), None),
         reach => match list(None).await {
             Ok(all) => {
-                (listing.coverage, *content) = (Coverage::Complete, all);
+                (listing.coverage, *content) = (Coverage::Listed, all);
                 return Ok(());
             }
             Err(failure) if failure.status() == Some(403) && reach != Reach::Cluster => {
-                let likely = kind.home().into_iter().chain([session.namespace.as_str()]);
+                let likely = kind
+                    .info()
+                    .home
+                    .into_iter()
+                    .chain([session.namespace.as_str()]);
                 (
                     if asked.is_empty() {
                         likely.collect()
@@ -156,7 +187,7 @@ async fn reach(
             Err(failure) => return Err(failure.to_string()),
         },
     };
-    listing.coverage = Coverage::Partial("only some namespaces were listed".into());
+    listing.coverage = Coverage::Partial(Why::SomeNamespaces);
     let mut failed = None;
     for (namespace, listed) in namespaces
         .iter()
@@ -164,16 +195,16 @@ async fn reach(
     {
         match listed {
             Ok(listed) => {
-                listing.namespaces.insert((*namespace).to_owned());
+                listing.listed.insert((*namespace).to_owned());
                 content.absorb(listed);
             }
             Err(failure) => failed = Some(failure),
         }
     }
     match (refusal, failed) {
-        (Some(refusal), _) if asked.is_empty() && !listing.namespaces.is_empty() => {
+        (Some(refusal), _) if asked.is_empty() && !listing.listed.is_empty() => {
             let read = listing
-                .namespaces
+                .listed
                 .iter()
                 .cloned()
                 .collect::<Vec<_>>()
@@ -220,15 +251,7 @@ pub async fn pages(
     namespace: Option<&str>,
     selector: &str,
 ) -> Result<Content, Failure> {
-    // A ShootState can take a megabyte.
-    let limit = if matches!(
-        kind,
-        Kind::ShootState | Kind::ControllerDeployment | Kind::GardenerCluster
-    ) {
-        100
-    } else {
-        500
-    };
+    let limit = kind.info().page;
     let first = format!(
         "{}?limit={limit}{}{selector}",
         collection_url(kind, version, namespace),
@@ -241,14 +264,7 @@ pub async fn pages(
         (first.clone(), 0, HashSet::new(), Vec::new());
     loop {
         let reply = match session
-            .get(
-                &url,
-                if kind == Kind::Secret {
-                    METADATA_ONLY
-                } else {
-                    JSON
-                },
-            )
+            .get(&url, if kind == SECRET { METADATA_ONLY } else { JSON })
             .await
         {
             // The token that comes with a 410 would give an inconsistent rest, so the list starts again.
@@ -303,14 +319,7 @@ fn sanitize_page(reply: &[u8], kind: Kind, api_version: &str) -> Option<Content>
             .filter(Value::is_object)?;
         // The items of built-in and aggregated kinds come without these.
         (value["apiVersion"], value["kind"]) = (api_version.into(), kind.name().into());
-        if let Some(sanitized) = sanitize::sanitize(
-            kind,
-            value,
-            Origin {
-                live: true,
-                ..Origin::default()
-            },
-        ) {
+        if let Some(sanitized) = sanitize::sanitize(kind, value, Origin::live()) {
             content.problems.extend(sanitized.refusal.map(Problem::new));
             content.objects.push(sanitized.object);
         }

@@ -11,6 +11,8 @@ pub use kubeconfig::{Connection, Kubeconfigs, Target};
 
 use super::assemble::{self, ClusterInput};
 use super::content::Content;
+use crate::families::FollowUp;
+use crate::families::common::kubernetes::SECRET;
 use crate::model::{Coverage, Kind, Kinds, Listing, Obj, Problem, Source, World};
 use futures_util::{StreamExt, stream};
 use indicatif::ProgressBar;
@@ -24,6 +26,8 @@ pub struct ReadOptions {
     pub deadline: Duration,
     /// Namespaces that hold all the subjects, for a user who may not list across the cluster.
     pub namespaces: Vec<String>,
+    /// `-n`.
+    pub scope: Option<String>,
 }
 
 /// The open connections, by cluster.
@@ -67,6 +71,7 @@ pub async fn read(
             Source {
                 format: "live".into(),
                 place,
+                is_live: true,
                 ..Source::default()
             },
             Content::default(),
@@ -88,22 +93,8 @@ pub async fn read(
             Err(why) => Err(why.clone()),
         };
         if let Err(why) = outcome {
-            let coverage = Coverage::Unreadable(format!(
-                "{} could not be read (see the problems)",
-                target.name
-            ));
-            draft.cluster.listings = wanted
-                .iter()
-                .map(|kind| {
-                    (
-                        *kind,
-                        Listing {
-                            coverage: coverage.clone(),
-                            ..Listing::default()
-                        },
-                    )
-                })
-                .collect();
+            let unreadable = |kind: &Kind| (*kind, Listing::of(Coverage::Unreadable));
+            draft.cluster.listings = wanted.iter().map(unreadable).collect();
             draft.content.problems.push(Problem::new(why));
         }
         progress.inc(1);
@@ -133,13 +124,17 @@ impl Sessions {
     }
 
     /// Lists the metadata of the persisted Secrets in each `(cluster, namespace)`. They are optional evidence.
-    pub async fn add_secrets(&self, world: &mut World, places: Vec<(String, String)>) {
-        let list = async |(cluster, namespace): (String, String)| {
+    pub async fn add_secrets(&self, world: &mut World, places: Vec<FollowUp>) {
+        let list = async |FollowUp {
+                              cluster,
+                              kind,
+                              namespace,
+                          }| {
             let session = self.get(&cluster)?;
             Some((
                 list::pages(
                     session,
-                    Kind::Secret,
+                    kind,
                     "v1",
                     Some(&namespace),
                     "labelSelector=persist%3Dtrue",
@@ -153,7 +148,7 @@ impl Sessions {
         while let Some(listed) = lists.next().await {
             match listed {
                 Some((Ok(content), cluster, namespace)) => {
-                    assemble::extend(world, &cluster, Kind::Secret, &namespace, content.objects)
+                    assemble::extend(world, &cluster, SECRET, &namespace, content.objects)
                 }
                 Some((Err(failure), cluster, _)) => {
                     let why = failure
@@ -181,7 +176,10 @@ impl Sessions {
         object: &Obj,
         neighbours: bool,
     ) -> Result<(), Failure> {
-        let Some(session) = self.get(&object.cluster).filter(|_| object.origin.live) else {
+        let Some(session) = self
+            .get(&object.cluster)
+            .filter(|_| object.origin.is_live())
+        else {
             return Ok(());
         };
         if neighbours {

@@ -3,6 +3,7 @@
 use super::fragment::{Fragment, ParseError, Role};
 use super::lists::CUT_LIST;
 use super::{Request, filter};
+use crate::families::catalog;
 use crate::model::{Json, Kind, Object, Origin, Problem, azure, limits};
 use crate::source::content::Content;
 use crate::source::{azure as azure_shapes, sanitize};
@@ -18,7 +19,10 @@ pub struct Job {
 }
 
 pub enum Entry {
-    Object(Box<Object>),
+    Object {
+        object: Box<Object>,
+        in_list: bool,
+    },
     Watched {
         object: Box<Object>,
         deleted: bool,
@@ -39,8 +43,10 @@ pub fn list_type(list: &Value) -> ItemType {
 }
 
 pub fn entries(Job { fragment, of_type }: Job, request: &Request) -> Vec<Entry> {
+    let in_list = matches!(fragment.role, Role::Item { .. });
     let mut finder = Finder {
         request,
+        in_list,
         entries: Vec::new(),
     };
     let of_type = of_type.or(request
@@ -48,7 +54,7 @@ pub fn entries(Job { fragment, of_type }: Job, request: &Request) -> Vec<Entry> 
         .map(|(api_version, kind)| (api_version.to_owned(), kind.to_owned())));
     let typed = of_type
         .as_ref()
-        .and_then(|(api_version, kind)| Kind::identify(api_version, kind))
+        .and_then(|(api_version, kind)| catalog::identify(api_version, kind))
         .filter(|kind| request.filter.wanted().contains(kind));
     if fragment.too_large {
         return vec![Entry::Damage(request.problem(
@@ -106,6 +112,7 @@ pub fn entries(Job { fragment, of_type }: Job, request: &Request) -> Vec<Entry> 
 
 struct Finder<'r> {
     request: &'r Request<'r>,
+    in_list: bool,
     entries: Vec<Entry>,
 }
 
@@ -133,7 +140,9 @@ impl Finder<'_> {
                 .extend(object.map(|object| Entry::Watched { object, deleted }));
         } else if value.has("apiVersion") || of_type.is_some() {
             let object = self.object(value, line, of_type);
-            self.entries.extend(object.map(Entry::Object));
+            let in_list = self.in_list;
+            self.entries
+                .extend(object.map(|object| Entry::Object { object, in_list }));
         } else if value.text("kind") == "List"
             || (value.has("metadata.name")
                 && self.is_wanted(|kind| kind.name() == value.text("kind")))
@@ -164,6 +173,7 @@ impl Finder<'_> {
     }
 
     fn list(&mut self, mut list: Value, line: usize, item_lines: &[usize]) {
+        self.in_list = true;
         let of_type = list_type(&list);
         let listed = of_type
             .as_ref()
@@ -195,7 +205,8 @@ impl Finder<'_> {
     }
 
     fn wanted(&self, api_version: &str, kind: &str) -> Option<Kind> {
-        Kind::identify(api_version, kind).filter(|kind| self.request.filter.wanted().contains(kind))
+        catalog::identify(api_version, kind)
+            .filter(|kind| self.request.filter.wanted().contains(kind))
     }
 
     fn object(&mut self, mut value: Value, line: usize, of_type: &ItemType) -> Option<Box<Object>> {
@@ -220,7 +231,7 @@ impl Finder<'_> {
         };
         if (name.is_empty() || !value.has("metadata"))
             && !value.has("name")
-            && Kind::identify(value.text("apiVersion"), name).is_none()
+            && catalog::identify(value.text("apiVersion"), name).is_none()
             && self.is_wanted(is_cut_name)
         {
             let problem = self.request.problem(
@@ -292,7 +303,12 @@ pub fn gather(entries: impl Iterator<Item = Entry>, content: &mut Content) {
     let mut watched = BTreeMap::new();
     for entry in entries {
         match entry {
-            Entry::Object(object) => content.objects.push(*object),
+            Entry::Object { object, in_list } => {
+                if in_list {
+                    content.in_lists.insert(object.kind);
+                }
+                content.objects.push(*object);
+            }
             Entry::Watched { object, deleted } => {
                 _ = watched.insert(object.key(), (!deleted).then_some(*object))
             }

@@ -1,5 +1,6 @@
 use super::yaml::{self, scalar};
 use super::{Filter, Request, read};
+use crate::families::catalog;
 use crate::model::{Kind, Origin};
 use crate::source::content::Content;
 use proptest::prelude::*;
@@ -20,7 +21,7 @@ const YAML_LIST: &[u8] =
     include_bytes!("../../../tests/cases/inputs/kubectl-yaml-list/input/all.yaml");
 
 fn content(mut bytes: &[u8]) -> Content {
-    let filter = Filter::new(&Kind::ALL.iter().copied().collect());
+    let filter = Filter::new(&catalog::kinds().clone());
     read(
         &mut bytes,
         &Request {
@@ -110,7 +111,7 @@ proptest! {
         let sample = if is_json { JSON_LIST } else { YAML_LIST };
         let (whole, cut) = (content(sample), content(&sample[..200 + cut.index(sample.len() - 260)]));
         prop_assert!(!cut.problems.is_empty());
-        prop_assert!(cut.objects.iter().all(|object| whole.objects.iter().any(|own| own.json() == object.json())));
+        prop_assert!(cut.objects.iter().all(|object| whole.objects.iter().any(|own| own.has_content_of(object))));
     }
 
     #[test]

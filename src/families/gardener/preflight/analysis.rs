@@ -1,17 +1,11 @@
 //! A planned move: the shoot, its two seeds, and the room left on the destination.
 
 use crate::families::gardener::{self, Embedded, Phase, Shoot};
-use crate::families::{Decided, Missing, Outcome};
-use crate::model::{Finding, Json, Kind, Role, Severity, World};
+use crate::families::legacy::model::{Finding, Json, Kind, Role, Severity, World};
+use crate::families::legacy::{Decided, Missing, Outcome};
 use std::collections::BTreeMap;
 
-/// Which shoots are to move, and where.
-#[derive(Clone, Default)]
-pub struct Batch {
-    pub to: Option<String>,
-    /// `[NAMESPACE/]NAME`.
-    pub shoots: Vec<String>,
-}
+use crate::families::Batch;
 
 impl Batch {
     pub fn names(wanted: &str, shoot: &Shoot) -> bool {
@@ -33,8 +27,8 @@ impl Batch {
                 .iter()
                 .filter(move |cluster| cluster.role == Some(role))
         };
-        let mut hosted =
-            with_role(Role::DestinationSeed).flat_map(|cluster| cluster.all(Kind::GardenerCluster));
+        let mut hosted = with_role(Role::DestinationSeed)
+            .flat_map(|cluster| cluster.stored(crate::families::legacy::kinds::GARDENER_CLUSTER));
         let hosting = hosted.find_map(|object| object.word("spec.seed.metadata.name"));
         let has_source = with_role(Role::SourceSeed).next().is_some();
         shoots.retain_mut(|shoot| {

@@ -1,12 +1,13 @@
 use super::Move;
+use crate::families::gardener::Check;
 use crate::families::gardener::{Embedded, SHOOTS};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Json, Kind, Severity};
+use crate::families::legacy::model::{Json, Kind, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpm/dns-domain-mismatch",
     subjects: SHOOTS,
-    evidence: &[Kind::Seed],
+    evidence: &[crate::families::legacy::kinds::SEED],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::Move(|plan, outcome| plan.before_restore(outcome, check)),

@@ -1,17 +1,18 @@
 use super::Move;
+use crate::families::gardener::Check;
 use crate::families::gardener::{Embedded, SHOOTS, extension};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Json, Kind, Obj, Severity};
+use crate::families::legacy::model::{Json, Kind, Obj, Severity};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpm/extension-unavailable",
     subjects: SHOOTS,
     evidence: &[
-        Kind::Seed,
-        Kind::ControllerRegistration,
-        Kind::ControllerInstallation,
+        crate::families::legacy::kinds::SEED,
+        crate::families::legacy::kinds::CONTROLLER_REGISTRATION,
+        crate::families::legacy::kinds::CONTROLLER_INSTALLATION,
     ],
     sides: PLAIN_SIDES,
     strategies: &[],
@@ -30,25 +31,28 @@ fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
         plan.destination()?,
         plan.destination_name()?,
     );
-    if !plan
-        .shoot
-        .gardens()
-        .iter()
-        .any(|garden| garden.is_complete(Kind::ControllerRegistration, None))
-    {
+    if !plan.shoot.gardens().iter().any(|garden| {
+        garden.is_complete(
+            crate::families::legacy::kinds::CONTROLLER_REGISTRATION,
+            None,
+        )
+    }) {
         return Err(
             "ControllerRegistrations are not in the input (give --garden, with them and the ControllerInstallations)"
                 .into(),
         );
     }
-    let registrations: Vec<&Obj> = plan.shoot.in_garden(Kind::ControllerRegistration).collect();
+    let registrations: Vec<&Obj> = plan
+        .shoot
+        .in_garden(crate::families::legacy::kinds::CONTROLLER_REGISTRATION)
+        .collect();
     let admitted: Vec<&&Obj> = registrations
         .iter()
         .filter(|registration| extension::admits(registration, seed.value))
         .collect();
     let installations: Vec<&Obj> = plan
         .shoot
-        .in_garden(Kind::ControllerInstallation)
+        .in_garden(crate::families::legacy::kinds::CONTROLLER_INSTALLATION)
         .filter(|object| object.text("spec.seedRef.name") == name)
         .collect();
     let source = plan.source().map_err(|missing| outcome.skip(missing)).ok();

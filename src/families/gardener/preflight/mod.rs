@@ -11,9 +11,9 @@ mod scale_set_ambiguous;
 mod seed_not_eligible;
 mod shoot_not_ready;
 
-pub use analysis::{Batch, Move};
+pub use analysis::Move;
 
-pub const RULES: &[&crate::families::Rule] = &[
+pub const RULES: &[&crate::families::legacy::Rule<crate::families::gardener::Check>] = &[
     &shoot_not_ready::RULE,
     &backup_not_configured::RULE,
     &destination_not_ready::RULE,

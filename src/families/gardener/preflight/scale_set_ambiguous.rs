@@ -1,12 +1,16 @@
 use super::Move;
+use crate::families::gardener::Check;
 use crate::families::gardener::{SHOOTS, is_settled};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Json, Kind};
+use crate::families::legacy::model::{Json, Kind};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpm/scale-set-ambiguous",
     subjects: SHOOTS,
-    evidence: &[Kind::Seed, Kind::Worker],
+    evidence: &[
+        crate::families::legacy::kinds::SEED,
+        crate::families::legacy::kinds::WORKER,
+    ],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::Move(|plan, outcome| plan.before_restore(outcome, check)),
@@ -28,7 +32,7 @@ fn check(plan: &Move, outcome: &mut Outcome) -> Decided {
     }
     let worker = plan
         .shoot
-        .on_seeds(Kind::Worker)
+        .on_seeds(crate::families::legacy::kinds::WORKER)
         .find(|worker| is_settled(worker));
     let worker = worker.ok_or_else(|| {
         plan.shoot.lacks_on_seed(

@@ -1,15 +1,20 @@
 use super::Move;
-use crate::compare::{quantity, selector};
-use crate::families::Missing;
+use crate::families::gardener::Check;
 use crate::families::gardener::{Embedded, SHOOTS};
-use crate::families::{Check, Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
-use crate::model::{Json, Kind, Role};
+use crate::families::legacy::Missing;
+use crate::families::legacy::compare::{quantity, selector};
+use crate::families::legacy::model::{Json, Kind, Role};
+use crate::families::legacy::{Decided, Explanation, Outcome, PLAIN_SIDES, Rule};
 use serde_json::Value;
 
-pub const RULE: Rule = Rule {
+pub const RULE: Rule<Check> = Rule {
     id: "cpm/seed-not-eligible",
     subjects: SHOOTS,
-    evidence: &[Kind::Seed, Kind::CloudProfile, Kind::NamespacedCloudProfile],
+    evidence: &[
+        crate::families::legacy::kinds::SEED,
+        crate::families::legacy::kinds::CLOUD_PROFILE,
+        crate::families::legacy::kinds::NAMESPACED_CLOUD_PROFILE,
+    ],
     sides: PLAIN_SIDES,
     strategies: &[],
     check: Check::Move(|plan, outcome| plan.before_restore(outcome, check)),
@@ -83,15 +88,14 @@ fn capacity(plan: &Move, seed: Embedded, name: &str, outcome: &mut Outcome) -> D
         )],
         outcome,
     )?;
-    let every_shoot_is_known = plan
-        .shoot
-        .gardens()
-        .iter()
-        .any(|garden| garden.is_complete(Kind::Shoot, None))
-        || plan
-            .shoot
-            .with_role(Role::DestinationSeed)
-            .any(|seed| seed.is_complete(Kind::GardenerCluster, None));
+    let every_shoot_is_known =
+        plan.shoot
+            .gardens()
+            .iter()
+            .any(|garden| garden.is_complete(crate::families::legacy::kinds::SHOOT, None))
+            || plan.shoot.with_role(Role::DestinationSeed).any(|seed| {
+                seed.is_complete(crate::families::legacy::kinds::GARDENER_CLUSTER, None)
+            });
     match is_full || every_shoot_is_known {
         true => Ok(()),
         false => Err(format!("the shoots already on {name} cannot be counted (it takes the Shoots of every project, or --destination-seed)").into()),
@@ -179,11 +183,15 @@ fn cloud_profile<'w>(plan: &Move<'_, 'w>, shoot: Embedded) -> Result<&'w Value, 
     let own = match shoot.text("spec.cloudProfile.kind") {
         "NamespacedCloudProfile" => plan
             .shoot
-            .garden_object(Kind::NamespacedCloudProfile, &plan.shoot.namespace, name)
+            .garden_object(
+                crate::families::legacy::kinds::NAMESPACED_CLOUD_PROFILE,
+                &plan.shoot.namespace,
+                name,
+            )
             .map(|object| object.at("status.cloudProfileSpec")),
         _ => plan
             .shoot
-            .garden_object(Kind::CloudProfile, "", name)
+            .garden_object(crate::families::legacy::kinds::CLOUD_PROFILE, "", name)
             .map(|object| object.at("spec")),
     };
     let copy = || {

@@ -1,8 +1,8 @@
 use super::{Context, Without, put, written};
-use crate::compare::mapping::{Conversion, Reading};
-use crate::compare::place::Place;
-use crate::compare::unset::{is_unset, pruned};
-use crate::model::Json;
+use crate::families::legacy::compare::mapping::{Conversion, Reading};
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::compare::unset::{is_unset, pruned};
+use crate::families::legacy::model::Json;
 use serde_json::{Value, json};
 
 /// The value of a reference that is one `tag:Name` filter with one value.
@@ -22,7 +22,7 @@ pub const SECURITY_GROUPS: Without = Without(|group, id| {
 pub struct Ami;
 
 impl Conversion<Context> for Ami {
-    fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, context: &Context) -> Reading {
         let ami = place.read(document);
         let copied = format!("{}-ami-{}", context.id, document.text("placement.region"));
         match ami.word("id") {
@@ -36,7 +36,7 @@ impl Conversion<Context> for Ami {
 pub struct AmiId;
 
 impl Conversion<Context> for AmiId {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         match place.read(document) {
             ami if ami.word("id").is_none() && !is_unset(ami) => Reading::Invalid(ami.clone()),
             ami => Reading::of(&json!({"id": ami["id"]})),
@@ -48,7 +48,7 @@ impl Conversion<Context> for AmiId {
 pub struct Volume;
 
 impl Conversion<Context> for Volume {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         match place
             .path(document)
             .split_last()
@@ -65,7 +65,7 @@ impl Conversion<Context> for Volume {
 pub struct KmsKey;
 
 impl Conversion<Context> for KmsKey {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let key = place.read(document);
         match key.word("id").or(key.word("arn")) {
             None if !is_unset(key) => Reading::Invalid(key.clone()),
@@ -73,7 +73,13 @@ impl Conversion<Context> for KmsKey {
         }
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let member = if value.text("").starts_with("arn:") {
             "arn"
         } else {
@@ -98,7 +104,7 @@ pub struct Subnet {
 }
 
 impl Conversion<Context> for Subnet {
-    fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, context: &Context) -> Reading {
         let subnet = place.read(document);
         if let Some(id) = subnet.word("id") {
             return Reading::Known(json!({ "id": id }));
@@ -122,7 +128,7 @@ impl Conversion<Context> for Subnet {
     fn write(
         &self,
         document: &mut Value,
-        place: &Place,
+        place: &Pattern,
         value: &Value,
         context: &Context,
     ) -> Option<()> {
@@ -152,12 +158,12 @@ fn zone_of<'v>(subnet: &'v Value, context: &'v Context) -> Option<&'v str> {
 pub struct ZoneOfSubnet;
 
 impl Conversion<Context> for ZoneOfSubnet {
-    fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, context: &Context) -> Reading {
         zone_of(place.read(document), context)
             .map_or(Reading::Unknown, |zone| Reading::Known(zone.into()))
     }
 
-    fn write(&self, _: &mut Value, _: &Place, _: &Value, _: &Context) -> Option<()> {
+    fn write(&self, _: &mut Value, _: &Pattern, _: &Value, _: &Context) -> Option<()> {
         None
     }
 }
@@ -166,7 +172,7 @@ impl Conversion<Context> for ZoneOfSubnet {
 pub struct Market;
 
 impl Conversion<Context> for Market {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let options = place.read(document);
         let market = document.word("marketType").unwrap_or(if options.is_null() {
             "OnDemand"
@@ -176,7 +182,13 @@ impl Conversion<Context> for Market {
         Reading::of(&json!({"marketType": market, "maxPrice": options["maxPrice"]}))
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let market = value.text("marketType");
         let implied =
             matches!(market, "InputPath" | "OnDemand") && document.word("marketType").is_none();

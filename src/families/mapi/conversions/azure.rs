@@ -1,8 +1,8 @@
 use super::{Context, LastSegment, put, written};
-use crate::compare::mapping::{Conversion, Reading};
-use crate::compare::place::Place;
-use crate::compare::unset::is_unset;
-use crate::model::Json;
+use crate::families::legacy::compare::mapping::{Conversion, Reading};
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::compare::unset::is_unset;
+use crate::families::legacy::model::Json;
 use serde_json::{Value, json};
 
 const MARKETPLACE: [&str; 4] = ["publisher", "offer", "sku", "version"];
@@ -37,12 +37,18 @@ fn image(id: Option<&str>, marketplace: &Value, with_plan: bool) -> Reading {
 pub struct MapiImage;
 
 impl Conversion<Context> for MapiImage {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let own = place.read(document);
         image(own.word("resourceID"), own, own.text("type") == WITH_PLAN)
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let mut image: Value = MARKETPLACE
             .iter()
             .chain(&["resourceID"])
@@ -62,7 +68,7 @@ impl Conversion<Context> for MapiImage {
 pub struct CapiImage;
 
 impl Conversion<Context> for CapiImage {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let own = place.read(document);
         if own.has("computeGallery") || own.has("sharedGallery") {
             return Reading::Invalid(own.clone());
@@ -74,7 +80,13 @@ impl Conversion<Context> for CapiImage {
         )
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let image = if let Some(id) = value.word("resourceID") {
             let subscription = Some(split_id(place.read(document).text("id")).0)
                 .filter(|prefix| !prefix.is_empty())?;
@@ -93,7 +105,7 @@ impl Conversion<Context> for CapiImage {
 pub struct MasterSubnet;
 
 impl Conversion<Context> for MasterSubnet {
-    fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, context: &Context) -> Reading {
         match place.read(document) {
             own if is_unset(own) => Reading::Known(format!("{}-master-subnet", context.id).into()),
             own => Reading::of(own),
@@ -107,7 +119,7 @@ impl Conversion<Context> for Identity {
     fn write(
         &self,
         document: &mut Value,
-        place: &Place,
+        place: &Pattern,
         value: &Value,
         context: &Context,
     ) -> Option<()> {
@@ -127,7 +139,7 @@ impl Conversion<Context> for Identity {
 pub struct Uefi(pub &'static str);
 
 impl Uefi {
-    fn place(&self, document: &Value) -> Place {
+    fn place(&self, document: &Value) -> Pattern {
         let confidential =
             document.text("securityProfile.settings.securityType") == "ConfidentialVM";
         let under = if confidential {
@@ -135,7 +147,7 @@ impl Uefi {
         } else {
             "trustedLaunch"
         };
-        Place::parse(&format!(
+        Pattern::parse(&format!(
             "securityProfile.settings.{under}.uefiSettings.{}",
             self.0
         ))
@@ -143,11 +155,11 @@ impl Uefi {
 }
 
 impl Conversion<Context> for Uefi {
-    fn read(&self, document: &Value, _: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, _: &Pattern, _: &Context) -> Reading {
         Reading::of(self.place(document).read(document))
     }
 
-    fn write(&self, document: &mut Value, _: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(&self, document: &mut Value, _: &Pattern, value: &Value, _: &Context) -> Option<()> {
         written(document, &self.place(document), value.clone())
     }
 }

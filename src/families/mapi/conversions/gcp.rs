@@ -1,15 +1,15 @@
 use super::{Context, put, written};
-use crate::compare::mapping::{Conversion, Reading};
-use crate::compare::place::Place;
-use crate::compare::unset::is_unset;
-use crate::model::Json;
+use crate::families::legacy::compare::mapping::{Conversion, Reading};
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::compare::unset::is_unset;
+use crate::families::legacy::model::Json;
 use serde_json::{Value, json};
 
 /// The Machine API's key in four parts, as the one name that Cluster API has.
 pub struct KeyName;
 
 impl Conversion<Context> for KeyName {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let key = place.read(document);
         let project = key.word("projectID").unwrap_or(document.text("projectID"));
         let [location, ring, name] = ["location", "keyRing", "name"].map(|field| key.text(field));
@@ -24,7 +24,13 @@ impl Conversion<Context> for KeyName {
         )
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let key = match value.text("").split('/').collect::<Vec<_>>()[..] {
             [""] => Value::Null,
             [
@@ -48,7 +54,13 @@ impl Conversion<Context> for KeyName {
 pub struct ManagedKey;
 
 impl Conversion<Context> for ManagedKey {
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         put(
             document,
             "rootDiskEncryptionKey.keyType",
@@ -62,7 +74,7 @@ impl Conversion<Context> for ManagedKey {
 pub struct IpForwarding;
 
 impl Conversion<Context> for IpForwarding {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         match place.read(document) {
             value if is_unset(value) => Reading::Unknown,
             value if value == "Enabled" || value == "Disabled" => {
@@ -72,7 +84,13 @@ impl Conversion<Context> for IpForwarding {
         }
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         written(
             document,
             place,

@@ -5,10 +5,10 @@ pub mod azure;
 pub mod gcp;
 pub mod others;
 
-use crate::compare::mapping::{Conversion, Reading};
-use crate::compare::place::Place;
-use crate::compare::unset::{is_unset, pruned};
-use crate::model::{Json, Path};
+use crate::families::legacy::compare::mapping::{Conversion, Reading};
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::compare::unset::{is_unset, pruned};
+use crate::families::legacy::model::{Json, Path};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 
@@ -24,7 +24,7 @@ pub struct Context {
 pub struct OneOf(pub &'static [(&'static str, &'static str)]);
 
 impl Conversion<Context> for OneOf {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let value = place.read(document);
         match self.0.iter().find(|pair| value == pair.1) {
             Some(pair) => Reading::Known(pair.0.into()),
@@ -33,7 +33,13 @@ impl Conversion<Context> for OneOf {
         }
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let own = if value.is_null() {
             Value::Null
         } else {
@@ -47,7 +53,7 @@ impl Conversion<Context> for OneOf {
 pub struct Switch;
 
 impl Conversion<Context> for Switch {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         match place.read(document) {
             Value::Bool(true) => Reading::Known("Enabled".into()),
             value if is_unset(value) => Reading::Known(Value::Null),
@@ -55,7 +61,13 @@ impl Conversion<Context> for Switch {
         }
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         written(
             document,
             place,
@@ -72,7 +84,13 @@ impl Conversion<Context> for Switch {
 pub struct UnsetAs(pub &'static str);
 
 impl Conversion<Context> for UnsetAs {
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         written(
             document,
             place,
@@ -89,7 +107,13 @@ impl Conversion<Context> for UnsetAs {
 pub struct With(pub &'static str, pub &'static str);
 
 impl Conversion<Context> for With {
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let beside = |document: &Value| Some(place.path(document).split_last()?.0.key(self.0));
         if value.is_null() {
             beside(document)?.remove(document);
@@ -107,7 +131,7 @@ impl Conversion<Context> for With {
 pub struct Without(pub fn(entry: &Value, id: &str) -> bool);
 
 impl Conversion<Context> for Without {
-    fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, context: &Context) -> Reading {
         Reading::of(
             &place
                 .read(document)
@@ -122,7 +146,7 @@ impl Conversion<Context> for Without {
     fn write(
         &self,
         document: &mut Value,
-        place: &Place,
+        place: &Pattern,
         value: &Value,
         context: &Context,
     ) -> Option<()> {
@@ -143,7 +167,7 @@ impl Conversion<Context> for Without {
         written(document, place, unless_empty(entries.into()))
     }
 
-    fn dropped(&self, document: &Value, place: &Place, context: &Context) -> Vec<Value> {
+    fn dropped(&self, document: &Value, place: &Pattern, context: &Context) -> Vec<Value> {
         place
             .read(document)
             .items("")
@@ -170,7 +194,7 @@ impl Entries {
 }
 
 impl Conversion<Context> for Entries {
-    fn read(&self, document: &Value, place: &Place, context: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, context: &Context) -> Reading {
         Reading::Known(unless_empty(
             self.split(place.read(document), context).1.into(),
         ))
@@ -179,7 +203,7 @@ impl Conversion<Context> for Entries {
     fn write(
         &self,
         document: &mut Value,
-        place: &Place,
+        place: &Pattern,
         value: &Value,
         context: &Context,
     ) -> Option<()> {
@@ -188,7 +212,7 @@ impl Conversion<Context> for Entries {
         written(document, place, unless_empty(entries.into()))
     }
 
-    fn dropped(&self, document: &Value, place: &Place, context: &Context) -> Vec<Value> {
+    fn dropped(&self, document: &Value, place: &Pattern, context: &Context) -> Vec<Value> {
         self.split(place.read(document), context)
             .0
             .into_iter()
@@ -201,7 +225,7 @@ impl Conversion<Context> for Entries {
 pub struct Pairs(pub &'static str);
 
 impl Conversion<Context> for Pairs {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let entries = place
             .read(document)
             .items("")
@@ -210,7 +234,13 @@ impl Conversion<Context> for Pairs {
         Reading::Known(unless_empty(entries.collect()))
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let mut entries: Vec<(&String, &Value)> = value.as_object().into_iter().flatten().collect();
         let present = place.read(document).words("", self.0);
         entries.sort_by_key(|(key, _)| {
@@ -231,7 +261,13 @@ impl Conversion<Context> for Pairs {
 pub struct LastSegment;
 
 impl Conversion<Context> for LastSegment {
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let new = match (
             value.as_str(),
             place.read(document).text("").rsplit_once('/'),
@@ -276,7 +312,7 @@ fn unless_empty(collection: Value) -> Value {
     }
 }
 
-fn written(document: &mut Value, place: &Place, value: Value) -> Option<()> {
+fn written(document: &mut Value, place: &Pattern, value: Value) -> Option<()> {
     place.write(document, value);
     Some(())
 }

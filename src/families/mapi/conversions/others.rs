@@ -1,8 +1,8 @@
 use super::{Context, LastSegment, put, unless_empty, written};
-use crate::compare::mapping::{Conversion, Reading};
-use crate::compare::place::Place;
-use crate::compare::unset::pruned;
-use crate::model::Json;
+use crate::families::legacy::compare::mapping::{Conversion, Reading};
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::compare::unset::pruned;
+use crate::families::legacy::model::Json;
 use serde_json::{Value, json};
 
 /// vSphere: a device's network. A new device gets its address as the first does; with none it would wait for ever.
@@ -12,7 +12,7 @@ impl Conversion<Context> for Network {
     fn write(
         &self,
         document: &mut Value,
-        place: &Place,
+        place: &Pattern,
         value: &Value,
         context: &Context,
     ) -> Option<()> {
@@ -30,7 +30,7 @@ pub struct BootImage;
 const VOLUME_SOURCE: &str = "rootVolume.sourceUUID";
 
 impl Conversion<Context> for BootImage {
-    fn read(&self, document: &Value, _: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, _: &Pattern, _: &Context) -> Reading {
         Reading::Known(
             document
                 .word("image")
@@ -39,7 +39,7 @@ impl Conversion<Context> for BootImage {
         )
     }
 
-    fn write(&self, document: &mut Value, _: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(&self, document: &mut Value, _: &Pattern, value: &Value, _: &Context) -> Option<()> {
         let from_volume =
             document.word("image").is_none() && document.word(VOLUME_SOURCE).is_some();
         put(
@@ -55,7 +55,7 @@ impl Conversion<Context> for BootImage {
 pub struct SecurityGroups;
 
 impl Conversion<Context> for SecurityGroups {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let groups = place.read(document).items("").iter();
         Reading::of(
             &groups
@@ -64,7 +64,13 @@ impl Conversion<Context> for SecurityGroups {
         )
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         let groups = value
             .items("")
             .iter()
@@ -77,7 +83,7 @@ impl Conversion<Context> for SecurityGroups {
 pub struct Names;
 
 impl Conversion<Context> for Names {
-    fn read(&self, document: &Value, place: &Place, _: &Context) -> Reading {
+    fn read(&self, document: &Value, place: &Pattern, _: &Context) -> Reading {
         let entries = place.read(document);
         match entries.words("", "name") {
             names if names.len() == entries.items("").len() => Reading::of(&names.into()),
@@ -85,7 +91,13 @@ impl Conversion<Context> for Names {
         }
     }
 
-    fn write(&self, document: &mut Value, place: &Place, value: &Value, _: &Context) -> Option<()> {
+    fn write(
+        &self,
+        document: &mut Value,
+        place: &Pattern,
+        value: &Value,
+        _: &Context,
+    ) -> Option<()> {
         written(
             document,
             place,

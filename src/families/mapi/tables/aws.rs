@@ -1,14 +1,14 @@
 use super::Table;
-use crate::compare::mapping::{both, row};
+use crate::families::legacy::compare::mapping::{both, row};
+use crate::families::legacy::model::Kind;
 use crate::families::mapi::conversions::aws::{
     Ami, AmiId, KmsKey, Market, SECURITY_GROUPS, Subnet, Volume, ZoneOfSubnet, same_key,
 };
 use crate::families::mapi::conversions::{Entries, OneOf, Pairs, UnsetAs, same_entries};
-use crate::model::Kind;
 
 pub const TABLE: Table = Table {
     provider_spec: "AWSMachineProviderConfig",
-    infra_machine: Kind::AwsMachine,
+    infra_machine: crate::families::legacy::kinds::AWS_MACHINE,
     rows: &[
         both("instanceType").required(),
         both("ami").left(&Ami).right(&AmiId).required(),

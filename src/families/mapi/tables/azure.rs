@@ -1,19 +1,19 @@
 use super::Table;
-use crate::compare::mapping::{both, row};
-use crate::compare::unset::same_in_any_case;
+use crate::families::legacy::compare::mapping::{both, row};
+use crate::families::legacy::compare::unset::same_in_any_case;
+use crate::families::legacy::model::Kind;
 use crate::families::mapi::conversions::azure::{
     CapiImage, Identity, MapiImage, MasterSubnet, Uefi,
 };
 use crate::families::mapi::conversions::{
     Entries, Switch, UnsetAs, With, same_entries, same_last_segment_in_any_case,
 };
-use crate::model::Kind;
 
 const TAGS: Entries = Entries(&["kubernetes.io_cluster.<id>"]);
 
 pub const TABLE: Table = Table {
     provider_spec: "AzureMachineProviderSpec",
-    infra_machine: Kind::AzureMachine,
+    infra_machine: crate::families::legacy::kinds::AZURE_MACHINE,
     rows: &[
         both("vmSize").compared(same_in_any_case).required(),
         row("zone", "failureDomain").varies(),

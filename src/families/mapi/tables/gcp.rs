@@ -1,15 +1,15 @@
 use super::Table;
-use crate::compare::mapping::{both, row};
+use crate::families::legacy::compare::mapping::{both, row};
+use crate::families::legacy::model::Kind;
 use crate::families::mapi::conversions::gcp::{IpForwarding, KeyName, ManagedKey};
 use crate::families::mapi::conversions::{Entries, Without, same_entries};
-use crate::model::Kind;
 
 const TAGS: Without = Without(|tag, id| *tag == id || *tag == format!("{id}-control-plane"));
 const LABELS: Entries = Entries(&["kubernetes-io-cluster-<id>"]);
 
 pub const TABLE: Table = Table {
     provider_spec: "GCPMachineProviderSpec",
-    infra_machine: Kind::GcpMachine,
+    infra_machine: crate::families::legacy::kinds::GCP_MACHINE,
     rows: &[
         row("machineType", "instanceType").required(),
         row("zone", "Machine:.failureDomain").required().varies(),

@@ -9,10 +9,10 @@ mod gcp;
 mod others;
 
 use super::conversions::Context;
-use crate::compare::mapping::{self, Side};
-use crate::compare::place::Place;
-use crate::compare::unset;
-use crate::model::{Kind, Path};
+use crate::families::legacy::compare::mapping::{self, Side};
+use crate::families::legacy::compare::pattern::Pattern;
+use crate::families::legacy::compare::unset;
+use crate::families::legacy::model::{Kind, Path};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -59,7 +59,7 @@ impl Table {
             .rows
             .iter()
             .flat_map(|row| row.places(side))
-            .chain(inert.concat().into_iter().map(Place::parse));
+            .chain(inert.concat().into_iter().map(Pattern::parse));
         let covered: Vec<Path> = places.flat_map(|place| place.paths(document)).collect();
         let mut leaves = unset::leaves(document);
         leaves.retain(|path, _| !covered.iter().any(|covered| path.starts_with(covered)));

@@ -1,17 +1,17 @@
 use super::Table;
-use crate::compare::mapping::{both, row};
-use crate::compare::quantity;
+use crate::families::legacy::compare::mapping::{both, row};
+use crate::families::legacy::compare::quantity;
+use crate::families::legacy::model::{Json, Kind};
 use crate::families::mapi::conversions::others::{
     BootImage, Names, Network, SecurityGroups, same_boot_type,
 };
 use crate::families::mapi::conversions::{
     Entries, OneOf, Pairs, With, Without, same_entries, same_last_segment,
 };
-use crate::model::{Json, Kind};
 
 pub const VSPHERE: Table = Table {
     provider_spec: "VSphereMachineProviderSpec",
-    infra_machine: Kind::VsphereMachine,
+    infra_machine: crate::families::legacy::kinds::VSPHERE_MACHINE,
     rows: &[
         both("numCPUs"),
         both("numCoresPerSocket"),
@@ -49,7 +49,7 @@ pub const VSPHERE: Table = Table {
 
 pub const OPENSTACK: Table = Table {
     provider_spec: "OpenstackProviderSpec",
-    infra_machine: Kind::OpenStackMachine,
+    infra_machine: crate::families::legacy::kinds::OPEN_STACK_MACHINE,
     rows: &[
         both("flavor").required(),
         both("tags"),
@@ -90,7 +90,7 @@ const CATEGORIES: Without =
 
 pub const NUTANIX: Table = Table {
     provider_spec: "NutanixMachineProviderConfig",
-    infra_machine: Kind::NutanixMachine,
+    infra_machine: crate::families::legacy::kinds::NUTANIX_MACHINE,
     rows: &[
         both("vcpusPerSocket"),
         both("vcpuSockets"),
@@ -119,7 +119,7 @@ pub const NUTANIX: Table = Table {
 
 pub const IBM_CLOUD: Table = Table {
     provider_spec: "IBMCloudMachineProviderSpec",
-    infra_machine: Kind::IbmVpcMachine,
+    infra_machine: crate::families::legacy::kinds::IBM_VPC_MACHINE,
     rows: &[
         both("profile").required(),
         both("zone").required().varies(),
@@ -139,7 +139,7 @@ pub const IBM_CLOUD: Table = Table {
 
 pub const POWER_VS: Table = Table {
     provider_spec: "PowerVSMachineProviderConfig",
-    infra_machine: Kind::PowerVsMachine,
+    infra_machine: crate::families::legacy::kinds::POWER_VS_MACHINE,
     rows: &[
         both("systemType"),
         both("processorType"),

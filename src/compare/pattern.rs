@@ -1,10 +1,7 @@
-//! A path in a table, which may pick a list's entry by its content rather than by its position.
-//!
-//! `disks[0]` is by index, `disks[*]` every entry, `disks[boot]` the entry whose `boot` is true, `disks[!name]` the
-//! one with no `name`, and `disks[name=*]` one for each `name`.
+//! A pattern of the path grammar, bound to documents: it may pick a list's entry by its content.
 
 use super::unset::is_unset;
-use crate::model::{Json, Path};
+use crate::model::{Json, Path, grammar};
 use serde_json::{Value, json};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,26 +14,21 @@ enum Hop {
     EachBy(String),
 }
 
+/// A parsed pattern, whose wildcard may be bound to one entry.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Place(Vec<Hop>);
+pub struct Pattern(Vec<Hop>);
 
-impl Place {
-    pub fn parse(text: &str) -> Place {
-        let hop = |step: &str| match step.strip_suffix(']') {
-            None => Hop::Key(step.to_owned()),
-            Some("*") => Hop::Every,
-            Some(pick) => match (
-                pick.parse(),
-                pick.strip_prefix('!'),
-                pick.strip_suffix("=*"),
-            ) {
-                (Ok(index), ..) => Hop::Index(index),
-                (_, Some(field), _) => Hop::Lacking(field.to_owned()),
-                (.., Some(field)) => Hop::EachBy(field.to_owned()),
-                _ => Hop::Having(pick.to_owned(), true.into()),
-            },
+impl Pattern {
+    pub fn parse(text: &str) -> Pattern {
+        let hop = |hop| match hop {
+            grammar::Hop::Key(key) => Hop::Key(key.into_owned()),
+            grammar::Hop::Index(index) => Hop::Index(index),
+            grammar::Hop::Every => Hop::Every,
+            grammar::Hop::EachBy(field) => Hop::EachBy(field.to_owned()),
+            grammar::Hop::Having(field) => Hop::Having(field.to_owned(), true.into()),
+            grammar::Hop::Lacking(field) => Hop::Lacking(field.to_owned()),
         };
-        Place(text.split(['.', '[']).map(hop).collect())
+        Pattern(grammar::hops(text).map(hop).collect())
     }
 
     fn wildcard(&self) -> Option<usize> {
@@ -50,7 +42,9 @@ impl Place {
         let Some(position) = self.wildcard() else {
             return vec![Value::Null];
         };
-        let entries = Place(self.0[..position].to_vec()).read(document).items("");
+        let entries = Pattern(self.0[..position].to_vec())
+            .read(document)
+            .items("");
         match &self.0[position] {
             Hop::EachBy(field) => entries
                 .iter()
@@ -61,7 +55,7 @@ impl Place {
         }
     }
 
-    pub fn for_key(&self, key: &Value) -> Place {
+    pub fn for_key(&self, key: &Value) -> Pattern {
         let bind = |hop: &Hop| match hop {
             Hop::Every => Hop::Index(
                 key.as_u64()
@@ -71,7 +65,7 @@ impl Place {
             Hop::EachBy(field) => Hop::Having(field.clone(), key.clone()),
             other => other.clone(),
         };
-        Place(self.0.iter().map(bind).collect())
+        Pattern(self.0.iter().map(bind).collect())
     }
 
     /// The path in this document. An entry that is missing gets the index at which it would be added.
@@ -110,7 +104,7 @@ impl Place {
         }
         for (position, hop) in self.0.iter().enumerate() {
             if let Hop::Having(field, key) = hop {
-                let entry = Place(self.0[..=position].to_vec()).path(document);
+                let entry = Pattern(self.0[..=position].to_vec()).path(document);
                 if entry.get(document).is_none() {
                     entry.set(document, json!({ field: key }));
                 }
@@ -128,10 +122,10 @@ impl Place {
     }
 
     /// Removes the value, and the parents that this leaves empty. An entry goes with the field that names it.
-    fn clear(&self, document: &mut Value, may_go: impl Fn(&Place) -> bool) {
+    fn clear(&self, document: &mut Value, may_go: impl Fn(&Pattern) -> bool) {
         let names_entry =
             matches!(&self.0[..], [.., Hop::Having(field, _), Hop::Key(key)] if field == key);
-        let mut place = Place(self.0[..self.0.len() - usize::from(names_entry)].to_vec());
+        let mut place = Pattern(self.0[..self.0.len() - usize::from(names_entry)].to_vec());
         while place.path(document).remove(document).is_some() && place.0.pop().is_some() {
             let emptied = place.read(document) == &json!({}) || place.read(document) == &json!([]);
             if !emptied || !matches!(place.0.last(), Some(Hop::Key(_))) || !may_go(&place) {

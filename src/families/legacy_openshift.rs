@@ -1,6 +1,6 @@
 //! What the two OpenShift families both know of the Machine API.
 
-use crate::model::{Cluster, Json, Kind, Obj, Object};
+use crate::families::legacy::model::{Cluster, Json, Kind, Obj, Object};
 
 pub const NAMESPACE: &str = "openshift-machine-api";
 pub const CLUSTER_LABEL: &str = "machine.openshift.io/cluster-api-cluster";
@@ -14,16 +14,19 @@ pub const DOMAINS: &str = "spec.template.machines_v1beta1_machine_openshift_io.f
 /// The objects in the Machine API's namespace. A manifest with no namespace is taken to be meant for it.
 pub fn at_home(cluster: &Cluster, kind: Kind) -> impl Iterator<Item = &Obj> {
     cluster
-        .within(kind, NAMESPACE)
+        .stored_in(kind, NAMESPACE)
         .iter()
-        .chain(cluster.within(kind, ""))
+        .chain(cluster.stored_in(kind, ""))
 }
 
 /// The only ControlPlaneMachineSet that the operator acts on.
 pub fn control_plane_set(cluster: &Cluster) -> Option<&Obj> {
-    at_home(cluster, Kind::ControlPlaneMachineSet)
-        .find(|set| set.name == "cluster")
-        .filter(|set| !set.deleting)
+    at_home(
+        cluster,
+        crate::families::legacy::kinds::CONTROL_PLANE_MACHINE_SET,
+    )
+    .find(|set| set.name == "cluster")
+    .filter(|set| !set.deleting)
 }
 
 /// A state that is misspelt or masked is taken for the one that does harm.

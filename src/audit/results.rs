@@ -1,0 +1,142 @@
+//! What an audit comes to.
+
+use super::earlier::EarlierFinding;
+use super::options::Options;
+use crate::families::{RuleInfo, ShootVerdict, Verdict};
+use crate::model::{Finding, Missing, Problem, Severity};
+use serde::Serialize;
+
+/// What a rule came to. Over several subjects, the first of these that any has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Failed,
+    Skipped,
+    Passed,
+    NotApplicable,
+}
+
+/// What one rule made of one cluster or, in `preflight`, one shoot.
+#[derive(Clone)]
+pub struct SubjectResult {
+    /// The cluster's name, or the shoot's `namespace/name`.
+    pub scope: String,
+    pub subjects: usize,
+    /// The gravest finding that was not accepted.
+    pub worst: Option<Severity>,
+    pub missing: Vec<Missing>,
+}
+
+/// What one rule made of everything.
+#[derive(Clone)]
+pub struct RuleResult {
+    pub rule: &'static RuleInfo,
+    pub cells: Vec<SubjectResult>,
+}
+
+/// Who knew of a finding already.
+#[derive(Clone)]
+pub enum Acceptance {
+    /// With the reason that it gives.
+    Annotation(String),
+    Baseline {
+        has_other_values: bool,
+    },
+}
+
+/// A finding that neither fails the run nor is fixed.
+#[derive(Clone)]
+pub struct Accepted {
+    pub finding: Finding,
+    pub by: Acceptance,
+}
+
+/// The whole result.
+#[derive(Clone)]
+pub struct Audit {
+    /// The worst first.
+    pub findings: Vec<Finding>,
+    pub accepted: Vec<Accepted>,
+    /// The baseline's entries for the clusters that could not be read, so that a baseline that is
+    /// renewed from this run still has them.
+    pub carried: Vec<EarlierFinding>,
+    pub checks: Vec<RuleResult>,
+    pub shoots: Option<Vec<ShootVerdict>>,
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+}
+
+impl Audit {
+    pub fn is_preflight(&self) -> bool {
+        self.shoots.is_some()
+    }
+
+    /// Whether the run has no answer to stand on, whatever it found.
+    pub fn is_undecided(&self, options: &Options) -> bool {
+        let is_unknown = self
+            .shoots
+            .iter()
+            .flatten()
+            .any(|shoot| shoot.verdict == Verdict::Unknown);
+        let mut cells = self.checks.iter().flat_map(|check| &check.cells);
+        let is_skipped = cells.any(|cell| cell.status() == Status::Skipped);
+        !self.problems.is_empty() || is_unknown || (options.strict && is_skipped)
+    }
+
+    pub fn exit_status(&self, options: &Options) -> u8 {
+        if self.is_undecided(options) {
+            return 2;
+        }
+        u8::from(
+            self.findings
+                .iter()
+                .any(|finding| options.fails_on(finding.severity)),
+        )
+    }
+
+    /// Whether all that the rules needed of the cluster could be read.
+    pub fn has_read(&self, cluster: &str) -> bool {
+        !self
+            .problems
+            .iter()
+            .any(|problem| problem.cluster.as_deref() == Some(cluster))
+    }
+}
+
+impl SubjectResult {
+    pub fn status(&self) -> Status {
+        if self.worst.is_some() {
+            Status::Failed
+        } else if !self.missing.is_empty() {
+            Status::Skipped
+        } else if self.subjects == 0 {
+            Status::NotApplicable
+        } else {
+            Status::Passed
+        }
+    }
+}
+
+impl RuleResult {
+    pub fn status(&self) -> Status {
+        self.cells
+            .iter()
+            .map(SubjectResult::status)
+            .min()
+            .unwrap_or(Status::NotApplicable)
+    }
+}
+
+impl Accepted {
+    pub fn why(&self) -> &str {
+        match &self.by {
+            Acceptance::Annotation(reason) => reason,
+            Acceptance::Baseline {
+                has_other_values: false,
+            } => "in the baseline",
+            Acceptance::Baseline {
+                has_other_values: true,
+            } => "in the baseline, but with other values",
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Kinds that several families read.
+
+pub mod kubernetes;
+pub mod machine_api;

@@ -1,0 +1,79 @@
+//! What a family offers to the rest of the program.
+
+use super::judging::{Judging, Question};
+use super::rule::RuleInfo;
+use crate::model::{
+    Change, Cluster, Effect, Finding, Intake, Kind, Known, Overview, Patch, State, World, Write,
+};
+
+/// One product's kinds, controllers and rules. All of it is pure.
+pub trait Family: Sync {
+    fn kinds(&self) -> Vec<&'static Intake>;
+
+    /// In the order in which `fix` takes their findings.
+    fn rules(&self) -> Vec<&'static RuleInfo>;
+
+    /// Works out each unit once, and runs the selected rules on it.
+    fn judge(&self, world: &World, judging: &mut Judging);
+
+    /// All that its controllers will do in `state.after`, whether the change brings it or not.
+    fn effects(&self, _state: State) -> Vec<Effect> {
+        Vec::new()
+    }
+
+    /// Whether `effects` answers for a change. One that no family answers for, in a kind that has
+    /// to do with machines, is `unknown`.
+    fn answers_for(&self, _change: &Change) -> bool {
+        false
+    }
+
+    /// What the API server and its webhooks fill in, as a patch to `write.new`.
+    fn defaults(&self, _write: Write) -> Option<Patch> {
+        None
+    }
+
+    /// Why validation or admission turns the write down, once it has its defaults.
+    fn refusal(&self, _write: Write) -> Known<Option<String>> {
+        Ok(None)
+    }
+
+    /// Whether a finding says only what one of these effects says, so that accepting the effect
+    /// lets a plan pass.
+    fn restates(&self, _finding: &Finding, _effects: &[Effect]) -> bool {
+        false
+    }
+
+    /// What it compared, for reports.
+    fn overviews(&self, _world: &World, _question: Question) -> Vec<Overview> {
+        Vec::new()
+    }
+
+    /// Which cluster this is, and what it runs.
+    fn describe(&self, _cluster: &Cluster) -> Description {
+        Description::default()
+    }
+
+    /// Optional evidence that is worth a request only now that the rest has been read.
+    fn second_round(&self, _world: &World) -> Vec<FollowUp> {
+        Vec::new()
+    }
+
+    /// What no object shows, so that a `go` never implies it.
+    fn not_covered(&self) -> &'static [&'static str] {
+        &[]
+    }
+}
+
+/// For display.
+#[derive(Default)]
+pub struct Description {
+    pub identity: Option<String>,
+    pub version: Option<String>,
+}
+
+/// A list of one kind in one namespace of a live cluster.
+pub struct FollowUp {
+    pub cluster: String,
+    pub kind: Kind,
+    pub namespace: String,
+}

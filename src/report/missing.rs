@@ -1,0 +1,214 @@
+//! Words the evidence that rules lack, and says how to get it.
+
+use crate::model::printable::{count, shell_line, some_of};
+use crate::model::{Coverage, Kind, Missing, Path, Place, Reach, Step, Why};
+use std::collections::{BTreeMap, BTreeSet};
+
+const NAMES_SHOWN: usize = 3;
+
+/// What several pieces of missing evidence have in common, so that one sentence serves them all.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Kind(Kind, Coverage),
+    Object(Kind),
+    Short(Kind),
+    Masked,
+    Withheld,
+    Malformed(Kind, Path),
+    Absent(Kind, Path),
+    Halted(&'static str),
+    Need(&'static str),
+    Legacy(String),
+}
+
+impl Class {
+    pub fn of(missing: &Missing) -> Class {
+        let field = |place: &Place| {
+            let steps = place
+                .path
+                .0
+                .iter()
+                .filter(|step| matches!(step, Step::Key(_)));
+            Path(steps.cloned().collect())
+        };
+        match missing {
+            Missing::Kind { kind, coverage, .. } => Class::Kind(*kind, *coverage),
+            Missing::Object { kind, .. } => Class::Object(*kind),
+            Missing::Short { kind, .. } => Class::Short(*kind),
+            Missing::Masked(_) => Class::Masked,
+            Missing::Withheld(_) => Class::Withheld,
+            Missing::Malformed(place) => Class::Malformed(place.object.kind, field(place)),
+            Missing::Absent(place) => Class::Absent(place.object.kind, field(place)),
+            Missing::Halted(rule) => Class::Halted(rule),
+            Missing::Need { need, .. } => Class::Need(need.what),
+            Missing::Legacy(text) => Class::Legacy(text.clone()),
+        }
+    }
+}
+
+/// What is missing, as a clause, and how to get it.
+pub struct Reason {
+    pub what: String,
+    pub how: String,
+    /// Commands whose output is to be added to the input.
+    pub commands: Vec<String>,
+}
+
+impl std::fmt::Display for Reason {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}. {}", self.what, self.how)?;
+        if self.commands.is_empty() {
+            return Ok(());
+        }
+        write!(f, " {}", self.commands.join("; "))
+    }
+}
+
+/// One reason for each class.
+pub fn reasons<'m>(missing: impl IntoIterator<Item = &'m Missing>) -> Vec<Reason> {
+    let mut classes: BTreeMap<Class, Vec<&Missing>> = BTreeMap::new();
+    for missing in missing {
+        classes.entry(Class::of(missing)).or_default().push(missing);
+    }
+    classes.values().map(|alike| reason(alike)).collect()
+}
+
+/// For pieces of one class, of which there is at least one.
+pub fn reason(alike: &[&Missing]) -> Reason {
+    let names: BTreeSet<String> = alike.iter().filter_map(|missing| name(missing)).collect();
+    let (is_one, names) = (names.len() == 1, some_of(names, NAMES_SHOWN));
+    let is = if is_one { "is" } else { "are" };
+    let plain = |what: String, how: &str| Reason {
+        what,
+        how: how.to_owned(),
+        commands: Vec::new(),
+    };
+    let to_add = |what: String, kind: Kind| Reason {
+        commands: vec![get_command(kind)],
+        ..plain(what, "Add the output of:")
+    };
+    match alike[0] {
+        Missing::Masked(_) => plain(format!("{names} {is} masked"), "Give the objects unmasked."),
+        Missing::Withheld(_) => plain(
+            format!("the dump leaves out {names}"),
+            "Run `kubectl drift collect` again, with this release.",
+        ),
+        Missing::Malformed(_) => plain(
+            format!("{names} {is} not of the form that the controller takes"),
+            "Correct the value.",
+        ),
+        Missing::Absent(place) => to_add(
+            format!("{names} {is} not set in this input"),
+            place.object.kind,
+        ),
+        Missing::Object { kind, .. } => to_add(
+            format!("{} {names} {is} not in the input", kind.name()),
+            *kind,
+        ),
+        Missing::Short {
+            kind,
+            counted_by,
+            counted,
+            found,
+        } if is_one => {
+            let (title, wanted) = (counted_by.object.title(), count(*counted, kind.name()));
+            to_add(
+                format!("{title} counts {wanted}, and the input has {found}"),
+                *kind,
+            )
+        }
+        Missing::Short { kind, .. } => to_add(
+            format!("{names} count more {}s than the input has", kind.name()),
+            *kind,
+        ),
+        Missing::Kind { kind, coverage, .. } => {
+            let there = if names.is_empty() {
+                String::new()
+            } else {
+                format!(" of {names}")
+            };
+            let objects = format!("the {}{there}", kind.resource());
+            match coverage {
+                Coverage::Unreadable => plain(
+                    format!("{objects} could not be read"),
+                    "See the problems and notes.",
+                ),
+                Coverage::Partial(Why::Selective) => to_add(
+                    format!("{objects} may not all be there: the archive holds only a selection"),
+                    *kind,
+                ),
+                Coverage::Partial(Why::SomeNamespaces) => to_add(
+                    format!("{objects} may not all be there: only some namespaces were listed"),
+                    *kind,
+                ),
+                _ => to_add(format!("{objects} are not in the input"), *kind),
+            }
+        }
+        Missing::Halted(rule) => plain(
+            format!("the controller stops earlier, at the fault that {rule} reports"),
+            "Mend that first.",
+        ),
+        Missing::Need { need, .. } => {
+            let what = if names.is_empty() {
+                need.what.to_owned()
+            } else {
+                format!("{names}: {}", need.what)
+            };
+            Reason {
+                commands: own_commands(alike),
+                ..plain(what, need.how)
+            }
+        }
+        Missing::Legacy(text) => plain(text.clone(), ""),
+    }
+}
+
+fn name(missing: &Missing) -> Option<String> {
+    match missing {
+        Missing::Masked(place)
+        | Missing::Withheld(place)
+        | Missing::Malformed(place)
+        | Missing::Absent(place) => Some(format!(
+            "{} of {}",
+            super::groups::field(&place.path),
+            place.object.title()
+        )),
+        Missing::Kind { namespace, .. } => namespace.clone(),
+        Missing::Object {
+            namespace, name, ..
+        } if namespace.is_empty() => Some(name.clone()),
+        Missing::Object {
+            namespace, name, ..
+        } => Some(format!("{namespace}/{name}")),
+        Missing::Short { counted_by, .. } => Some(counted_by.object.title()),
+        Missing::Need { about, .. } => about.clone(),
+        Missing::Halted(_) | Missing::Legacy(_) => None,
+    }
+}
+
+fn own_commands(alike: &[&Missing]) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    let mut all = Vec::new();
+    for missing in alike {
+        if let Missing::Need { commands, .. } = missing {
+            all.extend(
+                commands
+                    .iter()
+                    .filter(|command| seen.insert(*command))
+                    .cloned(),
+            );
+        }
+    }
+    all
+}
+
+/// The command that exports a kind, from the table of kinds.
+fn get_command(kind: Kind) -> String {
+    let (info, resource) = (kind.info(), kind.resource());
+    let place = match (info.reach, info.home) {
+        (Reach::Cluster, _) => vec![],
+        (Reach::Only(namespace), _) | (_, Some(namespace)) => vec!["-n", namespace],
+        _ => vec!["-A"],
+    };
+    shell_line([&["kubectl", "get", &resource], &place[..], &["-o", "yaml"]].concat())
+}
