@@ -3,7 +3,8 @@
 use super::judging::{Judging, Question};
 use super::rule::RuleInfo;
 use crate::model::{
-    Change, Cluster, Effect, Finding, Intake, Kind, Known, Overview, Patch, State, World, Write,
+    Change, Cluster, Effect, Finding, Intake, Kind, Known, Outline, Overview, Patch, State, World,
+    Write,
 };
 
 /// One product's kinds, controllers and rules. All of it is pure.
@@ -27,12 +28,17 @@ pub trait Family: Sync {
         false
     }
 
-    /// What the API server and its webhooks fill in, as a patch to `write.new`.
+    /// What the schemas of its kinds say about writes: keys, defaults, merging and constraints.
+    fn outlines(&self) -> &'static [Outline] {
+        &[]
+    }
+
+    /// What webhooks and the like fill in beyond the outline's defaults, as a patch to `write.new`.
     fn defaults(&self, _write: Write) -> Option<Patch> {
         None
     }
 
-    /// Why validation or admission turns the write down, once it has its defaults.
+    /// Why admission turns the write down, once it has its defaults and fits its outline.
     fn refusal(&self, _write: Write) -> Known<Option<String>> {
         Ok(None)
     }
