@@ -171,10 +171,6 @@ pub mod model {
         pub fn related<'o>(self, objects: impl IntoIterator<Item = &'o Obj>) -> Finding {
             Finding(self.0.related(objects.into_iter().map(View::of)))
         }
-        pub fn azure(mut self, record: &std::sync::Arc<azure::Record>) -> Finding {
-            self.0.related.push(Related::Azure(record.clone()));
-            self
-        }
         pub fn expecting(self, path: impl Into<Path>, expected: impl Into<Value>) -> Finding {
             Finding(self.0.expecting_at(path.into(), expected))
         }

@@ -4,7 +4,7 @@ use crate::audit::{Audit, Options};
 use crate::families;
 use crate::families::common::machine_api::{MACHINE, is_master};
 use crate::model::View;
-use crate::model::{Finding, Fix, Key, Kind, Obj, Patch, Related, World};
+use crate::model::{Finding, Fix, Key, Kind, Obj, Patch, World};
 use std::sync::Arc;
 
 /// One question to the user: a finding, or those of one rule on one cluster's masters.
@@ -126,10 +126,7 @@ impl Offer {
             .findings
             .iter()
             .flat_map(|finding| &finding.related)
-            .filter_map(|related| match related {
-                Related::Object(object) => Some(object),
-                Related::Azure(_) => None,
-            });
+            .filter(|object| !object.kind.info().is_external);
         let mut objects: Vec<&Obj> = self
             .findings
             .iter()

@@ -1,6 +1,5 @@
 //! What a rule produces.
 
-use super::azure;
 use super::field::Field;
 use super::fix::Fix;
 use super::object::Obj;
@@ -47,13 +46,6 @@ pub struct Difference {
     pub actual: Value,
 }
 
-/// Something else that a finding was worked out from.
-#[derive(Clone, Debug)]
-pub enum Related {
-    Object(Obj),
-    Azure(Arc<azure::Record>),
-}
-
 /// What results are counted under.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
@@ -90,7 +82,8 @@ pub struct Fault {
     pub consequence: String,
     pub remedy: String,
     pub object: Obj,
-    pub related: Vec<Related>,
+    /// What else it was worked out from.
+    pub related: Vec<Obj>,
     pub differences: Vec<Difference>,
     pub fixes: Vec<Fix>,
 }
@@ -139,7 +132,7 @@ impl Fault {
     pub fn related<'w>(mut self, others: impl IntoIterator<Item = View<'w>>) -> Fault {
         for other in others {
             if *other.stored() != self.object {
-                self.related.push(Related::Object(other.stored().clone()));
+                self.related.push(other.stored().clone());
             }
         }
         self

@@ -67,6 +67,8 @@ pub struct KindInfo {
     pub page: usize,
     /// Whether `spec` changes only together with `metadata.generation`.
     pub counts_generations: bool,
+    /// It is a cloud's own resource, which lies in no cluster and is held by its id.
+    pub is_external: bool,
 }
 
 impl KindInfo {
@@ -86,6 +88,7 @@ impl KindInfo {
         refusal: Refusal::Problem,
         page: 500,
         counts_generations: true,
+        is_external: false,
     };
 }
 

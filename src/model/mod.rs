@@ -1,6 +1,5 @@
 //! The nouns of the product. Nothing here does I/O.
 
-pub mod azure;
 mod cluster;
 mod coverage;
 mod effect;
@@ -29,7 +28,7 @@ pub use cluster::{Cluster, InstallDirectory, Role, Seen, Source};
 pub use coverage::{Coverage, Listing, Scope, Why};
 pub use effect::{Action, Count, Effect, When};
 pub use field::{Field, Fields, Flag, Int, Kept, Part, Partly, Text, Time, Whole};
-pub use finding::{Difference, Fault, Finding, Related, Severity, Subject};
+pub use finding::{Difference, Fault, Finding, Severity, Subject};
 pub use fix::{Fix, Op, Patch, Safety};
 pub use footprint::{Alteration, Footprint, Identity};
 pub use json::Json;

@@ -130,6 +130,17 @@ impl Object {
         }
     }
 
+    /// Names an object of an external kind. The id is its uid, and the last part is its name.
+    pub fn with_external_id(self, id: &str) -> Object {
+        let (parent, name) = id.rsplit_once('/').unwrap_or(("", id));
+        Object {
+            namespace: parent.to_owned(),
+            name: name.to_owned(),
+            uid: Some(id.to_owned()),
+            ..self
+        }
+    }
+
     pub fn in_cluster(self, cluster: &Arc<str>) -> Object {
         Object {
             cluster: cluster.clone(),
@@ -195,8 +206,11 @@ impl Object {
             .any(|mark| mark.marking != Marking::Cut && mark.path.overlaps(&path))
     }
 
-    /// `Kind namespace/name`.
+    /// `Kind namespace/name`, or the id of an external one.
     pub fn title(&self) -> String {
+        if self.kind.info().is_external {
+            return self.uid.clone().unwrap_or_default();
+        }
         let slash = if self.namespace.is_empty() { "" } else { "/" };
         format!(
             "{} {}{slash}{}",

@@ -1,9 +1,9 @@
 //! Everything that a run knows.
 
-use super::azure;
 use super::cluster::Cluster;
 use super::kind::Kind;
 use super::object::{Key, Obj, Object};
+use super::view::View;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -46,8 +46,8 @@ impl Problem {
 #[derive(Clone, Debug, Default)]
 pub struct World {
     pub clusters: Vec<Cluster>,
-    /// By id in lower case.
-    pub azure: BTreeMap<String, Arc<azure::Record>>,
+    /// The objects of external kinds, by id in lower case.
+    pub external: BTreeMap<String, Obj>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
 }
@@ -84,11 +84,21 @@ impl World {
         }
     }
 
-    pub fn add_azure(&mut self, records: impl IntoIterator<Item = azure::Record>) {
-        self.azure.extend(
-            records
-                .into_iter()
-                .map(|record| (record.id.to_lowercase(), Arc::new(record))),
-        );
+    /// The external resource with this id, in any letter case.
+    pub fn resource(&self, id: &str) -> Option<View<'_>> {
+        self.external.get(&id.to_lowercase()).map(View::of)
+    }
+
+    /// The external resources of a kind that were given, which need not be all.
+    pub fn resources(&self, kind: Kind) -> impl Iterator<Item = View<'_>> {
+        let all = self.external.values().map(View::of);
+        all.filter(move |resource| resource.kind() == kind)
+    }
+
+    pub fn add_external(&mut self, resources: impl IntoIterator<Item = Object>) {
+        for resource in resources {
+            let id = resource.uid.as_deref().unwrap_or_default().to_lowercase();
+            self.external.insert(id, Arc::new(resource));
+        }
     }
 }

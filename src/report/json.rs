@@ -4,7 +4,7 @@ use super::Report;
 use crate::audit::{self, Status};
 use crate::families::Verdict;
 use crate::model::printable::some_of;
-use crate::model::{self, Related, Severity};
+use crate::model::{self, Severity};
 use crate::store::baseline::SCHEMA_VERSION;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -275,6 +275,15 @@ fn reason(report: &Report, check: &audit::RuleResult) -> Option<String> {
 }
 
 fn reference(object: &model::Object) -> Reference {
+    if object.kind.info().is_external {
+        return Reference {
+            kind: object.kind.name().into(),
+            name: object.name.clone(),
+            id: object.uid.clone(),
+            file: object.origin.file.as_deref().map(str::to_owned),
+            ..Reference::default()
+        };
+    }
     Reference {
         cluster: Some(object.cluster.to_string()),
         api_version: Some(object.api_version.clone()),
@@ -289,16 +298,6 @@ fn reference(object: &model::Object) -> Reference {
 }
 
 fn finding(finding: &model::Finding) -> Finding {
-    let related = |related: &Related| match related {
-        Related::Object(object) => reference(object),
-        Related::Azure(record) => Reference {
-            kind: record.resource_type().into(),
-            name: record.name().into(),
-            id: Some(record.id.clone()),
-            file: record.file.clone(),
-            ..Reference::default()
-        },
-    };
     let patch = |patch: &model::Patch| Patch {
         object: reference(&patch.object),
         subresource: patch.subresource().map(str::to_owned),
@@ -327,7 +326,11 @@ fn finding(finding: &model::Finding) -> Finding {
         consequence: finding.consequence.clone(),
         remedy: finding.remedy.clone(),
         object: reference(&finding.object),
-        related: finding.related.iter().map(related).collect(),
+        related: finding
+            .related
+            .iter()
+            .map(|object| reference(object))
+            .collect(),
         differences: finding.differences.iter().map(difference).collect(),
         fixes: finding.fixes.iter().map(fix).collect(),
         shoot: finding.subject.shoot().map(str::to_owned),

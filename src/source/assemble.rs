@@ -127,7 +127,7 @@ fn add(
         world.problems.push(problem);
     }
     world.notes.extend(content.notes);
-    world.add_azure(content.azure);
+    world.add_external(content.azure);
     world.clusters.push(cluster);
 }
 

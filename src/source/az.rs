@@ -30,7 +30,7 @@ pub async fn add_records(world: &mut World, commands: BTreeSet<Vec<String>>, dea
                 } else {
                     azure::page(&reply).0
                 };
-                world.add_azure(
+                world.add_external(
                     resources
                         .iter()
                         .filter_map(|resource| azure::record(resource, None)),

@@ -2,12 +2,12 @@
 
 use super::etcd::Store;
 use crate::families::catalog;
-use crate::model::{Kind, Kinds, Object, Problem, azure};
+use crate::model::{Kind, Kinds, Object, Problem};
 
 #[derive(Default)]
 pub struct Content {
     pub objects: Vec<Object>,
-    pub azure: Vec<azure::Record>,
+    pub azure: Vec<Object>,
     /// Kinds of which it holds a typed list, even an empty one.
     pub listed: Kinds,
     /// Kinds whose objects came as the items of a list.

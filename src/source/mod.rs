@@ -3,7 +3,7 @@
 mod allow_list;
 mod assemble;
 pub mod az;
-mod azure;
+pub mod azure;
 mod content;
 mod copies;
 mod etcd;

@@ -3,6 +3,7 @@
 use crate::families::catalog;
 use crate::model::printable::pretty;
 use crate::model::{Cluster, Marking, Obj, Problem, World};
+use crate::source::azure;
 use crate::source::layout::dump_format::{
     ClusterEntry, FORMAT_VERSION, KindEntry, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
 };
@@ -34,9 +35,9 @@ pub fn write(world: &World, out: impl Write) -> anyhow::Result<()> {
             .map(|(number, cluster)| cluster_entry(number + 1, cluster))
             .collect(),
         azure: world
-            .azure
+            .external
             .values()
-            .map(|record| (**record).clone())
+            .map(|resource| azure::to_entry(resource))
             .collect(),
         problems: world.problems.iter().map(problem_entry).collect(),
         notes: world.notes.clone(),

@@ -2,10 +2,10 @@
 
 use super::IMAGE;
 use super::azure_side::scale_set;
+use super::record::{Plan, Record, Reference};
 use super::round_trip::{Controller, Image, same_reference};
 use crate::families::legacy::Missing;
 use crate::families::legacy::compare::version::{Version, name_and_tag};
-use crate::families::legacy::model::azure::{Plan, Record, Reference};
 use crate::families::legacy::model::{Cluster, Json, Kind, Obj, Path, World};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -26,15 +26,16 @@ pub struct Pool<'w> {
     pub replicas: u64,
     /// What keeps CAPZ from deleting stale machines.
     pub hold: Option<&'static str>,
-    pub scale_set: Option<&'w Arc<Record>>,
-    pub instances: Vec<&'w Arc<Record>>,
+    pub scale_set: Option<Arc<Record>>,
+    pub instances: Vec<Arc<Record>>,
 }
 
 pub fn analyse(world: &World) -> Vec<Pool<'_>> {
-    let mut instances: BTreeMap<String, Vec<&Arc<Record>>> = BTreeMap::new();
+    let mut instances: BTreeMap<String, Vec<Arc<Record>>> = BTreeMap::new();
     for record in world
-        .azure
+        .external
         .values()
+        .filter_map(Record::of)
         .filter(|record| !record.reference.is_empty())
     {
         if let Some(scale_set) = &record.scale_set {
@@ -103,6 +104,7 @@ pub fn analyse(world: &World) -> Vec<Pool<'_>> {
                     skips,
                 ),
                 instances: scale_set
+                    .as_ref()
                     .and_then(|set| instances.get(&set.id.to_lowercase()))
                     .cloned()
                     .unwrap_or_default(),

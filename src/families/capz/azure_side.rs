@@ -1,17 +1,18 @@
 //! Which of Azure's records is a pool's scale set, and how to get it if none is.
 
 use super::Pool;
+use super::record::Record;
 use crate::families::legacy::Missing;
-use crate::families::legacy::model::azure::Record;
 use crate::families::legacy::model::printable::shell_line;
 use crate::families::legacy::model::{Json, Obj, World};
 use std::sync::Arc;
 
-pub fn scale_set<'w>(world: &'w World, pool: &Obj, cluster: &str) -> Option<&'w Arc<Record>> {
+pub fn scale_set(world: &World, pool: &Obj, cluster: &str) -> Option<Arc<Record>> {
     if let Some(id) = pool.word("spec.providerID") {
         return world
-            .azure
-            .get(&id.trim_start_matches("azure://").to_lowercase());
+            .external
+            .get(&id.trim_start_matches("azure://").to_lowercase())
+            .and_then(Record::of);
     }
     let shortened = pool.text("spec.template.osDisk.osType") == "Windows" && pool.name.len() > 9;
     let name = pool
@@ -20,11 +21,15 @@ pub fn scale_set<'w>(world: &'w World, pool: &Obj, cluster: &str) -> Option<&'w 
         .filter(|_| shortened)
         .map_or(pool.name.clone(), |end| format!("win-{end}"));
     let tag = format!("sigs.k8s.io_cluster-api-provider-azure_cluster_{cluster}");
-    let mut named = world.azure.values().filter(|record| {
-        record.scale_set.is_none()
-            && record.name().eq_ignore_ascii_case(&name)
-            && record.tags.contains_key(&tag)
-    });
+    let mut named = world
+        .external
+        .values()
+        .filter_map(Record::of)
+        .filter(|record| {
+            record.scale_set.is_none()
+                && record.name().eq_ignore_ascii_case(&name)
+                && record.tags.contains_key(&tag)
+        });
     named.next().filter(|_| named.next().is_none())
 }
 
@@ -74,8 +79,8 @@ impl<'w> Pool<'w> {
             .collect()
     }
 
-    pub fn azure(&self) -> Result<&'w Arc<Record>, Missing> {
-        self.scale_set.ok_or_else(|| {
+    pub fn azure(&self) -> Result<Arc<Record>, Missing> {
+        self.scale_set.clone().ok_or_else(|| {
             let command = |words: &Vec<String>| format!("az {}", shell_line(words));
             let commands: Vec<String> = self.az_commands().iter().map(command).collect();
             let commands = if commands.is_empty() {

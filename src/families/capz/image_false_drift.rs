@@ -33,7 +33,10 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
         "CAPZ reads the image back from Azure in another form than the spec has",
     );
     let fixes = if pool.controller.has_old_converter()
-        || pool.scale_set.is_some_and(|set| set.plan.is_some())
+        || pool
+            .scale_set
+            .as_ref()
+            .is_some_and(|set| set.plan.is_some())
     {
         churn::fixes(pool, finding.severity)
     } else {

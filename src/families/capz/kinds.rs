@@ -49,6 +49,24 @@ pub const AZURE_POOL_MACHINE: Kind = Kind(&KindInfo {
     ..AZURE
 });
 
+const COMPUTE: KindInfo = KindInfo {
+    is_external: true,
+    ..KindInfo::EVIDENCE
+};
+
+pub const SCALE_SET: Kind = Kind(&KindInfo {
+    name: "Microsoft.Compute/virtualMachineScaleSets",
+    ..COMPUTE
+});
+pub const UNIFORM_VM: Kind = Kind(&KindInfo {
+    name: "Microsoft.Compute/virtualMachineScaleSets/virtualMachines",
+    ..COMPUTE
+});
+pub const FLEXIBLE_VM: Kind = Kind(&KindInfo {
+    name: "Microsoft.Compute/virtualMachines",
+    ..COMPUTE
+});
+
 crate::fields! {
     pub mod notes {
         PAUSED: Text = r#"metadata.annotations["cluster.x-k8s.io/paused"]"#;

@@ -4,6 +4,7 @@ mod analysis;
 mod azure_side;
 mod churn;
 pub mod kinds;
+mod record;
 mod redact;
 mod round_trip;
 

@@ -1,8 +1,8 @@
+use super::record::Record;
 use super::round_trip::{Controller, Form, read_back};
 use super::{IMAGE, Pool, churn};
 use crate::families::capz::Check;
 use crate::families::legacy::compare::patch;
-use crate::families::legacy::model::azure::Record;
 use crate::families::legacy::model::{Difference, Finding, Fix, Json, Obj, Path, Severity};
 use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::{Value, json};
@@ -32,7 +32,7 @@ const OWN_TAGS: [&str; 2] = [
 type Drift = (Difference, bool);
 
 fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
-    let scale_set = pool.azure()?;
+    let scale_set = &pool.azure()?;
     if pool.is_in_flight() {
         return Ok(());
     }
@@ -194,7 +194,7 @@ fn report(
     };
     outcome.report(
         finding
-            .azure(scale_set)
+            .related([&scale_set.object])
             .differences(drifts.into_iter().map(|drift| drift.0))
             .fixes([fix]),
     );

@@ -1,8 +1,8 @@
+use super::record::Record;
 use super::round_trip::{Form, Image, PLAN_FIELDS};
 use super::{IMAGE, Pool, churn};
 use crate::families::capz::Check;
 use crate::families::legacy::compare::patch;
-use crate::families::legacy::model::azure::Record;
 use crate::families::legacy::model::{Difference, Finding, Fix, Path, Severity};
 use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::json;
@@ -26,7 +26,7 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     let Some((image, declared)) = pool.image.zip(pool.declared_plan()) else {
         return Ok(());
     };
-    let scale_set = pool.azure()?;
+    let scale_set = &pool.azure()?;
     if pool.object.is_masked(IMAGE) {
         return Err("a pool's image is masked, or holds a variable".into());
     }
@@ -57,7 +57,7 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
             pool.object,
             summary,
         )
-        .azure(scale_set);
+        .related([&scale_set.object]);
         outcome.report(
             finding
                 .differences([difference(scale_set)])
@@ -87,10 +87,9 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
         let finding = finding
             .consequence("That VM is billed under another plan.")
             .remedy("Delete its AzureMachinePoolMachine, so that it is replaced.");
-        outcome.report(
-            odd.iter()
-                .fold(finding, |finding, instance| finding.azure(instance)),
-        );
+        outcome.report(odd.iter().fold(finding, |finding, instance| {
+            finding.related([&instance.object])
+        }));
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
+use super::record::Plan;
 use super::round_trip::{Form, Image, PLAN_FIELDS, plan_in, private_gallery};
 use super::{IMAGE, Pool, churn};
 use crate::families::capz::Check;
 use crate::families::legacy::compare::patch;
-use crate::families::legacy::model::azure::Plan;
 use crate::families::legacy::model::{Difference, Finding, Fix, Json, Path, Severity};
 use crate::families::legacy::{Decided, Explanation, Outcome, Rule};
 use serde_json::{Value, json};
@@ -26,7 +26,7 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     if pool.declared_plan().is_some() || (pool.image.is_none() && pool.object.has(IMAGE)) {
         return Ok(());
     }
-    let scale_set = pool.azure()?;
+    let scale_set = &pool.azure()?;
     let Some(plan) = &scale_set.plan else {
         return Ok(());
     };
@@ -52,7 +52,7 @@ fn check(pool: &Pool, outcome: &mut Outcome) -> Decided {
     };
     outcome.report(
         finding
-            .azure(scale_set)
+            .related([&scale_set.object])
             .differences([difference])
             .fixes(same.and_then(|image| restore_plan(pool, image, plan))),
     );

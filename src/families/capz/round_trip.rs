@@ -1,9 +1,9 @@
 //! CAPZ's round trip, by version: from the spec to a request, from Azure's reply back to a spec, and the comparison.
 
+use super::record::{Plan, Reference};
 use crate::families::legacy::compare::unset;
 use crate::families::legacy::compare::version::Version;
 use crate::families::legacy::model::Json;
-use crate::families::legacy::model::azure::{Plan, Reference};
 use serde_json::{Value, json};
 
 /// The controller's version. An unknown one behaves as the newest release that was read.

@@ -8,8 +8,8 @@ use crate::families::catalog;
 use crate::model::{
     Cluster, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance, Source,
 };
-use crate::source::ClusterInput;
 use crate::source::content::Content;
+use crate::source::{ClusterInput, azure};
 use std::collections::BTreeMap;
 
 pub const LAYOUT: Layout = Layout {
@@ -119,7 +119,11 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
         .iter_mut()
         .for_each(|draft| draft.content.damaged.extend(&rest.content.damaged));
     drafts[0].content.absorb(Content {
-        azure: manifest.azure,
+        azure: manifest
+            .azure
+            .iter()
+            .filter_map(azure::from_entry)
+            .collect(),
         notes: manifest.notes,
         ..Content::default()
     });

@@ -2,7 +2,7 @@
 //!
 //! Version 2 tells a kind that files only implied from one that was listed.
 
-use crate::model::{Coverage, Listing, Role, Why, azure};
+use crate::model::{Coverage, Listing, Role, Why};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +17,7 @@ pub struct Manifest {
     pub format_version: u64,
     pub written_by: String,
     pub clusters: Vec<ClusterEntry>,
-    pub azure: Vec<azure::Record>,
+    pub azure: Vec<serde_json::Value>,
     pub problems: Vec<ProblemEntry>,
     pub notes: Vec<String>,
 }

@@ -37,7 +37,7 @@ fn skipping_by_path_and_by_bytes_finds_what_reading_everything_finds() {
                     .map(|object| (object.key(), object.origin.place(), object.to_value()));
                 (
                     objects.collect::<Vec<_>>(),
-                    world.azure.clone(),
+                    world.external.clone(),
                     world.problems.clone(),
                 )
             });

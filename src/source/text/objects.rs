@@ -4,9 +4,9 @@ use super::fragment::{Fragment, ParseError, Role};
 use super::lists::CUT_LIST;
 use super::{Request, filter};
 use crate::families::catalog;
-use crate::model::{Json, Kind, Object, Origin, Problem, azure, limits};
+use crate::model::{Json, Kind, Object, Origin, Problem, limits};
 use crate::source::content::Content;
-use crate::source::{azure as azure_shapes, sanitize};
+use crate::source::{azure, sanitize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -27,7 +27,7 @@ pub enum Entry {
         object: Box<Object>,
         deleted: bool,
     },
-    Azure(Box<azure::Record>),
+    Azure(Box<Object>),
     Listed(Kind),
     Damage(Problem),
     /// A problem that hides no Kubernetes object.
@@ -282,11 +282,11 @@ impl Finder<'_> {
     }
 
     fn azure(&mut self, document: &Value, line: usize) {
-        let (resources, more) = azure_shapes::page(document);
+        let (resources, more) = azure::page(document);
         let before = self.entries.len();
-        let records = resources.iter().filter_map(|resource| {
-            azure_shapes::record(resource, self.request.origin.file.as_deref())
-        });
+        let records = resources
+            .iter()
+            .filter_map(|resource| azure::record(resource, self.request.origin.file.as_deref()));
         self.entries
             .extend(records.map(|record| Entry::Azure(Box::new(record))));
         if more && self.entries.len() > before {

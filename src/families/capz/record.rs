@@ -23,8 +23,6 @@ impl Plan {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Record {
     pub id: String,
     /// For an instance, the id of its scale set.
@@ -34,7 +32,7 @@ pub struct Record {
     pub reference: Reference,
     pub zones: Vec<String>,
     pub tags: BTreeMap<String, String>,
-    pub file: Option<String>,
+    pub object: crate::model::Obj,
 }
 
 impl Record {
@@ -42,13 +40,19 @@ impl Record {
         self.id.rsplit('/').next().unwrap_or_default()
     }
 
-    pub fn resource_type(&self) -> &'static str {
-        match &self.scale_set {
-            None => "Microsoft.Compute/virtualMachineScaleSets",
-            Some(_) if self.id.to_lowercase().contains("/virtualmachinescalesets/") => {
-                "Microsoft.Compute/virtualMachineScaleSets/virtualMachines"
-            }
-            Some(_) => "Microsoft.Compute/virtualMachines",
-        }
+    pub fn of(object: &crate::model::Obj) -> Option<std::sync::Arc<Record>> {
+        let value = object.to_value();
+        Some(std::sync::Arc::new(Record {
+            id: object.uid.clone()?,
+            scale_set: value["virtualMachineScaleSet"]["id"]
+                .as_str()
+                .map(str::to_owned),
+            size: value["sku"]["name"].as_str().map(str::to_owned),
+            plan: serde_json::from_value(value["plan"].clone()).ok()?,
+            reference: serde_json::from_value(value["imageReference"].clone()).ok()?,
+            zones: serde_json::from_value(value["zones"].clone()).ok()?,
+            tags: serde_json::from_value(value["tags"].clone()).ok()?,
+            object: object.clone(),
+        }))
     }
 }
