@@ -1,7 +1,7 @@
 //! A pattern of the path grammar, bound to documents: it may pick a list's entry by its content.
 
 use super::unset::is_unset;
-use crate::model::{Json, Path, grammar};
+use crate::model::{Json, Known, Partial, Path, grammar};
 use serde_json::{Value, json};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +83,40 @@ impl Pattern {
                 Hop::Every | Hop::EachBy(_) => path.index(0),
             }
         })
+    }
+
+    /// The same, unless the entry that it picks depends on a value that is not known.
+    pub fn known_path(&self, document: &Partial) -> Known<Path> {
+        for (position, hop) in self.0.iter().enumerate() {
+            let (Hop::Having(field, _) | Hop::Lacking(field)) = hop else {
+                continue;
+            };
+            let entry = Pattern(self.0[..=position].to_vec()).path(&document.value);
+            if entry.get(&document.value).is_some() {
+                document.at(&entry.key(field))?;
+                continue;
+            }
+            let list = Pattern(self.0[..position].to_vec()).path(&document.value);
+            for index in 0..list.read(&document.value).items("").len() {
+                document.at(&list.index(index).key(field))?;
+            }
+        }
+        Ok(self.path(&document.value))
+    }
+
+    /// The value, if it and the way to it are known.
+    pub fn known<'d>(&self, document: &'d Partial) -> Known<&'d Value> {
+        document.at(&self.known_path(document)?)
+    }
+
+    /// [`Pattern::keys`], and one more if a mask may hide an entry. Reading at that one fails.
+    pub fn possible_keys(&self, document: &Partial) -> Vec<Value> {
+        let mut keys = self.keys(&document.value);
+        let stand_in = Value::from(0);
+        if self.wildcard().is_some() && self.for_key(&stand_in).known(document).is_err() {
+            keys.push(stand_in);
+        }
+        keys
     }
 
     /// Every path that the place stands for in this document.

@@ -48,8 +48,38 @@ pub struct InstallDirectory {
     pub state: Option<Vec<Obj>>,
     /// Objects that a second file defines again.
     pub duplicates: Vec<Obj>,
+    /// The objects in `cluster-api/machines/`, by kind and name.
+    pub builds_from: BTreeSet<(Kind, String)>,
     pub has_user_data_secret: bool,
     pub has_install_config: bool,
+    /// The directory itself was given, and not only some of its folders or files.
+    pub is_whole: bool,
+    /// No file of `openshift/` was left out.
+    pub has_all_of_openshift: bool,
+}
+
+impl InstallDirectory {
+    pub fn has_state(&self) -> bool {
+        self.state.is_some()
+    }
+
+    /// The object as the installer last saved it, if the state file has it.
+    pub fn saved_copy(&self, object: View) -> Option<View<'_>> {
+        let mut copies = self.state.iter().flatten().map(View::of);
+        copies.find(|copy| copy.kind() == object.kind() && copy.name() == object.name())
+    }
+
+    /// The second definitions of the objects of this name.
+    pub fn duplicates_of(&self, name: &str) -> impl Iterator<Item = View<'_>> {
+        let all = self.duplicates.iter().map(View::of);
+        all.filter(move |copy| copy.name() == name)
+    }
+
+    /// Whether the object is among those that the installer builds instances from.
+    pub fn builds_from(&self, object: View) -> bool {
+        self.builds_from
+            .contains(&(object.kind(), object.name().to_owned()))
+    }
 }
 
 /// One cluster, from one source or several.

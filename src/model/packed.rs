@@ -196,7 +196,7 @@ fn write_container(tag: u8, out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>)) 
 }
 
 /// One value of a document, with all that is below it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Node<'p>(&'p [u8]);
 
 /// What a node is.

@@ -237,6 +237,12 @@ impl<'w> View<'w> {
         Missing::Malformed(self.here())
     }
 
+    /// Equal for two views that are written alike, so that one answer can serve both. It is no
+    /// comparison: two masks may be written alike too.
+    pub fn spelling(self) -> impl std::hash::Hash + Eq + 'w {
+        self.node
+    }
+
     /// The whole object that this is a part of.
     pub fn holder(self) -> View<'w> {
         View::of(self.object)

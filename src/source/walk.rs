@@ -69,7 +69,7 @@ pub fn read_filtered(
             .map(|input| input.path.display().to_string())
             .collect();
         let found: Found = reader.finish();
-        for mut draft in layout::recognise(found, filter.wanted(), &places.join(", ")) {
+        for mut draft in layout::recognise(found, filter.wanted(), &places) {
             // Of a dump that holds all three clusters of a move, each flag takes its own.
             if first.role.is_some()
                 && draft

@@ -1,14 +1,20 @@
-//! An `openshift-install` directory. Only the files that the installer reads back are objects of the cluster.
+//! An `openshift-install` directory, or a part of one. Only the files that the installer reads back
+//! are objects of the cluster.
 
 use super::{Dump, Handling, Layout, Marker, Steps};
 use crate::families::catalog;
+use crate::families::common::machine_api::MACHINE;
 use crate::model::printable::some_of;
-use crate::model::{InstallDirectory, Json, Kind, Obj, Object, Origin, Problem};
+use crate::model::{
+    Coverage, InstallDirectory, Json, Kinds, Listing, Obj, Object, Origin, Problem,
+};
 use crate::source::ClusterInput;
 use crate::source::content::File;
 use crate::source::text::{self, Filter};
 use base64::prelude::*;
 use serde_json::Value;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 pub const LAYOUT: Layout = Layout {
     name: "install-directory",
@@ -21,30 +27,35 @@ pub const LAYOUT: Layout = Layout {
             Handling::Text
         }
     },
-    read,
+    read: read_whole,
 };
 
 pub const STATE: &str = ".openshift_install_state.json";
+const MANIFEST_PREFIX: &str = "99_openshift-cluster-api_";
 const USER_DATA: &str = "99_openshift-cluster-api_master-user-data-secret.yaml";
 
 /// Whether `-f` with this folder would find an install directory.
 pub fn is_at(folder: &std::path::Path) -> bool {
-    [
-        STATE,
-        "cluster-api/machines",
-        &format!("openshift/{USER_DATA}"),
-    ]
-    .iter()
-    .any(|marker| folder.join(marker).exists())
+    let mut manifests = folder
+        .join("openshift")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    folder.join(STATE).exists()
+        || folder.join("cluster-api/machines").exists()
+        || manifests.any(|file| {
+            file.file_name()
+                .to_string_lossy()
+                .starts_with(MANIFEST_PREFIX)
+        })
 }
 
 fn root(steps: Steps) -> Option<usize> {
     match steps {
         [root @ .., STATE] | [root @ .., "cluster-api", "machines"] => Some(root.len()),
         [root @ .., "cluster-api", "machines", _] => Some(root.len()),
-        [root @ .., "openshift", name] if name.starts_with("99_openshift-cluster-api_") => {
-            Some(root.len())
-        }
+        [root @ .., "openshift", name] if name.starts_with(MANIFEST_PREFIX) => Some(root.len()),
         _ => None,
     }
 }
@@ -60,62 +71,169 @@ fn is_read_back(steps: Steps) -> bool {
         .any(|ending| name.ends_with(ending))
 }
 
-fn read(mut dump: Dump) -> Vec<ClusterInput> {
-    let mut install = InstallDirectory {
-        has_user_data_secret: dump.find(&["openshift", USER_DATA]).is_some(),
-        has_install_config: dump.find(&["install-config.yaml"]).is_some(),
-        ..InstallDirectory::default()
-    };
-    if let Some(file) = dump.find(&[STATE]) {
-        install.state = file.content.raw.take().and_then(|raw| state_copies(&raw));
-        if install.state.is_none() {
-            file.content.problems.push(Problem::in_file(
-                &file.spot.shown,
-                None,
-                "the installer's state file is damaged, so edits cannot be told from what it generated",
-            ));
+/// Takes out the files of each argument that is, or lies in, the `openshift/` or `cluster-api/` of
+/// an install directory. Its `manifests/` and its state file join them, if they are given too.
+pub fn take_parts(
+    files: &mut Vec<File>,
+    arguments: &[String],
+    wanted: &Kinds,
+) -> Vec<ClusterInput> {
+    let given: Vec<PathBuf> = arguments.iter().flat_map(std::fs::canonicalize).collect();
+    let mut directories: BTreeMap<PathBuf, Vec<Part>> = BTreeMap::new();
+    for part in arguments.iter().filter_map(|argument| Part::of(argument)) {
+        if !given.iter().any(|path| part.directory.starts_with(path)) {
+            directories
+                .entry(part.directory.clone())
+                .or_default()
+                .push(part);
         }
     }
-    let is_unread = |file: &&File| {
-        !is_read_back(&Dump::steps(&dump.root, file))
-            && file
-                .content
-                .objects
-                .iter()
-                .any(|object| object.kind.info().subject)
+    directories.retain(|_, parts| parts.iter().any(Part::describes_masters));
+
+    let mut drafts = Vec::new();
+    for parts in directories.into_values() {
+        let mut dump = Dump {
+            format: LAYOUT.name,
+            wanted,
+            root: parts[0].shown_root(),
+            files: Vec::new(),
+        };
+        for part in &parts {
+            for mut file in files.extract_if(.., |file| part.rest_of(file).is_some()) {
+                let rest = part.rest_of(&file).unwrap_or_default();
+                file.spot.shown = format!("{}{}{rest}", dump.root, part.steps.join("/"));
+                file.spot.start = dump.root.len();
+                dump.files.push(file);
+            }
+        }
+        let known = InstallDirectory {
+            has_all_of_openshift: parts.iter().any(|part| part.steps == ["openshift"]),
+            ..InstallDirectory::default()
+        };
+        drafts.push(read(dump, known));
+    }
+    drafts
+}
+
+/// An argument that names something inside an install directory.
+struct Part<'a> {
+    argument: &'a str,
+    directory: PathBuf,
+    /// From the directory to what the argument names.
+    steps: Vec<String>,
+}
+
+impl<'a> Part<'a> {
+    fn of(argument: &'a str) -> Option<Part<'a>> {
+        let path = std::fs::canonicalize(argument).ok()?;
+        let directory = path.ancestors().find_map(|inner| {
+            let name = inner.file_name()?.to_str()?;
+            let is_read = ["openshift", "cluster-api", "manifests", STATE].contains(&name);
+            inner.parent().filter(|folder| is_read && is_at(folder))
+        })?;
+        let steps = path.strip_prefix(directory).ok()?.iter();
+        Some(Part {
+            argument: argument.trim_end_matches(std::path::is_separator),
+            directory: directory.to_owned(),
+            steps: steps.map(|step| step.to_string_lossy().into()).collect(),
+        })
+    }
+
+    fn describes_masters(&self) -> bool {
+        matches!(self.steps[0].as_str(), "openshift" | "cluster-api")
+    }
+
+    /// The directory as the user would write it, with its final separator.
+    fn shown_root(&self) -> String {
+        match self.argument.strip_suffix(&self.steps.join("/")) {
+            Some(root) => root.to_owned(),
+            None => format!("{}/", self.directory.display()),
+        }
+    }
+
+    /// What follows the argument in the path of a file that it led to.
+    fn rest_of<'f>(&self, file: &'f File) -> Option<&'f str> {
+        let rest = file.spot.shown.strip_prefix(self.argument)?;
+        (rest.is_empty() || rest.starts_with('/')).then_some(rest)
+    }
+}
+
+fn read_whole(dump: Dump) -> Vec<ClusterInput> {
+    let known = InstallDirectory {
+        is_whole: true,
+        has_all_of_openshift: true,
+        ..InstallDirectory::default()
     };
-    let unread = some_of(
-        dump.files
-            .iter()
-            .filter(is_unread)
-            .map(|file| &file.spot.shown),
-        3,
-    );
+    vec![read(dump, known)]
+}
+
+/// `install` says how much of the directory was given.
+fn read(mut dump: Dump, mut install: InstallDirectory) -> ClusterInput {
+    install.has_user_data_secret = dump.find(&["openshift", USER_DATA]).is_some();
+    install.has_install_config = dump.find(&["install-config.yaml"]).is_some();
+    install.state = dump.find(&[STATE]).and_then(read_state);
+
+    let (mut unread, mut has_openshift) = (Vec::new(), false);
+    for file in &dump.files {
+        let steps = Dump::steps(&dump.root, file);
+        let mut objects = file.content.objects.iter();
+        has_openshift |= matches!(steps[..], ["openshift", _]);
+        if !is_read_back(&steps) {
+            if objects.any(|object| object.kind.info().subject) {
+                unread.push(file.spot.shown.clone());
+            }
+        } else if matches!(steps[..], ["cluster-api", "machines", _]) {
+            let names = objects.map(|object| (object.kind, object.name.clone()));
+            install.builds_from.extend(names);
+        }
+    }
     dump.retain(|steps| steps == [STATE] || is_read_back(steps));
+
     let mut draft = dump.into_editable_input();
     if !unread.is_empty() {
         draft.content.notes.push(format!(
-            "not judged, because the installer does not read them back: {unread}"
+            "not judged, because the installer does not read them back: {}",
+            some_of(unread, 3)
         ));
     }
-    let mut objects: Vec<Object> = Vec::new();
-    for object in std::mem::take(&mut draft.content.objects) {
-        let is_machine =
-            object.kind.name().ends_with("Machine") && !object.name.ends_with("-bootstrap");
-        match is_machine
-            && objects
-                .iter()
-                .any(|first| first.kind == object.kind && first.name == object.name)
-        {
-            true => install
-                .duplicates
-                .push(object.in_cluster(&draft.cluster.name).into()),
-            false => objects.push(object),
-        }
+    if !install.is_whole {
+        draft.coverage = Coverage::Implied;
     }
-    draft.content.objects = objects;
+    if has_openshift && install.has_all_of_openshift {
+        let listed = Listing::of(Coverage::Listed);
+        draft.cluster.listings.insert(MACHINE, listed);
+    }
+    install.duplicates = take_duplicates(&mut draft);
     draft.cluster.install = Some(install);
-    vec![draft]
+    draft
+}
+
+/// A machine that a second file defines again is a finding here, not a problem of reading.
+fn take_duplicates(draft: &mut ClusterInput) -> Vec<Obj> {
+    let mut first_origins = BTreeMap::new();
+    let is_duplicate = |object: &mut Object| {
+        if !object.kind.name().ends_with("Machine") || object.name.ends_with("-bootstrap") {
+            return false;
+        }
+        let first = first_origins.entry((object.kind, object.name.clone()));
+        *first.or_insert_with(|| object.origin.clone()) != object.origin
+    };
+    let duplicates = draft.content.objects.extract_if(.., is_duplicate);
+    duplicates
+        .map(|object| object.in_cluster(&draft.cluster.name).into())
+        .collect()
+}
+
+fn read_state(file: &mut File) -> Option<Vec<Obj>> {
+    let copies = file.content.raw.take().and_then(|raw| state_copies(&raw));
+    if copies.is_none() {
+        file.content.problems.push(Problem::in_file(
+            &file.spot.shown,
+            None,
+            "the installer's state file is damaged, so edits cannot be told from what it generated",
+        ));
+    }
+    copies
 }
 
 /// The state file also holds private keys and the pull secret. Only these three lists are decoded.
@@ -129,7 +247,7 @@ fn state_copies(raw: &[u8]) -> Option<Vec<Obj>> {
         .iter()
         .chain([&master["ControlPlaneMachineSet"]])
         .chain(capi.items("FileList"));
-    let filter = Filter::new(&catalog::kinds().clone());
+    let filter = Filter::new(catalog::kinds());
     let request = text::Request {
         filter: &filter,
         origin: Origin::default(),

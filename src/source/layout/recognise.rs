@@ -1,6 +1,6 @@
 //! Sorts the files that were read into dumps, by the layouts' markers.
 
-use super::{Dump, LAYOUTS, Marker, PLAIN, Steps, helm, is_junk, must_gather};
+use super::{Dump, LAYOUTS, Marker, PLAIN, Steps, helm, install, is_junk, must_gather};
 use crate::model::{Coverage, Kinds};
 use crate::source::ClusterInput;
 use crate::source::content::{Content, File, InputPath};
@@ -39,9 +39,10 @@ impl Roots {
 pub fn recognise(
     Found { mut files, roots }: Found,
     wanted: &Kinds,
-    place: &str,
+    arguments: &[String],
 ) -> Vec<ClusterInput> {
     helm::leave_out_templates(&mut files);
+    let mut drafts = install::take_parts(&mut files, arguments, wanted);
     let (mut dumps, rest) = sort(files, roots);
     let loose = pass_on_damage(rest, &mut dumps);
     let read = |((root, position), files): ((String, usize), _)| {
@@ -52,7 +53,7 @@ pub fn recognise(
             files,
         })
     };
-    let mut drafts: Vec<ClusterInput> = dumps.into_iter().flat_map(read).collect();
+    drafts.extend(dumps.into_iter().flat_map(read));
     let mut pooled = Dump {
         format: PLAIN.name,
         wanted,
@@ -66,7 +67,7 @@ pub fn recognise(
         .cluster
         .sources
         .iter_mut()
-        .for_each(|source| source.place = place.to_owned());
+        .for_each(|source| source.place = arguments.join(", "));
     match drafts.first_mut() {
         Some(first) if pooled.content.objects.is_empty() && pooled.content.problems.is_empty() => {
             first.content.absorb(pooled.content)

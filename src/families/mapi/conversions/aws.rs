@@ -177,7 +177,7 @@ impl Conversion<Context> for Market {
         let market = document.word("marketType").unwrap_or(if options.is_null() {
             "OnDemand"
         } else {
-            "InputPath"
+            "Spot"
         });
         Reading::of(&json!({"marketType": market, "maxPrice": options["maxPrice"]}))
     }
@@ -191,11 +191,11 @@ impl Conversion<Context> for Market {
     ) -> Option<()> {
         let market = value.text("marketType");
         let implied =
-            matches!(market, "InputPath" | "OnDemand") && document.word("marketType").is_none();
+            matches!(market, "Spot" | "OnDemand") && document.word("marketType").is_none();
         put(document, "marketType", (!implied).then_some(market));
         let options = match value.word("maxPrice") {
             Some(price) => json!({ "maxPrice": price }),
-            None if market == "InputPath" => json!({}),
+            None if market == "Spot" => json!({}),
             None => Value::Null,
         };
         written(document, place, options)
