@@ -2,7 +2,7 @@
 
 use super::diff;
 use crate::model::{
-    Field, Json, Obj, Object, Op, Patch, Path, Provenance, Step, View, World, mask,
+    Cluster, Field, Json, Obj, Object, Op, Patch, Path, Provenance, Step, View, World, mask,
 };
 use serde_json::{Value, json};
 
@@ -37,6 +37,15 @@ pub fn world_after(world: &World, patches: &[Patch]) -> World {
         world.put(object);
     }
     world
+}
+
+/// One cluster as it would be after the patches.
+pub fn cluster_after(cluster: &Cluster, patches: &[Patch]) -> Cluster {
+    let mut cluster = cluster.clone();
+    for object in patches.iter().filter_map(patched) {
+        cluster.put(object);
+    }
+    cluster
 }
 
 /// Whether the patch writes a mask, or overwrites a value that is not known.

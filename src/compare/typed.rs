@@ -45,6 +45,14 @@ impl Type {
         }
     }
 
+    pub fn is_collection(&self) -> bool {
+        matches!(self.shape, Shape::List | Shape::Map)
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.shape == Shape::String
+    }
+
     fn is_nilable(&self) -> bool {
         self.pointer
             || matches!(

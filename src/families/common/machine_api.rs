@@ -1,6 +1,7 @@
 //! What the two OpenShift families both know of the Machine API.
 
 use super::kubernetes::NODE;
+use crate::compare::version::Version;
 use crate::model::{
     BuiltInList, Cluster, Intake, Kind, KindInfo, Known, Reach, Scope, View, conditions,
 };
@@ -11,6 +12,7 @@ pub const HOME: Scope = Scope::MeantFor(NAMESPACE);
 
 pub const CLUSTER_LABEL: &str = "machine.openshift.io/cluster-api-cluster";
 pub const ROLE_LABEL: &str = "machine.openshift.io/cluster-api-machine-role";
+pub const TYPE_LABEL: &str = "machine.openshift.io/cluster-api-machine-type";
 pub const ZONE_LABEL: &str = "machine.openshift.io/zone";
 
 const MACHINE_API: KindInfo = KindInfo {
@@ -99,6 +101,7 @@ crate::fields! {
 
     pub mod infrastructure {
         ID: Text = "status.infrastructureName";
+        AWS_REGION: Text = "status.platformStatus.aws.region";
     }
 
     pub mod cluster_version {
@@ -130,4 +133,40 @@ pub fn is_master(machine: View) -> Known<bool> {
         machine.label(ROLE_LABEL)?,
         Some("master" | "control-plane")
     ))
+}
+
+/// The Infrastructure. None if it was never given.
+pub fn cluster_infrastructure(cluster: &Cluster) -> Known<Option<View<'_>>> {
+    cluster.given(INFRASTRUCTURE, "", "cluster")
+}
+
+/// The ClusterVersion. None if it was never given.
+pub fn version_object(cluster: &Cluster) -> Known<Option<View<'_>>> {
+    let (versions, hidden) = cluster.seen(CLUSTER_VERSION, Scope::Everywhere).split();
+    match versions.first() {
+        Some(version) => Ok(Some(*version)),
+        None => hidden.map_or(Ok(None), Err),
+    }
+}
+
+/// The release's major and minor number. An install directory has them only in the channel.
+pub fn release(cluster: &Cluster) -> Known<Option<Version>> {
+    let Some(object) = version_object(cluster)? else {
+        return Ok(None);
+    };
+    let mut version = object
+        .get(cluster_version::DESIRED)?
+        .and_then(Version::parse);
+    if version.is_none() {
+        let channel = object.get(cluster_version::CHANNEL)?.unwrap_or_default();
+        version = channel.rsplit('-').next().and_then(Version::parse);
+    }
+    Ok(version.map(|Version(major, minor, _)| Version(major, minor, 0)))
+}
+
+/// The object as the installer generated it, if its state file is there and has it.
+pub fn state_copy<'w>(cluster: &'w Cluster, object: View) -> Option<View<'w>> {
+    let copies = cluster.install.as_ref()?.state.as_ref()?;
+    let mut copies = copies.iter().map(View::of);
+    copies.find(|copy| copy.kind() == object.kind() && copy.name() == object.name())
 }

@@ -1,4 +1,7 @@
-//! Kinds that several families read.
+//! Kinds and behaviour that several families share.
 
 pub mod kubernetes;
 pub mod machine_api;
+pub mod masters;
+pub mod nodes;
+pub mod provider_spec;

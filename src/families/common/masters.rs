@@ -1,0 +1,88 @@
+//! Which Machines are a control plane's masters, and whether the input shows them all.
+
+use super::machine_api::{HOME, MACHINE, NAMESPACE, control_plane_set, is_master, set};
+use crate::compare::selector;
+use crate::model::{Cluster, Coverage, Known, View, known};
+
+/// The masters that the input shows.
+#[derive(Clone)]
+pub struct Roster<'w> {
+    /// By name. Deleting and failed ones are among them.
+    pub masters: Vec<View<'w>>,
+    /// Fails if a Machine's labels are masked.
+    pub decided: Known<()>,
+    /// Fails if there may be more, for that reason or any other.
+    pub complete: Known<()>,
+}
+
+impl<'w> Roster<'w> {
+    /// As the control plane machine set operator finds them.
+    pub fn selected_by(cluster: &'w Cluster, set: View<'w>) -> Roster<'w> {
+        Roster::of(cluster, Some(set), |machine| selects(set, machine))
+    }
+
+    /// By their role label. The set, if there is one, only counts them.
+    pub fn by_role(cluster: &'w Cluster, set: Option<View<'w>>) -> Roster<'w> {
+        Roster::of(cluster, set, is_master)
+    }
+
+    fn of(
+        cluster: &'w Cluster,
+        set: Option<View<'w>>,
+        belongs: impl Fn(View) -> Known<bool>,
+    ) -> Roster<'w> {
+        let (machines, hidden) = cluster.seen(MACHINE, HOME).split();
+        let mut masters = Vec::new();
+        let mut decided = Ok(());
+        for machine in machines {
+            match belongs(machine) {
+                Ok(true) => masters.push(machine),
+                Ok(false) => {}
+                Err(missing) => decided = decided.and(Err(missing)),
+            }
+        }
+        masters.sort_by_key(|master| master.name());
+        let counted = hidden.map_or_else(|| holds_all(cluster, set, masters.len()), Err);
+        Roster {
+            masters,
+            complete: decided.clone().and(counted),
+            decided,
+        }
+    }
+}
+
+fn holds_all(cluster: &Cluster, set: Option<View>, found: usize) -> Known<()> {
+    let coverage = cluster.coverage(MACHINE, HOME);
+    if coverage == Coverage::Listed {
+        return Ok(());
+    }
+    let Some(set) = set else {
+        return cluster.covers(MACHINE, HOME);
+    };
+    let (counted, counted_by) = match set.get(set::COUNTED)? {
+        Some(counted) => (counted, set.place(set::COUNTED)),
+        None if coverage == Coverage::Implied && cluster.came_as_list(MACHINE) => return Ok(()),
+        None => (replicas(set)?, set.place(set::REPLICAS)),
+    };
+    let counted = usize::try_from(counted).unwrap_or_default();
+    cluster.holds_counted(MACHINE, found, counted, counted_by)
+}
+
+/// The set's `spec.replicas`, or its default.
+pub fn replicas(set: View) -> Known<i64> {
+    Ok(set.get(set::REPLICAS)?.unwrap_or(3))
+}
+
+pub fn selects(set: View, machine: View) -> Known<bool> {
+    selector::matches(set.get(set::SELECTOR)?, machine)
+}
+
+/// Whether the Machine has a master's role label, or the set selects it.
+pub fn is_control_plane(cluster: &Cluster, machine: View) -> Known<bool> {
+    if !matches!(machine.namespace(), NAMESPACE | "") {
+        return Ok(false);
+    }
+    let is_selected = control_plane_set(cluster)
+        .and_then(|set| set.map_or(Ok(false), |set| selects(set, machine)));
+    known::any([is_master(machine), is_selected])
+}
