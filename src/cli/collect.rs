@@ -2,6 +2,7 @@ use super::{connection, inputs, load, terminal};
 use crate::audit::{Options, Selection, audit};
 use crate::model::printable::{count, printable};
 use crate::report::problem_line;
+use crate::source::Extras;
 use crate::store::dump;
 use anyhow::{Context, anyhow, bail};
 use std::path::{Path, PathBuf};
@@ -33,7 +34,8 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
-        let sources = self.inputs.resolve(&self.connection)?;
+        let mut sources = self.inputs.resolve(&self.connection)?;
+        sources.extras = Extras::history();
         let batch = self.inputs.batch();
         let options = Options {
             selection: Selection::new(batch.is_some(), &[], &[]).map_err(|why| anyhow!(why))?,

@@ -4,9 +4,9 @@ use super::{completion, connection, load};
 use crate::families::Batch;
 use crate::model::{Role, World};
 use crate::report::Invocation;
-use crate::source::Input;
 use crate::source::layout::install;
 use crate::source::live::{Kubeconfigs, Target};
+use crate::source::{Extras, Input};
 use anyhow::{anyhow, bail};
 use clap_complete::ArgValueCompleter;
 use std::collections::{BTreeMap, BTreeSet};
@@ -104,6 +104,7 @@ pub struct Sources {
     pub invocation: Invocation,
     /// No input was named, so the current context is read.
     pub is_bare: bool,
+    pub extras: Extras,
 }
 
 /// Each kubeconfig is read once, and only if it is needed: it may be a pipe.
@@ -138,6 +139,7 @@ pub fn resolve(
         targets: Vec::new(),
         namespaces: scope.iter().cloned().collect(),
         scope,
+        extras: Extras::default(),
         invocation: Invocation {
             shoots: migration.shoot.clone(),
             directory: std::env::current_dir().unwrap_or_default(),

@@ -46,7 +46,7 @@ pub async fn load(
             "{spinner} reading {wide_bar} {decimal_bytes} of {decimal_total_bytes}",
             0,
         );
-        drafts = source::read_inputs(&sources.paths, file_kinds, &progress);
+        drafts = source::read_inputs(&sources.paths, file_kinds, &sources.extras, &progress);
     }
     let connected = live::connect(sources.targets.clone(), flags.parallel.get()).await;
     let options = live::ReadOptions {

@@ -88,6 +88,8 @@ pub struct Effect {
     pub summary: String,
     /// Machines are drained, although they stay.
     pub drains: bool,
+    /// The change starts it anew, even if the like was due without it.
+    pub is_restarted: bool,
     /// What someone who did not mean it can do instead, as a sentence.
     pub advice: Option<&'static str>,
     /// For `Unknown`: the evidence that would settle it.
@@ -113,6 +115,7 @@ impl Effect {
             because: Vec::new(),
             summary: summary.into(),
             drains: false,
+            is_restarted: false,
             advice: None,
             missing: None,
         }

@@ -1,5 +1,6 @@
 //! One Kubernetes object, and where it came from. Rules see it only through a `View`.
 
+use super::history::{History, Original};
 use super::json::Json;
 use super::kind::Kind;
 use super::packed::{Mark, Marking, Packed};
@@ -57,6 +58,8 @@ pub struct Object {
     pub origin: Origin,
     /// Equal copies in other places, which an edit must keep in step.
     pub copies: Vec<Origin>,
+    pub history: History,
+    pub original: Option<Original>,
     packed: Packed,
     pub tree: OnceLock<Value>,
 }
@@ -80,6 +83,8 @@ impl Object {
             deleting: meta.has("deletionTimestamp"),
             origin,
             copies: Vec::new(),
+            history: History::Empty,
+            original: None,
             packed: Packed::new(value, marks),
             tree: OnceLock::new(),
         }
@@ -101,6 +106,8 @@ impl Object {
             cluster: self.cluster.clone(),
             namespace: self.namespace.clone(),
             copies: self.copies.clone(),
+            history: self.history.clone(),
+            original: self.original.clone(),
             ..Object::new(self.kind, value, marks, self.origin.clone())
         }
     }
@@ -160,6 +167,11 @@ impl Object {
             namespace: self.namespace.clone(),
             name: self.name.clone(),
         }
+    }
+
+    /// Orders objects as their keys do, without a copy.
+    pub fn identity(&self) -> impl Ord + use<'_> {
+        (&*self.cluster, self.kind, &*self.namespace, &*self.name)
     }
 
     pub fn packed(&self) -> &Packed {

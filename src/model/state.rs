@@ -57,6 +57,7 @@ impl Change {
 pub struct State<'w> {
     pub before: &'w World,
     pub after: &'w World,
+    /// Sorted by their objects' identity.
     pub changes: &'w [Change],
 }
 
@@ -70,9 +71,11 @@ impl<'w> State<'w> {
     }
 
     pub fn change_of(self, view: View) -> Option<&'w Change> {
-        self.changes
-            .iter()
-            .find(|change| change.after == *view.stored())
+        let wanted = view.stored().identity();
+        let found = self
+            .changes
+            .binary_search_by(|change| change.after.identity().cmp(&wanted));
+        found.ok().map(|index| &self.changes[index])
     }
 
     pub fn changes_in(self, cluster: &'w Cluster) -> impl Iterator<Item = &'w Change> {
@@ -91,4 +94,6 @@ pub struct Write<'w> {
     /// None if the object is new.
     pub old: Option<View<'w>>,
     pub new: View<'w>,
+    /// From `old` to `new`. None for a new object, or while the defaults are being filled in.
+    pub edits: &'w [Edit],
 }

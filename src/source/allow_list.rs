@@ -57,6 +57,22 @@ impl AllowList {
         }
     }
 
+    /// What is kept below a key of a map, unless the key is dropped.
+    pub fn at_key(&self, key: &str) -> Option<&AllowList> {
+        if self.keeps_all {
+            return Some(self);
+        }
+        self.keys.get(key).or(self.every.as_deref())
+    }
+
+    /// The same for each item of a list.
+    pub fn at_item(&self) -> Option<&AllowList> {
+        if self.keeps_all {
+            return Some(self);
+        }
+        self.every.as_deref()
+    }
+
     /// Drops all that is not kept, and marks where it was.
     pub fn apply(&self, value: &mut Value) -> Vec<Mark> {
         let mut marks = Vec::new();

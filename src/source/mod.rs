@@ -7,6 +7,8 @@ pub mod azure;
 mod content;
 mod copies;
 mod etcd;
+mod extras;
+mod history;
 pub mod layout;
 pub mod live;
 mod process;
@@ -16,5 +18,7 @@ mod unpack;
 mod walk;
 
 pub use assemble::{ClusterInput, assemble};
+pub use extras::Extras;
+pub use history::with_history;
 pub use sanitize::{is_source_of, sanitize_reply};
 pub use walk::{Input, read_inputs};

@@ -2,7 +2,9 @@
 
 use super::allow_list::AllowList;
 use crate::families::catalog;
-use crate::model::{Json, Kind, Mark, Object, Origin, Provenance, limits, mask};
+use crate::model::{
+    Json, Kind, LAST_APPLIED, Mark, Object, Origin, Path, Provenance, limits, mask,
+};
 use serde_json::Value;
 
 /// An object that may be shown and saved.
@@ -12,23 +14,42 @@ pub struct Sanitized {
     pub refusal: Option<String>,
 }
 
-/// Nothing comes back for an object, such as most Deployments, that no family finds relevant.
-pub fn sanitize(kind: Kind, mut value: Value, mut origin: Origin) -> Option<Sanitized> {
-    if !catalog::intakes(kind).any(|intake| (intake.is_relevant)(&value)) {
-        return None;
-    }
+/// Where a value was cut.
+pub struct Cuts {
+    pub marks: Vec<Mark>,
+    /// Packed values that are past the size limit.
+    too_large: Vec<Path>,
+}
+
+/// Whether a family reads the object. Most Deployments, for one, are nobody's concern.
+pub fn is_relevant(kind: Kind, value: &Value) -> bool {
+    catalog::intakes(kind).any(|intake| (intake.is_relevant)(value))
+}
+
+/// Nothing comes back for an object that no family finds relevant.
+pub fn sanitize(kind: Kind, value: Value, origin: Origin) -> Option<Sanitized> {
+    is_relevant(kind, &value).then(|| sanitize_any(kind, value, origin))
+}
+
+/// Leaves only what the families declare.
+pub fn cut_down(kind: Kind, value: &mut Value) -> Cuts {
     if let Some(metadata) = value.get_mut("metadata").and_then(Value::as_object_mut) {
         metadata.remove("managedFields");
         if let Some(Value::Object(annotations)) = metadata.get_mut("annotations") {
-            annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+            annotations.remove(LAST_APPLIED);
         }
     }
-    let mut marks = AllowList::of(kind).apply(&mut value);
-    let too_large: Vec<_> = catalog::intakes(kind)
-        .filter_map(|intake| (intake.reduce)(&mut value, &mut marks))
+    let mut marks = AllowList::of(kind).apply(value);
+    let too_large: Vec<Path> = catalog::intakes(kind)
+        .filter_map(|intake| (intake.reduce)(value, &mut marks))
         .collect();
     marks.extend(too_large.iter().map(Mark::masked));
+    Cuts { marks, too_large }
+}
 
+/// Of a kind that no family reads, only the standard metadata is left.
+pub fn sanitize_any(kind: Kind, mut value: Value, mut origin: Origin) -> Sanitized {
+    let Cuts { marks, too_large } = cut_down(kind, &mut value);
     if !origin.is_live() {
         let is_stored = !value.spelt("metadata.uid").is_empty();
         origin.provenance = if is_stored {
@@ -45,7 +66,7 @@ pub fn sanitize(kind: Kind, mut value: Value, mut origin: Origin) -> Option<Sani
     let refusal = too_large
         .first()
         .map(|path| format!("{path} of {} is {}", object.title(), limits::TOO_LARGE));
-    Some(Sanitized { object, refusal })
+    Sanitized { object, refusal }
 }
 
 /// An API server's new copy of an object that was read before.

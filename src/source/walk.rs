@@ -2,6 +2,7 @@
 
 use super::assemble::ClusterInput;
 use super::content::{Content, InputPath};
+use super::extras::Extras;
 use super::layout;
 use super::text::Filter;
 use super::unpack::{Found, Reader};
@@ -40,8 +41,13 @@ impl Input {
     }
 }
 
-pub fn read_inputs(inputs: &[Input], wanted: &Kinds, progress: &ProgressBar) -> Vec<ClusterInput> {
-    read_filtered(inputs, &Filter::new(wanted), progress)
+pub fn read_inputs(
+    inputs: &[Input],
+    wanted: &Kinds,
+    extras: &Extras,
+    progress: &ProgressBar,
+) -> Vec<ClusterInput> {
+    read_filtered(inputs, &Filter::with_extras(wanted, extras), progress)
 }
 
 pub fn read_filtered(

@@ -2,12 +2,12 @@
 
 use crate::families::catalog;
 use crate::model::printable::pretty;
-use crate::model::{Cluster, Marking, Obj, Problem, World};
-use crate::source::azure;
+use crate::model::{Cluster, History, Marking, Obj, Problem, World};
 use crate::source::layout::dump_format::{
     ClusterEntry, FORMAT_VERSION, KindEntry, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
 };
 use crate::source::text::yaml::write as yaml;
+use crate::source::{azure, with_history};
 
 use std::io::Write;
 
@@ -51,7 +51,7 @@ pub fn write(world: &World, out: impl Write) -> anyhow::Result<()> {
             let documents = cluster
                 .stored(*kind)
                 .iter()
-                .map(|object| yaml::to_string(&object.to_value()));
+                .map(|object| yaml::to_string(&with_history(object)));
             add(
                 &format!("{}/{}.yaml", entry.folder, kind.resource()),
                 &documents.collect::<Result<Vec<_>, _>>()?.join("---\n"),
@@ -91,6 +91,7 @@ fn object_entry(object: &Obj) -> ObjectEntry {
         file: object.origin.file.as_deref().map(str::to_owned),
         line: object.origin.line,
         live: object.origin.is_live(),
+        history_lost: object.history == History::Lost,
         unknown: masked.iter().map(|mark| mark.path.to_string()).collect(),
         stripped: stripped.iter().map(|mark| mark.path.to_string()).collect(),
     }

@@ -8,7 +8,7 @@ mod tests;
 pub use bbolt::is_snapshot;
 
 use super::content::Content;
-use super::sanitize;
+use super::extras::Extras;
 use crate::families::catalog;
 use crate::families::common::kubernetes::NODE;
 use crate::families::common::kubernetes::SECRET;
@@ -22,6 +22,7 @@ use std::sync::Arc;
 #[derive(Default)]
 pub struct Store {
     wanted: Kinds,
+    pub extras: Extras,
     rows: BTreeMap<Vec<u8>, Row>,
     pub last_revision: u64,
     /// Where the walk had to stop. Later revisions may be missing.
@@ -154,7 +155,7 @@ impl Store {
                 file: Some(row.file.unwrap_or_else(|| snapshot.into())),
                 ..Origin::default()
             };
-            if let Some(sanitized) = sanitize::sanitize(row.kind, value, origin) {
+            if let Some(sanitized) = self.extras.sanitize(row.kind, value, origin) {
                 content.problems.extend(
                     sanitized
                         .refusal

@@ -6,7 +6,7 @@ use super::dump_format::{
 use super::{Dump, Handling, Layout, Marker, PLAIN};
 use crate::families::catalog;
 use crate::model::{
-    Cluster, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance, Source,
+    Cluster, History, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance, Source,
 };
 use crate::source::content::Content;
 use crate::source::{ClusterInput, azure};
@@ -170,7 +170,7 @@ fn restore(
         .filter_map(|record| Some((catalog::by_resource(&record.resource)?, record)))
     {
         match objects.remove(&(kind, record.namespace.clone(), record.name.clone())) {
-            Some(object) => restore_object(object, record),
+            Some(object) => restore_object(object, record, format_version),
             None => _ = lost.insert(kind),
         }
     }
@@ -189,7 +189,10 @@ fn restore(
     }
 }
 
-fn restore_object(object: &mut Object, record: &ObjectEntry) {
+fn restore_object(object: &mut Object, record: &ObjectEntry, format_version: u64) {
+    if format_version == 1 || record.history_lost {
+        object.history = History::Lost;
+    }
     object.origin = Origin {
         file: record.file.as_deref().map(Into::into),
         line: record.line,

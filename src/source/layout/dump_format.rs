@@ -1,6 +1,7 @@
 //! The manifest of the dump that `collect` writes.
 //!
-//! Version 2 tells a kind that files only implied from one that was listed.
+//! Version 2 tells a kind that files only implied from one that was listed, and its objects keep
+//! the last-applied annotation and `managedFields`, cut down.
 
 use crate::model::{Coverage, Listing, Role, Why};
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,9 @@ pub struct ObjectEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     pub live: bool,
+    /// It came through a dump of version 1.
+    #[serde(rename = "historyLost", skip_serializing_if = "std::ops::Not::not")]
+    pub history_lost: bool,
     /// Masked in the source.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unknown: Vec<String>,

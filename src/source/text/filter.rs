@@ -1,6 +1,7 @@
 //! The byte search that spares parsing what cannot hold a wanted object.
 
 use crate::model::{Kind, Kinds};
+use crate::source::extras::Extras;
 use aho_corasick::AhoCorasick;
 use memchr::memmem;
 
@@ -11,13 +12,18 @@ const ESCAPES: [&str; 3] = ["\\u00", "\\x", "\\\n"];
 
 pub struct Filter {
     wanted: Kinds,
-    words: Vec<&'static str>,
+    extras: Extras,
+    words: Vec<String>,
     /// With none, everything is read.
     search: Option<AhoCorasick>,
 }
 
 impl Filter {
     pub fn new(wanted: &Kinds) -> Filter {
+        Filter::with_extras(wanted, &Extras::default())
+    }
+
+    pub fn with_extras(wanted: &Kinds, extras: &Extras) -> Filter {
         let mut words: Vec<&str> = wanted
             .iter()
             .map(|kind| {
@@ -30,13 +36,15 @@ impl Filter {
             .chain(["kind: List"])
             .chain(AZURE)
             .chain(ESCAPES)
+            .chain(extras.names())
             .collect();
         words.sort_unstable();
         words.dedup();
         Filter {
             wanted: wanted.clone(),
             search: AhoCorasick::new(&words).ok(),
-            words,
+            extras: extras.clone(),
+            words: words.into_iter().map(str::to_owned).collect(),
         }
     }
 
@@ -55,6 +63,10 @@ impl Filter {
 
     pub fn wanted(&self) -> &Kinds {
         &self.wanted
+    }
+
+    pub fn extras(&self) -> &Extras {
+        &self.extras
     }
 
     pub fn may_hold(&self, text: &[u8]) -> bool {

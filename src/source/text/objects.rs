@@ -5,8 +5,8 @@ use super::lists::CUT_LIST;
 use super::{Request, filter};
 use crate::families::catalog;
 use crate::model::{Json, Kind, Object, Origin, Problem, limits};
+use crate::source::azure;
 use crate::source::content::Content;
-use crate::source::{azure, sanitize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -250,7 +250,10 @@ impl Finder<'_> {
                 format!("the kind of an object of {group} is misspelt: check its letter case"),
             )));
         }
-        let kind = self.wanted(value.text("apiVersion"), name)?;
+        let extras = self.request.filter.extras();
+        let kind = self
+            .wanted(value.text("apiVersion"), name)
+            .or_else(|| extras.kind_of(&value))?;
         if !value.has("metadata.name") {
             // A reference to an object has the two keys too, and a name beside them.
             if !value.has("name") && !value.has("metadata.generateName") && !kind.is_built_in() {
@@ -262,7 +265,7 @@ impl Finder<'_> {
             }
             return None;
         }
-        let Some(sanitized) = sanitize::sanitize(
+        let Some(sanitized) = extras.sanitize(
             kind,
             value,
             Origin {

@@ -170,7 +170,8 @@ impl<'r> Reader<'r> {
             return archive::read_zip(self, spot, file, layers + 1);
         }
         let bytes = file.metadata()?.len();
-        let store = etcd::read_snapshot(file, self.filter.wanted())?;
+        let mut store = etcd::read_snapshot(file, self.filter.wanted())?;
+        store.extras = self.filter.extras().clone();
         self.keep(
             spot.clone(),
             Content {

@@ -1,0 +1,82 @@
+//! What a command asks to be held of objects, beyond the fields that rules read.
+
+use super::history;
+use super::sanitize::{self, Sanitized};
+use crate::families::catalog;
+use crate::model::{Json, Kind, KindName, Origin, Original};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The default is nothing more, which is what an audit needs.
+#[derive(Clone, Default)]
+pub struct Extras {
+    has_history: bool,
+    /// The objects that a change names, by name.
+    named: Arc<BTreeMap<String, Vec<KindName>>>,
+}
+
+impl Extras {
+    /// Every object keeps its [`History`](crate::model::History).
+    pub fn history() -> Extras {
+        Extras {
+            has_history: true,
+            ..Extras::default()
+        }
+    }
+
+    /// These objects are read whatever their kind, and keep their [`Original`].
+    pub fn originals<'n>(objects: impl IntoIterator<Item = (&'n KindName, &'n str)>) -> Extras {
+        let mut named: BTreeMap<String, Vec<KindName>> = BTreeMap::new();
+        for (kind, name) in objects {
+            named.entry(name.to_owned()).or_default().push(kind.clone());
+        }
+        Extras {
+            has_history: false,
+            named: Arc::new(named),
+        }
+    }
+
+    /// The names that a search for words must find, since their kinds may be any.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.named.keys().map(String::as_str)
+    }
+
+    fn kinds_for(&self, value: &Value) -> impl Iterator<Item = &KindName> {
+        let name = value["metadata"]["name"].as_str();
+        name.and_then(|name| self.named.get(name))
+            .into_iter()
+            .flatten()
+    }
+
+    /// The kind of an object that is asked for by name, whether or not a rule reads it.
+    pub(super) fn kind_of(&self, value: &Value) -> Option<Kind> {
+        let mut names = self.kinds_for(value).peekable();
+        names.peek()?;
+        let (api_version, name) = (value.word("apiVersion")?, value.word("kind")?);
+        match catalog::identify(api_version, name) {
+            Some(kind) => names.any(|named| named.names(kind)).then_some(kind),
+            None => names
+                .any(|named| named.names_unread(api_version, name))
+                .then(|| Kind::unread(api_version, name)),
+        }
+    }
+
+    /// As [`sanitize::sanitize`], and holds what was asked for.
+    pub(super) fn sanitize(&self, kind: Kind, value: Value, origin: Origin) -> Option<Sanitized> {
+        let is_relevant = sanitize::is_relevant(kind, &value);
+        let is_named = self.kinds_for(&value).any(|named| named.names(kind));
+        if !is_relevant && !is_named {
+            return None;
+        }
+        let original = is_named.then(|| Original {
+            value: Arc::new(value.clone()),
+            is_foreign: !is_relevant,
+        });
+        let history = self.has_history.then(|| history::of(kind, &value));
+        let mut sanitized = sanitize::sanitize_any(kind, value, origin);
+        sanitized.object.original = original;
+        sanitized.object.history = history.unwrap_or_default();
+        Some(sanitized)
+    }
+}
