@@ -45,6 +45,17 @@ struct Cli {
         display_order = 900
     )]
     color: clap::ColorChoice,
+    /// Above 0, show each request to a cluster on standard error, with no credential
+    #[arg(
+        short = 'v',
+        long = "v",
+        global = true,
+        value_name = "N",
+        default_value = "0",
+        hide_default_value = true,
+        display_order = 901
+    )]
+    verbosity: u32,
 }
 
 #[derive(Subcommand)]
@@ -66,6 +77,7 @@ pub fn run() -> anyhow::Result<u8> {
     }
     let cli = Cli::parse();
     terminal::choose_colour(cli.color);
+    crate::source::live::show_requests(cli.verbosity > 0);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;

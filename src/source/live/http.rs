@@ -1,5 +1,6 @@
 //! Requests to one API server. Each ends within a deadline, in a reply or in a failure that can be shown.
 
+use super::access::Access;
 use super::credentials;
 use super::kubeconfig::Target;
 use crate::model::printable::url_word;
@@ -113,29 +114,37 @@ impl Session {
         }
     }
 
-    /// The flags with which kubectl reaches the same cluster, credentials aside.
+    /// How kubectl reaches the same cluster as the same user.
+    pub fn access(&self) -> Access {
+        Access::of(&self.target)
+    }
+
     pub fn kubectl_flags(&self) -> Vec<String> {
-        let Target {
-            context,
-            connection,
-            files,
-            ..
-        } = &self.target;
-        let flags = [
-            ("--kubeconfig", files.path()),
-            ("--context", context.as_deref()),
-            ("--cluster", connection.cluster.as_deref()),
-            ("--user", connection.user.as_deref()),
-            (
-                "--server",
-                connection.server.as_ref().map(|_| self.server.as_str()),
-            ),
-            ("--as", connection.impersonate.as_deref()),
-        ];
-        flags
-            .iter()
-            .filter_map(|(flag, value)| Some(format!("{flag}={}", (*value)?)))
-            .collect()
+        self.access().flags
+    }
+
+    pub(super) async fn json(
+        &self,
+        request: Result<Request<Vec<u8>>, kube::core::request::Error>,
+    ) -> Result<Value, Failure> {
+        let (head, body) = request
+            .map_err(|error| Failure::Transport(error.to_string()))?
+            .into_parts();
+        let content_type = head
+            .headers
+            .get(CONTENT_TYPE)
+            .and_then(|value| value.to_str().ok());
+        parse(
+            &self
+                .send_as(
+                    head.method.clone(),
+                    &head.uri.to_string(),
+                    JSON,
+                    content_type.unwrap_or(JSON),
+                    body,
+                )
+                .await?,
+        )
     }
 
     pub async fn patch(
@@ -172,6 +181,18 @@ impl Session {
         accept: &str,
         body: Vec<u8>,
     ) -> Result<Vec<u8>, Failure> {
+        self.send_as(method, url, accept, "application/json-patch+json", body)
+            .await
+    }
+
+    async fn send_as(
+        &self,
+        method: Method,
+        url: &str,
+        accept: &str,
+        content_type: &str,
+        body: Vec<u8>,
+    ) -> Result<Vec<u8>, Failure> {
         let limit = self
             .target
             .connection
@@ -183,7 +204,7 @@ impl Session {
                 .method(&method)
                 .uri(url)
                 .header(ACCEPT, accept)
-                .header(CONTENT_TYPE, "application/json-patch+json");
+                .header(CONTENT_TYPE, content_type);
             let request = request
                 .body(body.clone().into())
                 .map_err(|error| Failure::Transport(error.to_string()))?;

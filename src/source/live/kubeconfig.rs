@@ -34,6 +34,7 @@ pub struct Kubeconfigs {
     merged: Arc<Kubeconfig>,
     /// The file that was named, unless it is a pipe.
     path: Option<String>,
+    pub has_pipe: bool,
 }
 
 /// One cluster to read.
@@ -82,6 +83,7 @@ impl Kubeconfigs {
         }
         Ok(Kubeconfigs {
             merged: Arc::new(merged),
+            has_pipe: explicit.is_some_and(|path| !path.is_file()),
             path: explicit
                 .filter(|path| path.is_file())
                 .map(|path| path.display().to_string()),

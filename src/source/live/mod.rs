@@ -1,13 +1,19 @@
 //! Reads clusters through their API servers.
 
+mod access;
 mod credentials;
 mod discovery;
 mod http;
 mod kubeconfig;
 mod list;
+mod objects;
+mod trace;
 
+pub use access::Access;
 pub use http::{Failure, Session};
 pub use kubeconfig::{Connection, Kubeconfigs, Target};
+pub use objects::{Resource, Write};
+pub use trace::show_requests;
 
 use super::assemble::{self, ClusterInput};
 use super::content::Content;
