@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 
 /// A subject that could not be read makes no unit, so no rule would miss it by itself.
 pub fn skip_where_subjects_are_hidden(world: &World, judging: &mut Judging) {
+    skip_where_there_are_fragments(world, judging);
     if judging.question.batch.is_some() {
         return;
     }
@@ -27,6 +28,19 @@ pub fn skip_where_subjects_are_hidden(world: &World, judging: &mut Judging) {
             };
             for kind in rule.subjects {
                 if let Err(missing) = cluster.is_readable(*kind, scope) {
+                    judging.lack(rule, &Subject::Cluster(cluster.name.clone()), missing);
+                }
+            }
+        }
+    }
+}
+
+fn skip_where_there_are_fragments(world: &World, judging: &mut Judging) {
+    for cluster in &world.clusters {
+        for fragment in &cluster.fragments {
+            for rule in judging.question.rules {
+                if rule.subjects.contains(&fragment.kind) {
+                    let missing = Missing::Fragment(Box::new(fragment.clone()));
                     judging.lack(rule, &Subject::Cluster(cluster.name.clone()), missing);
                 }
             }

@@ -6,7 +6,7 @@ use crate::model::{Role, World};
 use crate::report::Invocation;
 use crate::source::layout::install;
 use crate::source::live::{Kubeconfigs, Target};
-use crate::source::{Extras, Input};
+use crate::source::{Exclusions, Extras, Input};
 use anyhow::{anyhow, bail};
 use clap_complete::ArgValueCompleter;
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,9 +21,64 @@ pub struct Paths {
     /// The same. All paths under one LABEL are one cluster
     #[arg(short = 'f', long = "filename", value_name = "[LABEL=]PATH")]
     files: Vec<PathBuf>,
+    /// Render this Kustomization with `kubectl kustomize`, and read the result
+    #[arg(short = 'k', long = "kustomize", value_name = "[LABEL=]DIR")]
+    kustomizations: Vec<PathBuf>,
+    #[command(flatten)]
+    exclude: Exclude,
     /// Directories are always read recursively
     #[arg(short = 'R', long, hide = true)]
     recursive: bool,
+}
+
+impl Paths {
+    fn inputs(&self) -> Vec<Input> {
+        let paths = self.files.iter().chain(&self.paths);
+        let rendered = self.kustomizations.iter();
+        paths
+            .map(|argument| Input::parse(argument))
+            .chain(rendered.map(|argument| Input::kustomization(argument)))
+            .collect()
+    }
+
+    /// The flags that name the same input again.
+    fn repeated(&self) -> Vec<String> {
+        let paths = self
+            .files
+            .iter()
+            .chain(&self.paths)
+            .map(|path| ("-f", path));
+        let rendered = self.kustomizations.iter().map(|path| ("-k", path));
+        paths
+            .chain(rendered)
+            .flat_map(|(flag, path)| [flag.to_owned(), path.display().to_string()])
+            .chain(self.exclude.repeated())
+            .collect()
+    }
+}
+
+/// `--exclude`, for every command that reads paths.
+#[derive(clap::Args, Default)]
+pub struct Exclude {
+    /// Leave out the files and folders below a path that match. It may repeat
+    #[arg(long = "exclude", value_name = "GLOB", help_heading = "Input")]
+    patterns: Vec<String>,
+}
+
+impl Exclude {
+    pub fn apply(&self, inputs: &mut [Input]) -> anyhow::Result<()> {
+        let exclusions =
+            Exclusions::new(&self.patterns).map_err(|why| anyhow!("--exclude: {why}"))?;
+        for input in inputs {
+            input.exclusions = exclusions.clone();
+        }
+        Ok(())
+    }
+
+    pub fn repeated(&self) -> impl Iterator<Item = String> {
+        let patterns = self.patterns.iter();
+        patterns.map(|pattern| format!("--exclude={pattern}"))
+    }
 }
 
 #[derive(clap::Args, Default)]
@@ -129,13 +184,9 @@ pub fn resolve(
     migration: &Move,
     flags: &connection::Flags,
 ) -> anyhow::Result<Sources> {
-    let arguments: Vec<&PathBuf> = paths.files.iter().chain(&paths.paths).collect();
+    let inputs = paths.inputs();
     let scope = flags.namespace.clone().filter(|_| !flags.all_namespaces);
     let mut sources = Sources {
-        paths: arguments
-            .iter()
-            .map(|argument| Input::parse(argument))
-            .collect(),
         targets: Vec::new(),
         namespaces: scope.iter().cloned().collect(),
         scope,
@@ -145,14 +196,12 @@ pub fn resolve(
             directory: std::env::current_dir().unwrap_or_default(),
             ..Invocation::default()
         },
-        is_bare: arguments.is_empty()
+        is_bare: inputs.is_empty()
             && migration.clusters().next().is_none()
             && !flags.names_a_cluster(),
+        paths: inputs,
     };
-    let mut repeated: Vec<String> = arguments
-        .iter()
-        .flat_map(|argument| ["-f".to_owned(), argument.display().to_string()])
-        .collect();
+    let mut repeated = paths.repeated();
     let mut kubeconfigs = Loaded::default();
     let target = |name: &str, role, context: Option<&str>, files| Target {
         name: name.to_owned(),
@@ -209,6 +258,7 @@ pub fn resolve(
             ));
         }
     }
+    paths.exclude.apply(&mut sources.paths)?;
     if sources
         .paths
         .iter()

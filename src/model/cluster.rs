@@ -1,6 +1,7 @@
 //! The objects of one cluster, and how much of each kind is known.
 
 use super::coverage::{Coverage, Listing, Scope};
+use super::fragment::Fragment;
 use super::kind::Kind;
 use super::known::{Known, Missing, Place};
 use super::object::{Obj, Object};
@@ -99,6 +100,7 @@ pub struct Cluster {
     pub kubernetes_version: Option<String>,
     pub install: Option<InstallDirectory>,
     pub listings: BTreeMap<Kind, Listing>,
+    pub fragments: Vec<Fragment>,
     /// Sorted by namespace and name. Shared, so that a copy of the world is cheap.
     objects: BTreeMap<Kind, Arc<Vec<Obj>>>,
 }

@@ -24,6 +24,8 @@ pub enum Why {
     SomeNamespaces,
     /// The format filters, or drops records when it is full.
     Selective,
+    /// `--exclude` left some of its files out.
+    Excluded,
 }
 
 /// Where objects are looked for.

@@ -1,6 +1,7 @@
 //! Evidence that a rule lacks, and logic in which "not known" is a third answer.
 
 use super::coverage::Coverage;
+use super::fragment::Fragment;
 use super::kind::Kind;
 use super::object::Obj;
 use super::path::Path;
@@ -56,6 +57,8 @@ pub enum Missing {
         counted: usize,
         found: usize,
     },
+    /// The input holds a piece of an object, which was not judged.
+    Fragment(Box<Fragment>),
     /// The controller stops at the fault that this rule reports, and never gets to the question.
     Halted(&'static str),
     /// `about` names the object or shoot that has the need, and `commands` supply it.

@@ -7,6 +7,7 @@ mod field;
 mod finding;
 mod fix;
 mod footprint;
+mod fragment;
 pub mod grammar;
 mod history;
 mod json;
@@ -33,6 +34,7 @@ pub use field::{Field, Fields, Flag, Int, Kept, Part, Partly, Text, Time, Whole}
 pub use finding::{Difference, Fault, Finding, Severity, Subject};
 pub use fix::{Fix, Op, Patch, Safety};
 pub use footprint::{Alteration, Footprint, Identity};
+pub use fragment::{Fragment, FragmentForm};
 pub use history::{History, LAST_APPLIED, Original};
 pub use json::Json;
 pub use kind::{BuiltInList, Intake, Kind, KindInfo, Kinds, Reach, Refusal, Side};

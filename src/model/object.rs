@@ -40,6 +40,8 @@ pub struct Origin {
     pub line: Option<usize>,
     /// The file on disk, if it is a plain one that `fix --in-place` may edit.
     pub editable: Option<Arc<std::path::Path>>,
+    /// The kind of what holds or renders it, such as `SyncSet` or `Kustomization`.
+    pub wrapper: Option<&'static str>,
     pub provenance: Provenance,
 }
 
@@ -216,6 +218,12 @@ impl Object {
         self.marks()
             .iter()
             .any(|mark| mark.marking != Marking::Cut && mark.path.overlaps(&path))
+    }
+
+    /// Where it, or a copy of it, lies in a wrapper, which would undo a patch.
+    pub fn wrapped_origin(&self) -> Option<&Origin> {
+        let mut origins = [&self.origin].into_iter().chain(&self.copies);
+        origins.find(|origin| origin.wrapper.is_some())
     }
 
     /// `Kind namespace/name`, or the id of an external one.

@@ -50,6 +50,9 @@ pub struct World {
     pub external: BTreeMap<String, Obj>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
+    /// What no output may replace: each file on disk that held a Kubernetes object of any kind or
+    /// an Azure record, and each file or folder of a dump that was skipped.
+    pub input_files: Vec<std::path::PathBuf>,
 }
 
 impl World {

@@ -16,6 +16,7 @@ pub enum Class {
     Withheld,
     Malformed(Kind, Path),
     Absent(Kind, Path),
+    Fragment(String),
     Halted(&'static str),
     Need(&'static str),
     Legacy(String),
@@ -39,6 +40,7 @@ impl Class {
             Missing::Withheld(_) => Class::Withheld,
             Missing::Malformed(place) => Class::Malformed(place.object.kind, field(place)),
             Missing::Absent(place) => Class::Absent(place.object.kind, field(place)),
+            Missing::Fragment(fragment) => Class::Fragment(fragment.how()),
             Missing::Halted(rule) => Class::Halted(rule),
             Missing::Need { need, .. } => Class::Need(need.what),
             Missing::Legacy(text) => Class::Legacy(text.clone()),
@@ -141,9 +143,14 @@ pub fn reason(alike: &[&Missing]) -> Reason {
                     format!("{objects} may not all be there: only some namespaces were listed"),
                     *kind,
                 ),
+                Coverage::Partial(Why::Excluded) => plain(
+                    format!("{objects} may not all be there: --exclude left files out"),
+                    "Run without it.",
+                ),
                 _ => to_add(format!("{objects} are not in the input"), *kind),
             }
         }
+        Missing::Fragment(fragment) => plain(names, &fragment.how()),
         Missing::Halted(rule) => plain(
             format!("the controller stops earlier, at the fault that {rule} reports"),
             "Mend that first.",
@@ -181,6 +188,7 @@ fn name(missing: &Missing) -> Option<String> {
             namespace, name, ..
         } => Some(format!("{namespace}/{name}")),
         Missing::Short { counted_by, .. } => Some(counted_by.object.title()),
+        Missing::Fragment(fragment) => Some(fragment.what()),
         Missing::Need { about, .. } => about.clone(),
         Missing::Halted(_) | Missing::Legacy(_) => None,
     }

@@ -63,9 +63,13 @@ pub fn sanitize_any(kind: Kind, mut value: Value, mut origin: Origin) -> Sanitiz
     if !object.origin.is_live() && mask::holds_mask(object.packed().bytes(), is_manifest) {
         object.mask(mask::masked_paths(&value, is_manifest));
     }
-    let refusal = too_large
-        .first()
-        .map(|path| format!("{path} of {} is {}", object.title(), limits::TOO_LARGE));
+    let refusal = too_large.first().map(|path| {
+        format!(
+            "{path} of {} is {}",
+            object.title(),
+            limits::Limit::ObjectSize
+        )
+    });
     Sanitized { object, refusal }
 }
 

@@ -3,43 +3,15 @@
 use super::assemble::ClusterInput;
 use super::content::{Content, InputPath};
 use super::extras::Extras;
-use super::layout;
+use super::input::Input;
 use super::text::Filter;
 use super::unpack::{Found, Reader};
-use crate::model::{Kinds, Role};
+use super::{kustomize, layout};
+use crate::model::Kinds;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use walkdir::WalkDir;
-
-#[derive(Clone, Debug)]
-pub struct Input {
-    pub label: Option<String>,
-    pub path: PathBuf,
-    pub role: Option<Role>,
-}
-
-impl Input {
-    /// `[LABEL=]PATH`. An argument that names a file is a path, even if it holds `=`.
-    pub fn parse(argument: &Path) -> Input {
-        let split = argument
-            .to_str()
-            .and_then(|text| text.split_once('='))
-            .filter(|(label, path)| !label.is_empty() && !path.is_empty() && !argument.exists());
-        match split {
-            Some((label, path)) => Input {
-                label: Some(label.to_owned()),
-                path: path.into(),
-                role: None,
-            },
-            None => Input {
-                label: None,
-                path: argument.to_owned(),
-                role: None,
-            },
-        }
-    }
-}
 
 pub fn read_inputs(
     inputs: &[Input],
@@ -67,9 +39,7 @@ pub fn read_filtered(
             .filter(|input| input.label == first.label)
             .collect();
         let reader = Reader::new(filter, progress);
-        group
-            .iter()
-            .for_each(|input| read_path(&reader, &input.path));
+        group.iter().for_each(|input| read_path(&reader, input));
         let places: Vec<String> = group
             .iter()
             .map(|input| input.path.display().to_string())
@@ -95,8 +65,22 @@ pub fn read_filtered(
     drafts
 }
 
-fn read_path(reader: &Reader, path: &Path) {
+fn read_path(reader: &Reader, input: &Input) {
+    let path = &input.path;
     let shown = path.display().to_string();
+    if input.is_kustomization {
+        let spot = InputPath {
+            start: shown.len(),
+            shown,
+        };
+        return match kustomize::render(path) {
+            Ok(yaml) => reader.read_stream(spot, &mut yaml.as_slice()),
+            Err(error) => reader.keep(
+                spot.clone(),
+                Content::broken(&spot.shown, error.to_string()),
+            ),
+        };
+    }
     if path == Path::new("-") {
         return reader.read_stream(
             InputPath { shown, start: 0 },

@@ -147,7 +147,7 @@ impl<F: Read + Seek> Tree<F> {
             return Err(CORRUPT);
         }
         if overflow * size > limits::OBJECT_BYTES as u64 {
-            return Err(limits::TOO_LARGE);
+            return Err("past the size limit of 256 MiB for one object");
         }
         (&mut self.file)
             .take(overflow * size)

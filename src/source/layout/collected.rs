@@ -197,6 +197,7 @@ fn restore_object(object: &mut Object, record: &ObjectEntry, format_version: u64
         file: record.file.as_deref().map(Into::into),
         line: record.line,
         editable: None,
+        wrapper: None,
         provenance: if record.live {
             Provenance::Live
         } else {

@@ -4,7 +4,6 @@ use super::yaml;
 use crate::model::limits;
 use serde::Deserialize;
 use serde_json::Value;
-use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Role {
@@ -71,12 +70,12 @@ impl Fragment {
     }
 
     pub fn parse(&self) -> Result<Parsed, ParseError> {
-        let text = as_text(&self.text);
+        let text = encoding_rs::UTF_8.decode_without_bom_handling(&self.text).0;
         if !self.is_json {
             return yaml::parse(&text);
         }
         if self.depth > limits::NESTING {
-            return Err(ParseError::new(0, limits::TOO_DEEP));
+            return Err(ParseError::new(0, limits::Limit::Nesting.to_string()));
         }
         let mut reader = serde_json::Deserializer::from_str(&text);
         reader.disable_recursion_limit();
@@ -103,18 +102,6 @@ impl Fragment {
             }),
         }
     }
-}
-
-/// Bytes that are not UTF-8 are taken for Windows-1252, which is what older editors save.
-pub fn as_text(bytes: &[u8]) -> Cow<'_, str> {
-    std::str::from_utf8(bytes).map_or_else(
-        |_| {
-            encoding_rs::WINDOWS_1252
-                .decode_without_bom_handling(bytes)
-                .0
-        },
-        Cow::Borrowed,
-    )
 }
 
 /// To Kubernetes, `120.0` is 120.

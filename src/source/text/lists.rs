@@ -89,7 +89,7 @@ impl<'r> Lists<'r> {
                     "the JSON List is cut or damaged. Its whole items are judged; get it again whole".to_owned()
                 }
                 Err(error) if error.message.contains("limit") => error.message,
-                _ if envelope.too_large => crate::model::limits::TOO_LARGE.to_owned(),
+                _ if envelope.too_large => crate::model::limits::Limit::ObjectSize.to_string(),
                 _ => CUT_LIST.to_owned(),
             };
             content.damage(self.request.problem(envelope.line, why));

@@ -3,6 +3,7 @@
 //! The text streams through `decode` and `scan`, which cuts it into documents and list items. Only the fragments that
 //! pass a byte search are parsed, on all cores.
 
+mod clean;
 mod cursor;
 pub mod decode;
 mod filter;

@@ -59,7 +59,7 @@ pub fn entries(Job { fragment, of_type }: Job, request: &Request) -> Vec<Entry> 
     if fragment.too_large {
         return vec![Entry::Damage(request.problem(
             fragment.line,
-            format!("a document is {}", limits::TOO_LARGE),
+            format!("a document is {}", limits::Limit::ObjectSize.to_string()),
         ))];
     }
     // A list's envelope names no kind, but may say that more pages exist.

@@ -1,7 +1,7 @@
 //! Cuts a text into documents and list items, and leaves out the prompts, prose and tables around them.
 
 use super::cursor::Cursor;
-use super::decode::{Decoder, Encoding};
+use super::decode::Decoder;
 use super::fragment::{Fragment, Role};
 use super::json_scan;
 use super::lines::{self, Line, Shape, may_hold_anchor};
@@ -28,14 +28,7 @@ pub fn scan(stream: &mut dyn Read, split: bool, emit: &mut Emit) -> (Summary, io
         only_json: true,
         ..Summary::default()
     };
-    let decoder = match Decoder::new(stream) {
-        Ok(decoder) => decoder,
-        Err(error) => return (summary, Err(error)),
-    };
-    if decoder.encoding == Encoding::Utf32 {
-        summary.unusable = Some((1, "the text is UTF-32; save it as UTF-8"));
-    }
-    let mut cursor = Cursor::new(decoder);
+    let mut cursor = Cursor::new(Decoder::new(stream));
     while !cursor.ahead().is_empty() {
         let ahead = cursor.ahead();
         let blank = ahead

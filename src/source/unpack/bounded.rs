@@ -40,7 +40,7 @@ impl Expansion {
                 .grace
                 .max(self.taken.get().saturating_mul(limits::EXPANSION))
         {
-            true => Err(io::Error::other(limits::TOO_MUCH_EXPANSION)),
+            true => Err(io::Error::other(limits::Limit::Expansion.to_string())),
             false => Ok(()),
         }
     }

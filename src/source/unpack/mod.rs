@@ -135,7 +135,7 @@ impl<'r> Reader<'r> {
         let format = compression::by_bytes(&head).or(by_name);
         let is_tar = head.get(257..262) == Some(b"ustar");
         if (format.is_some() || is_tar || head.starts_with(ZIP)) && from.layers >= limits::LAYERS {
-            return Err(io::Error::other(limits::TOO_MANY_LAYERS));
+            return Err(io::Error::other(limits::Limit::Layers.to_string()));
         }
         if let Some(format) = format.filter(|_| !is_tar) {
             let inner = Container {
@@ -197,7 +197,7 @@ impl<'r> Reader<'r> {
                 .read_to_end(&mut raw)?
                 == limits::OBJECT_BYTES
             {
-                return Err(io::Error::other(limits::TOO_LARGE));
+                return Err(io::Error::other(limits::Limit::ObjectSize.to_string()));
             }
             self.keep(
                 spot.clone(),
@@ -209,6 +209,12 @@ impl<'r> Reader<'r> {
             );
             return Ok(());
         }
+        let start = head(stream)?;
+        if is_binary(&start) {
+            self.keep(spot.clone(), Content::default());
+            return Ok(());
+        }
+        let stream = &mut start.as_slice().chain(stream);
         let origin = Origin {
             file: Some(spot.shown.as_str().into()),
             editable: from.path,
@@ -241,4 +247,10 @@ fn head(stream: &mut dyn Read) -> io::Result<Vec<u8>> {
 
 fn needs_seeking(head: &[u8]) -> bool {
     head.starts_with(ZIP) || etcd::is_snapshot(head)
+}
+
+fn is_binary(head: &[u8]) -> bool {
+    let head = &head[..head.len().min(32)];
+    head.windows(4).any(|run| run == [0; 4])
+        || (head.contains(&0) && head.iter().any(|byte| (1..9).contains(byte)))
 }

@@ -20,7 +20,7 @@ fn events(text: &str) -> impl Iterator<Item = Result<(Event<'_>, Span), ParseErr
 
 fn describe(error: ScanError) -> ParseError {
     let message = match error.kind() {
-        ErrorKind::RecursionLimitExceeded => limits::TOO_DEEP.to_owned(),
+        ErrorKind::RecursionLimitExceeded => limits::Limit::Nesting.to_string(),
         ErrorKind::UnexpectedCharacter { .. } => {
             "not valid YAML: an unexpected character".to_owned()
         }
@@ -92,7 +92,7 @@ pub(super) fn parse_fully(text: &str) -> Result<Parsed, ParseError> {
             Event::SequenceStart { .. } | Event::MappingStart { .. }
                 if open.len() >= limits::NESTING =>
             {
-                return Err(ParseError::new(line, limits::TOO_DEEP));
+                return Err(ParseError::new(line, limits::Limit::Nesting.to_string()));
             }
             Event::SequenceStart { anchor_id, .. } => {
                 open.push((Open::List(Vec::new()), anchor_id));
@@ -206,11 +206,13 @@ fn measure(text: &str) -> Result<(), ParseError> {
                     (copied.nodes + size.nodes, copied.bytes + size.bytes);
                 match () {
                     () if copied.nodes > limits::ALIAS_NODES => {
-                        return refuse(limits::TOO_MANY_ALIASES);
+                        return refuse(limits::Limit::Aliases.to_string());
                     }
-                    () if copied.bytes > limits::OBJECT_BYTES => return refuse(limits::TOO_LARGE),
+                    () if copied.bytes > limits::OBJECT_BYTES => {
+                        return refuse(limits::Limit::ObjectSize.to_string());
+                    }
                     () if open.len() + size.depth > limits::NESTING => {
-                        return refuse(limits::TOO_DEEP);
+                        return refuse(limits::Limit::Nesting.to_string());
                     }
                     () => (size, 0),
                 }

@@ -1,0 +1,210 @@
+//! What Hive's SyncSets, Open Cluster Management's Policies and ManifestWorks, and OpenShift's
+//! Templates hold.
+
+use crate::families::catalog;
+use crate::model::{Json, Kind, Path};
+use serde_json::Value;
+
+const POLICY: &str = "policy.open-cluster-management.io";
+const PROVIDER_SPECS: [(&str, &str); 3] = [
+    ("Machine", "spec.providerSpec"),
+    ("MachineSet", "spec.template.spec.providerSpec"),
+    (
+        "ControlPlaneMachineSet",
+        "spec.template.machines_v1beta1_machine_openshift_io.spec.providerSpec",
+    ),
+];
+
+/// One thing that a wrapper holds.
+pub struct Held {
+    /// Where it lies in the outermost wrapper.
+    pub path: Path,
+    /// The kind of the wrapper that holds it directly.
+    pub wrapper: &'static str,
+    pub part: Part,
+}
+
+/// How much of an object a wrapper has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    /// A manifest of any kind.
+    Object,
+    /// An entry of a SyncSet's `spec.patches`, for a kind that a rule reads.
+    Patch(Kind),
+    /// Some fields of a kind that a rule reads, or a template's text that names it.
+    Partial(Kind),
+}
+
+/// All that a wrapper holds, at any depth. Nothing, if the document is no wrapper.
+pub fn open(document: &Value) -> Option<Vec<Held>> {
+    let wrapper = wrapper_kind(document)?;
+    let mut opener = Opener {
+        document,
+        held: Vec::new(),
+    };
+    opener.open(&Path::default(), wrapper, Wish::Whole);
+    Some(opener.held)
+}
+
+/// The places in a wrapped object that are filled in later, and so are unknown.
+pub fn placeholders(value: &Value) -> Vec<Path> {
+    let mut found = Vec::new();
+    find_placeholders(value, &Path::default(), &mut found);
+    found
+}
+
+fn find_placeholders(value: &Value, path: &Path, found: &mut Vec<Path>) {
+    match value {
+        Value::String(text) if text.contains("{{") || text.contains("${") => {
+            found.push(path.clone());
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                find_placeholders(item, &path.index(index), found);
+            }
+        }
+        Value::Object(map) => {
+            for (key, entry) in map {
+                find_placeholders(entry, &path.key(key), found);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn wrapper_kind(value: &Value) -> Option<&'static str> {
+    let api_version = value["apiVersion"].as_str()?;
+    let group = api_version.split('/').next()?;
+    match (group, value["kind"].as_str()?) {
+        ("hive.openshift.io", "SyncSet") => Some("SyncSet"),
+        ("hive.openshift.io", "SelectorSyncSet") => Some("SelectorSyncSet"),
+        (POLICY, "Policy") => Some("Policy"),
+        (POLICY, "ConfigurationPolicy") => Some("ConfigurationPolicy"),
+        ("template.openshift.io" | "v1", "Template") => Some("Template"),
+        ("work.open-cluster-management.io", "ManifestWork") => Some("ManifestWork"),
+        _ => None,
+    }
+}
+
+/// What a wrapper asks of a definition.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Wish {
+    Whole,
+    /// A policy lists only the fields that it cares for.
+    SomeFields,
+    Absence,
+}
+
+struct Opener<'d> {
+    document: &'d Value,
+    held: Vec<Held>,
+}
+
+impl Opener<'_> {
+    fn open(&mut self, at: &Path, wrapper: &'static str, wish: Wish) {
+        let (list, field) = match wrapper {
+            "Policy" => ("spec.policy-templates", "objectDefinition"),
+            "ConfigurationPolicy" => return self.open_policy(at, wrapper, wish),
+            "Template" => ("objects", ""),
+            "ManifestWork" => ("spec.workload.manifests", ""),
+            _ => {
+                self.add_patches(at, wrapper);
+                ("spec.resources", "")
+            }
+        };
+        for entry in self.entries(at, list) {
+            self.add(entry.join(field), wrapper, wish);
+        }
+    }
+
+    fn add_patches(&mut self, at: &Path, wrapper: &'static str) {
+        for path in self.entries(at, "spec.patches") {
+            if let Some(kind) = kind_of(path.read(self.document)) {
+                self.hold(path, wrapper, Part::Patch(kind));
+            }
+        }
+    }
+
+    fn open_policy(&mut self, at: &Path, wrapper: &'static str, outer: Wish) {
+        for entry in self.entries(at, "spec.object-templates") {
+            let compliance = entry.read(self.document).text("complianceType");
+            let wish = if compliance.eq_ignore_ascii_case("mustnothave") {
+                Wish::Absence
+            } else {
+                Wish::SomeFields
+            };
+            self.add(entry.key("objectDefinition"), wrapper, wish.max(outer));
+        }
+        let raw = at.join("spec.object-templates-raw");
+        for kind in subjects_named_in(raw.read(self.document).text("")) {
+            self.hold(raw.clone(), wrapper, Part::Partial(kind));
+        }
+    }
+
+    fn add(&mut self, path: Path, wrapper: &'static str, wish: Wish) {
+        let value = path.read(self.document);
+        if let Some(inner) = wrapper_kind(value) {
+            // The entries of its lists are given whole, even by a policy.
+            let wish = if wish == Wish::Absence {
+                wish
+            } else {
+                Wish::Whole
+            };
+            return self.open(&path, inner, wish);
+        }
+        if value.text("kind").ends_with("List") {
+            for item in self.entries(&path, "items") {
+                self.add(item, wrapper, wish);
+            }
+        } else if wish == Wish::Whole || (wish == Wish::SomeFields && has_provider_spec(value)) {
+            self.hold(path, wrapper, Part::Object);
+        } else if let Some(kind) = kind_of(value) {
+            self.hold(path, wrapper, Part::Partial(kind));
+        }
+    }
+
+    fn hold(&mut self, path: Path, wrapper: &'static str, part: Part) {
+        self.held.push(Held {
+            path,
+            wrapper,
+            part,
+        });
+    }
+
+    fn entries(&self, at: &Path, list: &str) -> Vec<Path> {
+        let list = at.join(list);
+        let length = list.read(self.document).items("").len();
+        (0..length).map(|index| list.index(index)).collect()
+    }
+}
+
+fn kind_of(value: &Value) -> Option<Kind> {
+    catalog::identify(value.text("apiVersion"), value.text("kind"))
+}
+
+fn has_provider_spec(value: &Value) -> bool {
+    PROVIDER_SPECS
+        .iter()
+        .any(|(kind, spec)| value["kind"] == *kind && value.at(spec).has("value.kind"))
+}
+
+/// Several groups have a `Machine`. If the text names none of them, it may mean any.
+fn subjects_named_in(text: &str) -> Vec<Kind> {
+    let names: Vec<&str> = text
+        .split("kind:")
+        .skip(1)
+        .filter_map(|after| {
+            let after = after.trim_start_matches([' ', '\t', '"', '\'']);
+            after.split(|c: char| !c.is_ascii_alphanumeric()).next()
+        })
+        .collect();
+    let named = catalog::kinds()
+        .iter()
+        .filter(|kind| names.contains(&kind.name()));
+    let has_group = |kind: &Kind| text.contains(&format!("{}/", kind.info().group));
+    let is_meant = |kind: &Kind| {
+        let mut namesakes = named.clone().filter(|other| other.name() == kind.name());
+        kind.info().subject && (has_group(kind) || !namesakes.any(has_group))
+    };
+    named.clone().copied().filter(is_meant).collect()
+}
