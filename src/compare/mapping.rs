@@ -1,12 +1,17 @@
-//! Two documents that describe one thing in different words, joined by a table with one row for each field.
+//! Two documents that describe one thing in different words, joined by a table with one row for
+//! each field.
 //!
-//! Each end of a row reads its value in the terms of the left document, and writes it from those terms. So a row
-//! works in both directions. `C` is whatever the table's conversions need to know besides the document.
+//! Each end of a row reads its value in the terms of the left document, and writes it from those
+//! terms. So a row works in both directions. `C` is whatever the table's conversions need to know
+//! besides the document.
 
+use super::conversion::{Conversion, Plain, Reading, Source, Target, Unwritable};
 use super::pattern::Pattern;
 use super::unset;
+use crate::model::{Known, Partial};
 use serde_json::Value;
 
+/// One of the two documents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Left,
@@ -15,58 +20,14 @@ pub enum Side {
 
 impl Side {
     pub fn other(self) -> Side {
-        if self == Side::Left {
-            Side::Right
-        } else {
-            Side::Left
+        match self {
+            Side::Left => Side::Right,
+            Side::Right => Side::Left,
         }
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reading {
-    /// Null if it is unset.
-    Known(Value),
-    /// Has no counterpart: it equals nothing and cannot be written.
-    Invalid(Value),
-    /// Cannot be told from this document, so it is not compared.
-    Unknown,
-}
-
-impl Reading {
-    pub fn of(value: &Value) -> Reading {
-        Reading::Known(unset::pruned(value))
-    }
-}
-
-/// How one end spells a value. `write` gives nothing, and may leave the document half written, if it cannot.
-pub trait Conversion<C>: Sync {
-    fn read(&self, document: &Value, place: &Pattern, _context: &C) -> Reading {
-        Reading::of(place.read(document))
-    }
-
-    fn write(
-        &self,
-        document: &mut Value,
-        place: &Pattern,
-        value: &Value,
-        _context: &C,
-    ) -> Option<()> {
-        place.write(document, value.clone());
-        Some(())
-    }
-
-    /// The entries of a list or map that are left out of the comparison.
-    fn dropped(&self, _document: &Value, _place: &Pattern, _context: &C) -> Vec<Value> {
-        Vec::new()
-    }
-}
-
-pub struct Plain;
-
-impl<C> Conversion<C> for Plain {}
-
-pub struct End<C: 'static> {
+struct End<C: 'static> {
     place: &'static str,
     /// Other places that the conversion reads and writes.
     also: &'static [&'static str],
@@ -75,12 +36,13 @@ pub struct End<C: 'static> {
     default: Option<&'static str>,
 }
 
+/// One field, as each side spells it.
 pub struct Row<C: 'static> {
-    left: End<C>,
-    right: End<C>,
+    ends: [End<C>; 2],
     same: fn(&Value, &Value) -> bool,
+    /// It cannot be written as unset.
     pub required: bool,
-    /// Differs from one instance to the next by design.
+    /// It differs from one instance to the next by design.
     pub varies: bool,
 }
 
@@ -94,8 +56,7 @@ pub const fn row<C>(left: &'static str, right: &'static str) -> Row<C> {
         }
     }
     Row {
-        left: end(left),
-        right: end(right),
+        ends: [end(left), end(right)],
         same: unset::same,
         required: false,
         varies: false,
@@ -108,31 +69,26 @@ pub const fn both<C>(place: &'static str) -> Row<C> {
 }
 
 impl<C> Row<C> {
-    pub const fn left(mut self, conversion: &'static dyn Conversion<C>) -> Self {
-        self.left.conversion = conversion;
+    pub const fn via(mut self, side: Side, conversion: &'static dyn Conversion<C>) -> Self {
+        self.ends[side as usize].conversion = conversion;
         self
     }
 
-    pub const fn right(mut self, conversion: &'static dyn Conversion<C>) -> Self {
-        self.right.conversion = conversion;
-        self
+    pub const fn both_via(self, conversion: &'static dyn Conversion<C>) -> Self {
+        self.via(Side::Left, conversion).via(Side::Right, conversion)
     }
 
-    pub const fn also(
-        mut self,
-        left: &'static [&'static str],
-        right: &'static [&'static str],
-    ) -> Self {
-        (self.left.also, self.right.also) = (left, right);
+    pub const fn also(mut self, side: Side, places: &'static [&'static str]) -> Self {
+        self.ends[side as usize].also = places;
         self
     }
 
     pub const fn unset_is(self, default: &'static str) -> Self {
-        self.unset_are(default, default)
+        self.unset_in(Side::Left, default).unset_in(Side::Right, default)
     }
 
-    pub const fn unset_are(mut self, left: &'static str, right: &'static str) -> Self {
-        (self.left.default, self.right.default) = (Some(left), Some(right));
+    pub const fn unset_in(mut self, side: Side, default: &'static str) -> Self {
+        self.ends[side as usize].default = Some(default);
         self
     }
 
@@ -140,67 +96,58 @@ impl<C> Row<C> {
         Row { same, ..self }
     }
 
-    /// Cannot be written as unset.
-    pub const fn required(self) -> Self {
-        Row {
-            required: true,
-            ..self
-        }
+    pub const fn required(mut self) -> Self {
+        self.required = true;
+        self
     }
 
-    pub const fn varies(self) -> Self {
-        Row {
-            varies: true,
-            ..self
-        }
+    pub const fn varies(mut self) -> Self {
+        self.varies = true;
+        self
     }
 
     pub fn name(&self) -> &'static str {
-        self.left.place
+        self.end(Side::Left).place
     }
 
     fn end(&self, side: Side) -> &End<C> {
-        if side == Side::Left {
-            &self.left
-        } else {
-            &self.right
-        }
+        &self.ends[side as usize]
     }
 
     /// Everything that the row speaks for on one side.
     pub fn places(&self, side: Side) -> impl Iterator<Item = Pattern> {
         let end = self.end(side);
-        [end.place]
-            .into_iter()
-            .chain(end.also.iter().copied())
-            .map(Pattern::parse)
+        let places = [end.place].into_iter().chain(end.also.iter().copied());
+        places.map(Pattern::parse)
     }
 }
 
+/// A document, and the side in whose words it is written.
+pub type Document<'d> = (Side, &'d Partial);
+
 /// A row, bound to one entry if it stands for every entry of a list.
-pub struct Field<C: 'static> {
+pub struct Link<C: 'static> {
     pub row: &'static Row<C>,
     key: Value,
 }
 
-/// The fields that any of the documents has, in the table's order.
-pub fn fields<C>(rows: &'static [Row<C>], documents: &[(Side, &Value)]) -> Vec<Field<C>> {
-    let mut fields: Vec<Field<C>> = Vec::new();
+/// The links that any of the documents has or may have, in the table's order.
+pub fn links<C>(rows: &'static [Row<C>], documents: &[Document]) -> Vec<Link<C>> {
+    let mut links: Vec<Link<C>> = Vec::new();
     for row in rows {
-        let first = fields.len();
-        for key in documents
-            .iter()
-            .flat_map(|(side, document)| Pattern::parse(row.end(*side).place).keys(document))
-        {
-            if !fields[first..].iter().any(|field| field.key == key) {
-                fields.push(Field { row, key });
+        let first = links.len();
+        for (side, document) in documents {
+            for key in Pattern::parse(row.end(*side).place).possible_keys(document) {
+                if !links[first..].iter().any(|link| link.key == key) {
+                    links.push(Link { row, key });
+                }
             }
         }
     }
-    fields
+    links
 }
 
-impl<C> Field<C> {
+impl<C> Link<C> {
     pub fn place(&self, side: Side) -> Pattern {
         Pattern::parse(self.row.end(side).place).for_key(&self.key)
     }
@@ -209,75 +156,83 @@ impl<C> Field<C> {
         self.row.places(side).map(|place| place.for_key(&self.key))
     }
 
-    fn reading(&self, side: Side, document: &Value, context: &C) -> Reading {
-        self.row
-            .end(side)
-            .conversion
-            .read(document, &self.place(side), context)
+    fn source<'s>(&self, (side, document): Document<'s>, context: &'s C) -> Source<'s, C> {
+        Source {
+            document,
+            place: self.place(side),
+            context,
+        }
+    }
+
+    fn read_as_set(&self, from: Document, context: &C) -> Known<Reading> {
+        let conversion = self.row.end(from.0).conversion;
+        conversion.read(&self.source(from, context))
     }
 
     /// The value, with the side's default in place of unset.
-    pub fn read(&self, side: Side, document: &Value, context: &C) -> Reading {
-        match (
-            self.reading(side, document, context),
-            self.row.end(side).default,
-        ) {
-            (Reading::Known(Value::Null), Some(default)) => Reading::Known(default.into()),
-            (reading, _) => reading,
+    pub fn read(&self, from: Document, context: &C) -> Known<Reading> {
+        let default = self.row.end(from.0).default;
+        Ok(match self.read_as_set(from, context)? {
+            Reading::Value(Value::Null) => Reading::Value(default.into()),
+            reading => reading,
+        })
+    }
+
+    /// The entries that are left out of the comparison.
+    pub fn dropped(&self, from: Document, context: &C) -> Known<Vec<Value>> {
+        let conversion = self.row.end(from.0).conversion;
+        conversion.dropped(&self.source(from, context))
+    }
+
+    pub fn agree(&self, a: Document, b: Document, context: &C) -> Known<bool> {
+        let (a, b) = (self.read(a, context), self.read(b, context));
+        if a == Ok(Reading::NotCompared) || b == Ok(Reading::NotCompared) {
+            return Ok(true);
         }
-    }
-
-    pub fn dropped(&self, side: Side, document: &Value, context: &C) -> Vec<Value> {
-        self.row
-            .end(side)
-            .conversion
-            .dropped(document, &self.place(side), context)
-    }
-
-    pub fn agree(&self, a: (Side, &Value), b: (Side, &Value), context: &C) -> bool {
-        match (self.read(a.0, a.1, context), self.read(b.0, b.1, context)) {
-            (Reading::Unknown, _) | (_, Reading::Unknown) => true,
-            (Reading::Known(a), Reading::Known(b)) => (self.row.same)(&a, &b),
+        Ok(match (a?, b?) {
+            (Reading::Value(a), Reading::Value(b)) => (self.row.same)(&a, &b),
             _ => false,
-        }
+        })
     }
 
-    /// Whether two documents of one side differ here. Unlike [`Field::agree`], an invalid value equals itself.
-    pub fn changed(&self, side: Side, before: &Value, after: &Value, context: &C) -> bool {
-        self.read(side, before, context) != self.read(side, after, context)
-            && !self.agree((side, before), (side, after), context)
+    /// Whether two documents of one side differ here. An invalid value equals itself.
+    pub fn changed(&self, side: Side, old: &Partial, new: &Partial, context: &C) -> Known<bool> {
+        let (old, new) = ((side, old), (side, new));
+        Ok(self.read(old, context)? != self.read(new, context)? && !self.agree(old, new, context)?)
     }
 
-    /// Carries the value from the other side's `source` to `target`. Changes nothing if it cannot be written.
-    pub fn carry(&self, source: &Value, to: Side, target: &mut Value, context: &C) -> bool {
-        let from = to.other();
-        let defaults_agree = self.row.end(from).default == self.row.end(to).default;
-        let reading = if defaults_agree {
-            self.reading(from, source, context)
+    /// Writes the value into the other side's `target`, which stays as it is if that fails.
+    pub fn carry(&self, from: Document, target: &mut Partial, context: &C) -> Result<(), Unwritable> {
+        let to = from.0.other();
+        let reading = if self.row.end(from.0).default == self.row.end(to).default {
+            self.read_as_set(from, context)?
         } else {
-            self.read(from, source, context)
+            self.read(from, context)?
         };
-        let Reading::Known(value) = reading else {
-            return false;
+        let Reading::Value(value) = reading else {
+            return Err(Unwritable);
         };
-        let mut written = target.clone();
-        let done = !(self.row.required && value.is_null())
-            && self
-                .row
-                .end(to)
-                .conversion
-                .write(&mut written, &self.place(to), &value, context)
-                .is_some()
-            && self.agree((from, source), (to, &written), context);
-        if done {
-            *target = written;
+        if self.row.required && value.is_null() {
+            return Err(Unwritable);
         }
-        done
+        let mut written = target.clone();
+        let mut place = Target {
+            document: &mut written.value,
+            place: self.place(to),
+            context,
+        };
+        self.row.end(to).conversion.write(&mut place, &value)?;
+        if !self.agree(from, (to, &written), context)? {
+            return Err(Unwritable);
+        }
+        *target = written;
+        Ok(())
     }
 
     /// Copies the value between two documents of one side, spelt as it is.
-    pub fn copy(&self, side: Side, source: &Value, target: &mut Value) {
-        self.places(side)
-            .for_each(|place| place.copy(source, target));
+    pub fn copy(&self, side: Side, source: &Partial, target: &mut Partial) {
+        for place in self.places(side) {
+            place.copy(&source.value, &mut target.value);
+        }
     }
 }

@@ -57,6 +57,8 @@ pub struct InstallDirectory {
     pub is_whole: bool,
     /// No file of `openshift/` was left out.
     pub has_all_of_openshift: bool,
+    /// No file of `cluster-api/machines/` was left out.
+    pub has_all_capi_machines: bool,
 }
 
 impl InstallDirectory {

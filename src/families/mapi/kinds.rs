@@ -3,10 +3,13 @@
 use crate::families::common::machine_api;
 use crate::model::{Intake, Kind, KindInfo, Reach};
 
+/// Where the Cluster API twins of live Machines and MachineSets lie.
+pub const MIRROR_NAMESPACE: &str = "openshift-cluster-api";
+
 const MIRROR: KindInfo = KindInfo {
     group: "cluster.x-k8s.io",
     versions: &["v1alpha3", "v1alpha4", "v1beta1", "v1beta2"],
-    reach: Reach::Only("openshift-cluster-api"),
+    reach: Reach::Only(MIRROR_NAMESPACE),
     subject: true,
     ..KindInfo::EVIDENCE
 };
@@ -53,6 +56,7 @@ pub const VSPHERE_MACHINE: Kind = Kind(&KindInfo {
 pub const OPENSTACK_MACHINE: Kind = Kind(&KindInfo {
     name: "OpenStackMachine",
     plural: "openstackmachines",
+    versions: &["v1alpha3", "v1alpha4", "v1alpha5", "v1alpha6", "v1alpha7", "v1beta1", "v1beta2"],
     ..INFRA_MACHINE
 });
 pub const NUTANIX_MACHINE: Kind = Kind(&KindInfo {
@@ -68,13 +72,113 @@ pub const IBM_VPC_MACHINE: Kind = Kind(&KindInfo {
 pub const POWER_VS_MACHINE: Kind = Kind(&KindInfo {
     name: "IBMPowerVSMachine",
     plural: "ibmpowervsmachines",
+    versions: &["v1alpha4", "v1beta1", "v1beta2", "v1beta3"],
     ..INFRA_MACHINE
 });
 
+/// The kinds that describe a master before installation.
+pub const MASTER_MANIFESTS: &[Kind] = &[
+    machine_api::MACHINE, AWS_MACHINE, AZURE_MACHINE, GCP_MACHINE, VSPHERE_MACHINE, OPENSTACK_MACHINE, NUTANIX_MACHINE, IBM_VPC_MACHINE, POWER_VS_MACHINE,
+];
+/// The kinds that are read beside those.
+pub const BESIDE_MASTER_MANIFESTS: &[Kind] = &[CAPI_MACHINE, machine_api::CONTROL_PLANE_MACHINE_SET];
+
 crate::fields! {
+    /// Any file that the installer generates.
+    pub mod manifest {
+        ALL: Partly = "";
+        SPEC: Partly = "spec";
+    }
+
     pub mod capi_machine {
         SPEC: Partly = "spec";
+        INFRA_MACHINE: Text = "spec.infrastructureRef.name";
         PAUSED: Text = r#"metadata.annotations["cluster.x-k8s.io/paused"]"#;
+    }
+
+    pub mod aws_machine {
+        IMAGE: Text = "spec.ami.id";
+    }
+
+    /// What a Machine API Machine has beside the fields that both OpenShift families read.
+    pub mod instance {
+        SPEC: Part = "spec";
+        PROVIDER: Part = "spec.providerSpec.value" => provider;
+        STATE: Text = r#"metadata.annotations["machine.openshift.io/instance-state"]"#;
+        CONDITIONS: Part = "status.providerStatus.conditions[*]" => explained;
+        PRE_DRAIN_HOOKS: Text = "spec.lifecycleHooks.preDrain[*].name";
+        DELETE_MARK: Text = r#"metadata.annotations["machine.openshift.io/delete-machine"]"#;
+        FORMER_DELETE_MARK: Text =
+            r#"metadata.annotations["machine.openshift.io/cluster-api-delete-machine"]"#;
+    }
+
+    /// Inside a provider spec.
+    pub mod provider {
+        KIND: Text = "kind";
+        AWS_TYPE: Text = "instanceType";
+        AWS_ZONE: Text = "placement.availabilityZone";
+        AZURE_SIZE: Text = "vmSize";
+        GCP_TYPE: Text = "machineType";
+        ZONE: Text = "zone";
+    }
+
+    /// Inside the `spec` of a Machine or of a template: what goes to the Node.
+    pub mod for_node {
+        LABELS: Part = "metadata.labels";
+        TAINT_LIST: Partly = "taints";
+        TAINTS: Part = "taints[*]" => taint;
+    }
+
+    pub mod taint {
+        KEY: Text = "key";
+        VALUE: Text = "value";
+        EFFECT: Text = "effect";
+    }
+
+    pub mod machine_set {
+        REPLICAS: Int = "spec.replicas";
+        DELETE_POLICY: Text = "spec.deletePolicy";
+        SELECTOR: Part = "spec.selector";
+        WHOLE_SELECTOR: Whole = "spec.selector";
+        SELECTED_NAME: Text =
+            r#"spec.selector.matchLabels["machine.openshift.io/cluster-api-machineset"]"#;
+        TEMPLATE: Part = "spec.template";
+        MACHINE_SPEC: Part = "spec.template.spec";
+        PROVIDER_SPEC: Partly = "spec.template.spec.providerSpec.value";
+        COUNTED: Int = "status.replicas";
+        READY: Int = "status.readyReplicas";
+    }
+
+    /// Which of the two APIs acts on a Machine or MachineSet.
+    pub mod authority {
+        WANTED: Text = "spec.authoritativeAPI";
+        ACTING: Text = "status.authoritativeAPI";
+        MIRRORED_GENERATION: Int = "status.synchronizedGeneration";
+    }
+
+    /// Inside a condition.
+    pub mod explained {
+        REASON: Text = "reason";
+        MESSAGE: Text = "message";
+    }
+
+    pub mod owners {
+        ALL: Part = "metadata.ownerReferences[*]" => owner;
+    }
+
+    pub mod owner {
+        KIND: Text = "kind";
+        NAME: Text = "name";
+        UID: Text = "uid";
+        IS_CONTROLLER: Flag = "controller";
+    }
+
+    pub mod health_check {
+        SELECTOR: Part = "spec.selector";
+    }
+
+    pub mod topology {
+        CONTROL_PLANE: Text = "status.controlPlaneTopology";
     }
 }
 
@@ -82,6 +186,8 @@ pub const KINDS: &[Intake] = &[
     Intake::whole(machine_api::MACHINE),
     Intake::whole(machine_api::MACHINE_SET),
     Intake::whole(machine_api::CONTROL_PLANE_MACHINE_SET),
+    Intake::whole(machine_api::MACHINE_HEALTH_CHECK),
+    Intake::whole(machine_api::INFRASTRUCTURE),
     machine_api::NODES,
     Intake::of(CAPI_MACHINE, &[capi_machine::FIELDS]),
     Intake::of(CAPI_MACHINE_SET, &[]),

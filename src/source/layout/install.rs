@@ -106,8 +106,10 @@ pub fn take_parts(
                 dump.files.push(file);
             }
         }
+        let has = |folder: Steps| parts.iter().any(|part| part.steps == folder);
         let known = InstallDirectory {
-            has_all_of_openshift: parts.iter().any(|part| part.steps == ["openshift"]),
+            has_all_of_openshift: has(&["openshift"]),
+ has_all_capi_machines: has(&["cluster-api"]) || has(&["cluster-api", "machines"]),
             ..InstallDirectory::default()
         };
         drafts.push(read(dump, known));
@@ -162,6 +164,7 @@ fn read_whole(dump: Dump) -> Vec<ClusterInput> {
     let known = InstallDirectory {
         is_whole: true,
         has_all_of_openshift: true,
+        has_all_capi_machines: true,
         ..InstallDirectory::default()
     };
     vec![read(dump, known)]

@@ -1,17 +1,19 @@
-use super::Table;
-use crate::families::legacy::compare::mapping::{both, row};
-use crate::families::legacy::model::Kind;
-use crate::families::mapi::conversions::aws::{
-    Ami, AmiId, KmsKey, Market, SECURITY_GROUPS, Subnet, Volume, ZoneOfSubnet, same_key,
-};
-use crate::families::mapi::conversions::{Entries, OneOf, Pairs, UnsetAs, same_entries};
+//! AWS: `AWSMachineProviderConfig` against its infra machine.
+
+use super::aws_conversions::{ImageId, KmsKey, MapiImage, Market, SECURITY_GROUPS, Subnet, Volume, ZoneOfSubnet, same_key};
+use super::collections::{Entries, Pairs, same_entries};
+use super::scalars::{OneOf, UnsetAs};
+use super::table::{CAPI, MAPI, Table, Unmapped};
+use crate::compare::mapping::{both, row};
+use crate::families::mapi::kinds::AWS_MACHINE;
 
 pub const TABLE: Table = Table {
     provider_spec: "AWSMachineProviderConfig",
-    infra_machine: crate::families::legacy::kinds::AWS_MACHINE,
+    infra_machine: AWS_MACHINE,
+    unmapped_versions: &[],
     rows: &[
         both("instanceType").required(),
-        both("ami").left(&Ami).right(&AmiId).required(),
+        both("ami").via(MAPI, &MapiImage).via(CAPI, &ImageId).required(),
         row(
             "blockDevices[!deviceName].ebs.volumeSize",
             "rootVolume.size",
@@ -34,13 +36,13 @@ pub const TABLE: Table = Table {
             "blockDevices[!deviceName].ebs.kmsKey",
             "rootVolume.encryptionKey",
         )
-        .left(&KmsKey)
+        .via(MAPI, &KmsKey)
         .compared(same_key),
         row(
             "blockDevices[deviceName=*].deviceName",
             "nonRootVolumes[deviceName=*].deviceName",
         )
-        .left(&Volume),
+        .via(MAPI, &Volume),
         row(
             "blockDevices[deviceName=*].ebs.volumeSize",
             "nonRootVolumes[deviceName=*].size",
@@ -65,14 +67,14 @@ pub const TABLE: Table = Table {
             "blockDevices[deviceName=*].ebs.kmsKey",
             "nonRootVolumes[deviceName=*].encryptionKey",
         )
-        .left(&KmsKey)
+        .via(MAPI, &KmsKey)
         .compared(same_key),
         row("iamInstanceProfile.id", "iamInstanceProfile"),
         row(
             "metadataServiceOptions.authentication",
             "instanceMetadataOptions.httpTokens",
         )
-        .right(&OneOf(&[
+        .via(CAPI, &OneOf(&[
             ("Required", "required"),
             ("Optional", "optional"),
         ]))
@@ -80,44 +82,31 @@ pub const TABLE: Table = Table {
         both("cpuOptions.confidentialCompute").unset_is("Disabled"),
         row("publicIp", "publicIP"),
         both("subnet")
-            .left(&Subnet { needs_zone: true })
-            .right(&Subnet { needs_zone: false })
+            .via(MAPI, &Subnet { needs_zone: true })
+            .via(CAPI, &Subnet { needs_zone: false })
             .required()
             .varies(),
         row("placement.availabilityZone", "subnet")
-            .right(&ZoneOfSubnet)
+            .via(CAPI, &ZoneOfSubnet)
             .varies(),
         row("securityGroups", "additionalSecurityGroups")
-            .left(&SECURITY_GROUPS)
-            .right(&SECURITY_GROUPS),
+            .both_via(&SECURITY_GROUPS),
         row("tags", "additionalTags")
-            .left(&Pairs("name"))
-            .right(&Entries(&[]))
+            .via(MAPI, &Pairs("name"))
+            .via(CAPI, &Entries(None))
             .compared(same_entries),
-        row("keyName", "sshKeyName").right(&UnsetAs(r#""""#)),
+        row("keyName", "sshKeyName").via(CAPI, &UnsetAs("")),
         row("placement.tenancy", "tenancy").unset_is("default"),
         both("placementGroupName"),
         both("placementGroupPartition"),
         both("capacityReservationId"),
         both("spotMarketOptions")
-            .also(&["marketType"], &["marketType"])
-            .left(&Market)
-            .right(&Market),
+            .also(MAPI, &["marketType"]).also(CAPI, &["marketType"])
+            .both_via(&Market),
         both("networkInterfaceType")
-            .right(&OneOf(&[("ENA", "interface"), ("EFA", "efa")]))
+            .via(CAPI, &OneOf(&[("ENA", "interface"), ("EFA", "efa")]))
             .unset_is("ENA"),
     ],
-    written: [
-        &["placement.region"],
-        &[
-            "ignition",
-            "uncompressedUserData",
-            "instanceMetadataOptions.httpEndpoint",
-            "instanceMetadataOptions.httpProtocolIpv6",
-            "privateDnsName",
-            "assignPrimaryIPv6",
-        ],
-    ],
-    written_per_master: [&[], &[]],
-    inert: &["loadBalancers", "blockDevices[*].ebs.deleteOnTermination"],
+    mapi: Unmapped { written: &["placement.region"], per_master: &[], inert: &["loadBalancers", "blockDevices[*].ebs.deleteOnTermination"] },
+    capi: Unmapped::written(&["ignition", "uncompressedUserData", "instanceMetadataOptions.httpEndpoint", "instanceMetadataOptions.httpProtocolIpv6", "privateDnsName", "assignPrimaryIPv6"]),
 };
