@@ -75,7 +75,8 @@ impl<C> Row<C> {
     }
 
     pub const fn both_via(self, conversion: &'static dyn Conversion<C>) -> Self {
-        self.via(Side::Left, conversion).via(Side::Right, conversion)
+        self.via(Side::Left, conversion)
+            .via(Side::Right, conversion)
     }
 
     pub const fn also(mut self, side: Side, places: &'static [&'static str]) -> Self {
@@ -84,7 +85,8 @@ impl<C> Row<C> {
     }
 
     pub const fn unset_is(self, default: &'static str) -> Self {
-        self.unset_in(Side::Left, default).unset_in(Side::Right, default)
+        self.unset_in(Side::Left, default)
+            .unset_in(Side::Right, default)
     }
 
     pub const fn unset_in(mut self, side: Side, default: &'static str) -> Self {
@@ -198,11 +200,17 @@ impl<C> Link<C> {
     /// Whether two documents of one side differ here. An invalid value equals itself.
     pub fn changed(&self, side: Side, old: &Partial, new: &Partial, context: &C) -> Known<bool> {
         let (old, new) = ((side, old), (side, new));
-        Ok(self.read(old, context)? != self.read(new, context)? && !self.agree(old, new, context)?)
+        Ok(self.read(old, context)? != self.read(new, context)?
+            && !self.agree(old, new, context)?)
     }
 
     /// Writes the value into the other side's `target`, which stays as it is if that fails.
-    pub fn carry(&self, from: Document, target: &mut Partial, context: &C) -> Result<(), Unwritable> {
+    pub fn carry(
+        &self,
+        from: Document,
+        target: &mut Partial,
+        context: &C,
+    ) -> Result<(), Unwritable> {
         let to = from.0.other();
         let reading = if self.row.end(from.0).default == self.row.end(to).default {
             self.read_as_set(from, context)?

@@ -51,7 +51,8 @@ impl<'w> Roster<'w> {
     }
 }
 
-fn holds_all(cluster: &Cluster, set: Option<View>, found: usize) -> Known<()> {
+/// Fails if the input may lack some masters, of which it has `found`.
+pub fn holds_all(cluster: &Cluster, set: Option<View>, found: usize) -> Known<()> {
     let coverage = cluster.coverage(MACHINE, HOME);
     if coverage == Coverage::Listed {
         return Ok(());

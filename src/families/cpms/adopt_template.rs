@@ -6,7 +6,7 @@ use crate::families::legacy::compare::patch;
 use crate::families::legacy::compare::typed::as_written;
 use crate::families::legacy::model::{Fix, Json, Obj, Patch, Path};
 use crate::families::legacy_openshift::SPEC;
-use crate::families::mapi::Manifests;
+use crate::families::mapi::{capi_is_unedited, carry_to_capi};
 
 pub fn adopt_template(plane: &ControlPlane) -> Option<Fix> {
     if plane.installed
@@ -21,18 +21,17 @@ pub fn adopt_template(plane: &ControlPlane) -> Option<Fix> {
     if !satisfies_operator(plane, &patches) {
         return None;
     }
-    let manifests = Manifests::of(plane.cluster);
     // A value that reached the Machine API alone would hide the drift, and change no instance.
-    let (to_capi, unmapped) = manifests.carry_to_capi(&patches)?;
-    patches.extend(to_capi);
+    let carried = carry_to_capi(plane.cluster, &patches)?;
+    patches.extend(carried.patches);
 
-    let mut description = String::from(match manifests.pairs.is_empty() {
+    let mut description = String::from(match !carried.has_capi {
         true => {
             "Write the template's values into the master Machines. The input has no Cluster API manifests: if the installer made any, they need the same values."
         }
         false => "Write the template's values into the Machine API and Cluster API masters.",
     });
-    if unmapped {
+    if carried.leaves_some_out {
         description.push_str(
             " Some have no Cluster API counterpart, and will not reach the first instances.",
         );
@@ -79,7 +78,5 @@ pub fn only_the_template_was_edited(plane: &ControlPlane) -> bool {
             .masters
             .iter()
             .all(|master| same(&master.object, SPEC) == Some(true))
-        && Manifests::of(plane.cluster)
-            .capi_side()
-            .all(|object| same(object, "spec") == Some(true))
+        && capi_is_unedited(plane.cluster)
 }

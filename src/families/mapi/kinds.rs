@@ -56,7 +56,9 @@ pub const VSPHERE_MACHINE: Kind = Kind(&KindInfo {
 pub const OPENSTACK_MACHINE: Kind = Kind(&KindInfo {
     name: "OpenStackMachine",
     plural: "openstackmachines",
-    versions: &["v1alpha3", "v1alpha4", "v1alpha5", "v1alpha6", "v1alpha7", "v1beta1", "v1beta2"],
+    versions: &[
+        "v1alpha3", "v1alpha4", "v1alpha5", "v1alpha6", "v1alpha7", "v1beta1", "v1beta2",
+    ],
     ..INFRA_MACHINE
 });
 pub const NUTANIX_MACHINE: Kind = Kind(&KindInfo {
@@ -78,10 +80,19 @@ pub const POWER_VS_MACHINE: Kind = Kind(&KindInfo {
 
 /// The kinds that describe a master before installation.
 pub const MASTER_MANIFESTS: &[Kind] = &[
-    machine_api::MACHINE, AWS_MACHINE, AZURE_MACHINE, GCP_MACHINE, VSPHERE_MACHINE, OPENSTACK_MACHINE, NUTANIX_MACHINE, IBM_VPC_MACHINE, POWER_VS_MACHINE,
+    machine_api::MACHINE,
+    AWS_MACHINE,
+    AZURE_MACHINE,
+    GCP_MACHINE,
+    VSPHERE_MACHINE,
+    OPENSTACK_MACHINE,
+    NUTANIX_MACHINE,
+    IBM_VPC_MACHINE,
+    POWER_VS_MACHINE,
 ];
 /// The kinds that are read beside those.
-pub const BESIDE_MASTER_MANIFESTS: &[Kind] = &[CAPI_MACHINE, machine_api::CONTROL_PLANE_MACHINE_SET];
+pub const BESIDE_MASTER_MANIFESTS: &[Kind] =
+    &[CAPI_MACHINE, machine_api::CONTROL_PLANE_MACHINE_SET];
 
 crate::fields! {
     /// Any file that the installer generates.

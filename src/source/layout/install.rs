@@ -109,7 +109,7 @@ pub fn take_parts(
         let has = |folder: Steps| parts.iter().any(|part| part.steps == folder);
         let known = InstallDirectory {
             has_all_of_openshift: has(&["openshift"]),
- has_all_capi_machines: has(&["cluster-api"]) || has(&["cluster-api", "machines"]),
+            has_all_capi_machines: has(&["cluster-api"]) || has(&["cluster-api", "machines"]),
             ..InstallDirectory::default()
         };
         drafts.push(read(dump, known));

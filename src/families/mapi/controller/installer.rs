@@ -112,11 +112,15 @@ impl<'w> Manifests<'w> {
             undecided: Vec::new(),
         };
         let on_capi_side = |object: View| is_on_capi_side(cluster, object);
-        let masters = picker.pick(MACHINE, |machine| Ok(machine.label(ROLE_LABEL)? == Some("master")));
+        let masters = picker.pick(MACHINE, |machine| {
+            Ok(machine.label(ROLE_LABEL)? == Some("master"))
+        });
         let capi_machines = picker.pick(CAPI_MACHINE, on_capi_side);
         let infra_kinds = TABLES.map(|table| table.infra_machine);
         let infra_machines = infra_kinds.map(|kind| picker.pick(kind, on_capi_side));
-        let mut all_infra = infra_kinds.into_iter().flat_map(|kind| picker.manifests(kind));
+        let mut all_infra = infra_kinds
+            .into_iter()
+            .flat_map(|kind| picker.manifests(kind));
         let is_manifest = |set: &View| set.provenance() == Provenance::Manifest;
 
         let mut manifests = Manifests {
@@ -178,9 +182,15 @@ impl<'w> Manifests<'w> {
             [_, [], []] => self.all_read().map(|()| Flaw::NoCapiSide)?,
             [_, [], _] => self.all_read().map(|()| Flaw::NoCapiMachine)?,
             [_, _, []] => self.all_read().map(|()| Flaw::NoInfraMachine)?,
-            [_, [machine], _] if !machine.is(capi_machine::INFRA_MACHINE, name)? => Flaw::WrongReference,
+            [_, [machine], _] if !machine.is(capi_machine::INFRA_MACHINE, name)? => {
+                Flaw::WrongReference
+            }
             [&[master], &[capi_machine], &[infra_machine]] => {
-                return self.compare(Objects { master, capi_machine, infra_machine });
+                return self.compare(Objects {
+                    master,
+                    capi_machine,
+                    infra_machine,
+                });
             }
         };
         self.unpaired.push(Unpaired { object, flaw });
@@ -191,14 +201,18 @@ impl<'w> Manifests<'w> {
         let infra = objects.infra_machine;
         let table = table_of(objects.master)?.filter(|table| table.infra_machine == infra.kind());
         let Some(table) = table else {
-            self.unpaired.push(Unpaired { object: objects.master, flaw: Flaw::WrongPlatform });
+            self.unpaired.push(Unpaired {
+                object: objects.master,
+                flaw: Flaw::WrongPlatform,
+            });
             return Ok(());
         };
         if table.unmapped_versions.contains(&infra.version()) {
             return Err(MAPPED_VERSION.of(infra.title()));
         }
         let install = self.cluster.install.as_ref();
-        self.pairs.push(Pair::of(table, objects, install, &self.context)?);
+        self.pairs
+            .push(Pair::of(table, objects, install, &self.context)?);
         Ok(())
     }
 
@@ -267,7 +281,10 @@ impl<'w> Manifests<'w> {
             self.all_read()?;
             return Err(MAPI_SIDE.missing());
         }
-        let mapped = self.masters.iter().map(|master| Ok(table_of(*master)?.is_some()));
+        let mapped = self
+            .masters
+            .iter()
+            .map(|master| Ok(table_of(*master)?.is_some()));
         if !known::any(mapped)? {
             return Ok(0);
         }
@@ -295,13 +312,18 @@ fn table_of(master: View) -> Known<Option<&'static Table>> {
         return Ok(None);
     };
     let kind = spec.get(provider::KIND)?;
-    Ok(TABLES.into_iter().find(|table| Some(table.provider_spec) == kind))
+    Ok(TABLES
+        .into_iter()
+        .find(|table| Some(table.provider_spec) == kind))
 }
 
 fn context_of(cluster: &Cluster, masters: &[View]) -> Context {
     let labelled = known::find(masters, |master| Ok(master.label(CLUSTER_LABEL)?.is_some()));
-    let id = labelled.and_then(|master| master.map_or(Ok(None), |master| master.label(CLUSTER_LABEL)));
-    let saved = masters.iter().filter_map(|master| cluster.install.as_ref()?.saved_copy(*master));
+    let id =
+        labelled.and_then(|master| master.map_or(Ok(None), |master| master.label(CLUSTER_LABEL)));
+    let saved = masters
+        .iter()
+        .filter_map(|master| cluster.install.as_ref()?.saved_copy(*master));
     let read = |master| {
         let why = "a master whose provider spec is masked forms no pair, which skips the rules";
         mapi_document(master).or_assume(Default::default(), why)

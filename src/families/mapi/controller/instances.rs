@@ -31,18 +31,43 @@ pub struct Telltales {
 const PLATFORMS: &[Telltales] = &[
     Telltales {
         provider_spec: "AWSMachineProviderConfig",
-        size: Property { field: provider::AWS_TYPE, machine_label: Some(TYPE_LABEL), node_label: Some(NODE_TYPE_LABEL), ignores_case: false },
-        zone: Some(Property { field: provider::AWS_ZONE, machine_label: Some(ZONE_LABEL), node_label: Some("topology.kubernetes.io/zone"), ignores_case: false }),
+        size: Property {
+            field: provider::AWS_TYPE,
+            machine_label: Some(TYPE_LABEL),
+            node_label: Some(NODE_TYPE_LABEL),
+            ignores_case: false,
+        },
+        zone: Some(Property {
+            field: provider::AWS_ZONE,
+            machine_label: Some(ZONE_LABEL),
+            node_label: Some("topology.kubernetes.io/zone"),
+            ignores_case: false,
+        }),
     },
     Telltales {
         provider_spec: "AzureMachineProviderSpec",
-        size: Property { field: provider::AZURE_SIZE, machine_label: Some(TYPE_LABEL), node_label: Some(NODE_TYPE_LABEL), ignores_case: true },
-        zone: Some(Property { field: provider::ZONE, machine_label: Some(ZONE_LABEL), node_label: None, ignores_case: false }),
+        size: Property {
+            field: provider::AZURE_SIZE,
+            machine_label: Some(TYPE_LABEL),
+            node_label: Some(NODE_TYPE_LABEL),
+            ignores_case: true,
+        },
+        zone: Some(Property {
+            field: provider::ZONE,
+            machine_label: Some(ZONE_LABEL),
+            node_label: None,
+            ignores_case: false,
+        }),
     },
     // GCP copies the Machine's labels from its spec.
     Telltales {
         provider_spec: "GCPMachineProviderSpec",
-        size: Property { field: provider::GCP_TYPE, machine_label: None, node_label: Some(NODE_TYPE_LABEL), ignores_case: false },
+        size: Property {
+            field: provider::GCP_TYPE,
+            machine_label: None,
+            node_label: Some(NODE_TYPE_LABEL),
+            ignores_case: false,
+        },
         zone: None,
     },
 ];
@@ -94,7 +119,10 @@ impl<'w> Instances<'w> {
 
 impl<'w> Instance<'w> {
     fn of(cluster: &'w Cluster, machine: View<'w>) -> Known<Option<Instance<'w>>> {
-        let runs = known::all([machine.is(machine::PHASE, "Running"), machine_api_acts(machine)]);
+        let runs = known::all([
+            machine.is(machine::PHASE, "Running"),
+            machine_api_acts(machine),
+        ]);
         if runs == Ok(false) {
             return Ok(None);
         }
@@ -106,7 +134,12 @@ impl<'w> Instance<'w> {
             return Ok(None);
         };
         runs?;
-        Ok(Some(Instance { cluster, machine, spec, telltales }))
+        Ok(Some(Instance {
+            cluster,
+            machine,
+            spec,
+            telltales,
+        }))
     }
 
     /// The first evidence that exists.
@@ -120,12 +153,16 @@ impl<'w> Instance<'w> {
         let Some(node) = self.node()? else {
             return Ok(None);
         };
-        Ok(label(node, of.node_label)?.map(|value| Witness { value, node: Some(node) }))
+        Ok(label(node, of.node_label)?.map(|value| Witness {
+            value,
+            node: Some(node),
+        }))
     }
 
     pub fn agrees(&self, of: &Property, witness: &Witness) -> Known<bool> {
         let claimed = self.spec.get(of.field)?.unwrap_or_default();
-        Ok(claimed == witness.value || (of.ignores_case && claimed.eq_ignore_ascii_case(witness.value)))
+        Ok(claimed == witness.value
+            || (of.ignores_case && claimed.eq_ignore_ascii_case(witness.value)))
     }
 
     fn node(&self) -> Known<Option<View<'w>>> {
@@ -139,7 +176,11 @@ impl<'w> Instance<'w> {
     pub fn wanted_for_size(&self) -> Known<Missing> {
         let name = self.machine.require(machine::NODE_NAME)?;
         let Some(node) = self.cluster.find(NODE, "", name)? else {
-            return Ok(Missing::Object { kind: NODE, namespace: String::new(), name: name.to_owned() });
+            return Ok(Missing::Object {
+                kind: NODE,
+                namespace: String::new(),
+                name: name.to_owned(),
+            });
         };
         let mut place = node.place(meta::LABELS);
         place.path = place.path.key(NODE_TYPE_LABEL);

@@ -39,7 +39,8 @@ pub enum Lapse {
 impl<'w> Mirrors<'w> {
     pub fn of(cluster: &'w Cluster) -> Mirrors<'w> {
         let why = "the audit skips a rule whose subjects are hidden";
-        let objects = [MACHINE, MACHINE_SET].map(|kind| cluster.seen(kind, Scope::Everywhere).or_assume_all(why));
+        let objects = [MACHINE, MACHINE_SET]
+            .map(|kind| cluster.seen(kind, Scope::Everywhere).or_assume_all(why));
         let mirrored = objects
             .concat()
             .into_par_iter()
@@ -54,7 +55,11 @@ impl<'w> Mirror<'w> {
         if object.get(authority::ACTING) == Ok(None) {
             return Ok(None);
         }
-        let mirror = |condition| Mirror { object, condition, twin: twin_of(cluster, object) };
+        let mirror = |condition| Mirror {
+            object,
+            condition,
+            twin: twin_of(cluster, object),
+        };
         Ok(object.condition("Synchronized")?.map(mirror))
     }
 
@@ -97,7 +102,11 @@ impl<'w> Mirror<'w> {
 }
 
 fn twin_of<'w>(cluster: &'w Cluster, object: View) -> Known<View<'w>> {
-    let kind = if object.kind() == MACHINE { CAPI_MACHINE } else { CAPI_MACHINE_SET };
+    let kind = if object.kind() == MACHINE {
+        CAPI_MACHINE
+    } else {
+        CAPI_MACHINE_SET
+    };
     let twin = cluster.given(kind, MIRROR_NAMESPACE, object.name())?;
     twin.ok_or_else(|| Missing::Object {
         kind,

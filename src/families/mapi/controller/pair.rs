@@ -36,7 +36,8 @@ impl<'w> Pair<'w> {
     ) -> Known<Pair<'w>> {
         let saved = |object| install.and_then(|install| install.saved_copy(object));
         let saved_machine = saved(objects.capi_machine).unwrap_or(objects.capi_machine);
-        let saved_capi = saved(objects.infra_machine).map(|infra| capi_document(infra, saved_machine));
+        let saved_capi =
+            saved(objects.infra_machine).map(|infra| capi_document(infra, saved_machine));
         let mut pair = Pair {
             table,
             objects,

@@ -23,8 +23,15 @@ pub(super) fn patches(manifests: &Manifests, pair: &Pair, capi: &Partial) -> Vec
         && bootstrap.kind() == AWS_MACHINE
         && bootstrap.get(aws_machine::IMAGE) == Ok(None)
     {
-        let first = manifests.pairs.iter().find_map(|pair| known_image(&pair.mapi));
-        patches.push(patch::set(bootstrap, aws_machine::IMAGE, first.unwrap_or(own)));
+        let first = manifests
+            .pairs
+            .iter()
+            .find_map(|pair| known_image(&pair.mapi));
+        patches.push(patch::set(
+            bootstrap,
+            aws_machine::IMAGE,
+            first.unwrap_or(own),
+        ));
     }
     patches
 }
@@ -103,7 +110,8 @@ fn following(pair: &Pair, new: &Partial, mut context: Context) -> Option<Partial
     // A row that cannot be written may still follow another, as the zone follows the subnet.
     links.retain(|link| link.carry((MAPI, new), &mut capi, &context).is_err());
     let mut unwritten = links.iter();
-    let follows = unwritten.all(|link| link.agree((MAPI, new), (CAPI, &capi), &context) == Ok(true));
+    let follows =
+        unwritten.all(|link| link.agree((MAPI, new), (CAPI, &capi), &context) == Ok(true));
     follows.then_some(capi)
 }
 

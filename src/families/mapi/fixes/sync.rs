@@ -27,7 +27,9 @@ pub fn fixes(manifests: &Manifests) -> Vec<Vec<Fix>> {
     // Together those do what keep-edits does. Where that needs another template than one of them
     // would have alone, it is every master's default, so that one step never holds two templates.
     let naturals_fit = naturals.iter().enumerate().all(|(pair, natural)| {
-        natural.is_none_or(|own| fix_of(own, pair).patches == fix_of(Strategy::KeepEdits, pair).patches)
+        natural.is_none_or(|own| {
+            fix_of(own, pair).patches == fix_of(Strategy::KeepEdits, pair).patches
+        })
     });
 
     let mut all = Vec::new();
@@ -41,7 +43,10 @@ pub fn fixes(manifests: &Manifests) -> Vec<Vec<Fix>> {
         let opt_in = fixes[0].patches.is_empty();
         for other in [Strategy::ToCapi, Strategy::ToMapi] {
             if other != default {
-                fixes.push(Fix { opt_in, ..fix_of(other, pair).clone() });
+                fixes.push(Fix {
+                    opt_in,
+                    ..fix_of(other, pair).clone()
+                });
             }
         }
         all.push(fixes);
@@ -73,8 +78,16 @@ fn within_pair(manifests: &Manifests, synced: &Synced, strategy: Strategy) -> Fi
     };
     let master = synced.pair.objects.master;
     let mut patches = capi_side::patches(manifests, synced.pair, &synced.capi);
-    patches.push(patch::set(master, machine::PROVIDER_SPEC, synced.mapi.value.clone()));
-    let safety = if synced.overwrites_edit { OVERWRITES_EDIT } else { Safety::Safe };
+    patches.push(patch::set(
+        master,
+        machine::PROVIDER_SPEC,
+        synced.mapi.value.clone(),
+    ));
+    let safety = if synced.overwrites_edit {
+        OVERWRITES_EDIT
+    } else {
+        Safety::Safe
+    };
     let effect = "The installer builds the instances that their Machines describe.";
     let mut fix = Fix::new(strategy.name(), safety, description, effect, patches);
     if !synced.left_out.is_empty() {
@@ -112,14 +125,19 @@ fn add_template(fix: &mut Fix, synced: &Synced, template: &Known<Option<Followin
 
 fn warn_of_bare_masters(fix: &mut Fix, manifests: &Manifests, synced: &[Synced]) {
     let has_image = |infra: View| {
-        let own = synced.iter().find(|own| own.pair.objects.infra_machine.is_same_object(infra));
+        let own = synced
+            .iter()
+            .find(|own| own.pair.objects.infra_machine.is_same_object(infra));
         match own {
             Some(own) => known_image(&own.capi).is_some(),
             None => matches!(infra.get(aws_machine::IMAGE), Ok(Some(_))),
         }
     };
     let all = manifests.infra_machines.iter().copied();
-    let mut bare: Vec<&str> = all.filter(|infra| !has_image(*infra)).map(View::name).collect();
+    let mut bare: Vec<&str> = all
+        .filter(|infra| !has_image(*infra))
+        .map(View::name)
+        .collect();
     if manifests.all_masters().is_err() {
         bare.push("any master that is not in the input");
     }

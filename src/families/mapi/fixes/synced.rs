@@ -27,12 +27,19 @@ impl Strategy {
 
     /// The one that keeps every edit of this pair. None if nothing differs.
     pub fn natural(pair: &Pair, context: &Context) -> Option<Strategy> {
-        let mut targets = pair.differing.iter().map(|link| Strategy::KeepEdits.target(pair, link, context));
+        let mut targets = pair
+            .differing
+            .iter()
+            .map(|link| Strategy::KeepEdits.target(pair, link, context));
         let first = targets.next()?;
         if targets.any(|target| target != first) {
             return Some(Strategy::KeepEdits);
         }
-        Some(if first == CAPI { Strategy::ToCapi } else { Strategy::ToMapi })
+        Some(if first == CAPI {
+            Strategy::ToCapi
+        } else {
+            Strategy::ToMapi
+        })
     }
 
     /// The side that is written.
@@ -48,7 +55,10 @@ impl Strategy {
 
 fn was_edited(pair: &Pair, link: &Link, side: Side, context: &Context) -> bool {
     let edited = pair.was_edited(link, side, context);
-    edited.or_assume(true, "a known value that stands where a mask was saved is an edit")
+    edited.or_assume(
+        true,
+        "a known value that stands where a mask was saved is an edit",
+    )
 }
 
 /// A pair after a strategy has been carried out on it.

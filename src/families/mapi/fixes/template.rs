@@ -17,7 +17,11 @@ pub struct Following {
 
 /// None if there is no template, or it needs no change.
 pub fn follow(manifests: &Manifests, synced: &[Synced]) -> Known<Option<Following>> {
-    let (Some(set), Some(old), Some(first)) = (manifests.set.clone()?, template_of(manifests)?, synced.first()) else {
+    let (Some(set), Some(old), Some(first)) = (
+        manifests.set.clone()?,
+        template_of(manifests)?,
+        synced.first(),
+    ) else {
         return Ok(None);
     };
     if old.at(&"kind".into())? != first.pair.table.provider_spec {
@@ -38,7 +42,10 @@ pub fn follow(manifests: &Manifests, synced: &[Synced]) -> Known<Option<Followin
     }
     spell_lists_alike(&old.value, &first.mapi.value, &mut new.value);
     let patch = patch::set(set, set::PROVIDER_SPEC, new.value);
-    Ok((!patch.ops.is_empty()).then_some(Following { patch, overwrites_edit }))
+    Ok((!patch.ops.is_empty()).then_some(Following {
+        patch,
+        overwrites_edit,
+    }))
 }
 
 /// Failure domains, where there are any, place the masters.
@@ -51,11 +58,18 @@ fn is_left_to_template(set: View, link: &Link) -> Known<bool> {
 }
 
 /// Whether every master has the first one's value, on both sides.
-fn all_agree(manifests: &Manifests, synced: &[Synced], link: &Link, first: &Partial) -> Known<bool> {
+fn all_agree(
+    manifests: &Manifests,
+    synced: &[Synced],
+    link: &Link,
+    first: &Partial,
+) -> Known<bool> {
     let context = &manifests.context;
     let is_alike = |spec: &Partial| Ok(!link.changed(MAPI, first, spec, context)?);
     let agrees = |master: &View| {
-        let own = synced.iter().find(|own| own.pair.objects.master.is_same_object(*master));
+        let own = synced
+            .iter()
+            .find(|own| own.pair.objects.master.is_same_object(*master));
         match own {
             Some(own) => known::all([own.agrees(link, context), is_alike(&own.mapi)]),
             None => is_alike(&mapi_document(*master)?),
@@ -82,7 +96,8 @@ fn spell_lists_alike(old: &Value, master: &Value, new: &mut Value) {
         };
         for added in entries.iter_mut().skip(old[key].items("").len()) {
             let leaves = unset::leaves(added);
-            let holds_all = |model: &&Value| leaves.iter().all(|(path, leaf)| path.read(model) == leaf);
+            let holds_all =
+                |model: &&Value| leaves.iter().all(|(path, leaf)| path.read(model) == leaf);
             if let Some(model) = models.items("").iter().find(holds_all) {
                 *added = model.clone();
             }

@@ -1,6 +1,8 @@
 //! AWS: `AWSMachineProviderConfig` against its infra machine.
 
-use super::aws_conversions::{ImageId, KmsKey, MapiImage, Market, SECURITY_GROUPS, Subnet, Volume, ZoneOfSubnet, same_key};
+use super::aws_conversions::{
+    ImageId, KmsKey, MapiImage, Market, SECURITY_GROUPS, Subnet, Volume, ZoneOfSubnet, same_key,
+};
 use super::collections::{Entries, Pairs, same_entries};
 use super::scalars::{OneOf, UnsetAs};
 use super::table::{CAPI, MAPI, Table, Unmapped};
@@ -13,7 +15,10 @@ pub const TABLE: Table = Table {
     unmapped_versions: &[],
     rows: &[
         both("instanceType").required(),
-        both("ami").via(MAPI, &MapiImage).via(CAPI, &ImageId).required(),
+        both("ami")
+            .via(MAPI, &MapiImage)
+            .via(CAPI, &ImageId)
+            .required(),
         row(
             "blockDevices[!deviceName].ebs.volumeSize",
             "rootVolume.size",
@@ -74,10 +79,10 @@ pub const TABLE: Table = Table {
             "metadataServiceOptions.authentication",
             "instanceMetadataOptions.httpTokens",
         )
-        .via(CAPI, &OneOf(&[
-            ("Required", "required"),
-            ("Optional", "optional"),
-        ]))
+        .via(
+            CAPI,
+            &OneOf(&[("Required", "required"), ("Optional", "optional")]),
+        )
         .unset_is("Optional"),
         both("cpuOptions.confidentialCompute").unset_is("Disabled"),
         row("publicIp", "publicIP"),
@@ -89,8 +94,7 @@ pub const TABLE: Table = Table {
         row("placement.availabilityZone", "subnet")
             .via(CAPI, &ZoneOfSubnet)
             .varies(),
-        row("securityGroups", "additionalSecurityGroups")
-            .both_via(&SECURITY_GROUPS),
+        row("securityGroups", "additionalSecurityGroups").both_via(&SECURITY_GROUPS),
         row("tags", "additionalTags")
             .via(MAPI, &Pairs("name"))
             .via(CAPI, &Entries(None))
@@ -101,12 +105,24 @@ pub const TABLE: Table = Table {
         both("placementGroupPartition"),
         both("capacityReservationId"),
         both("spotMarketOptions")
-            .also(MAPI, &["marketType"]).also(CAPI, &["marketType"])
+            .also(MAPI, &["marketType"])
+            .also(CAPI, &["marketType"])
             .both_via(&Market),
         both("networkInterfaceType")
             .via(CAPI, &OneOf(&[("ENA", "interface"), ("EFA", "efa")]))
             .unset_is("ENA"),
     ],
-    mapi: Unmapped { written: &["placement.region"], per_master: &[], inert: &["loadBalancers", "blockDevices[*].ebs.deleteOnTermination"] },
-    capi: Unmapped::written(&["ignition", "uncompressedUserData", "instanceMetadataOptions.httpEndpoint", "instanceMetadataOptions.httpProtocolIpv6", "privateDnsName", "assignPrimaryIPv6"]),
+    mapi: Unmapped {
+        written: &["placement.region"],
+        per_master: &[],
+        inert: &["loadBalancers", "blockDevices[*].ebs.deleteOnTermination"],
+    },
+    capi: Unmapped::written(&[
+        "ignition",
+        "uncompressedUserData",
+        "instanceMetadataOptions.httpEndpoint",
+        "instanceMetadataOptions.httpProtocolIpv6",
+        "privateDnsName",
+        "assignPrimaryIPv6",
+    ]),
 };

@@ -141,7 +141,8 @@ fn zone_of<'v>(subnet: &'v Value, context: &'v Context) -> Known<Option<&'v str>
     let mut names = filters.flat_map(|filter| filter.words("values", ""));
     Ok(names.find_map(|name| {
         let rest = name.strip_prefix(&prefix)?;
-        rest.strip_prefix("private-").or(rest.strip_prefix("public-"))
+        rest.strip_prefix("private-")
+            .or(rest.strip_prefix("public-"))
     }))
 }
 

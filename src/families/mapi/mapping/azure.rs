@@ -1,23 +1,25 @@
 //! Azure: `AzureMachineProviderSpec` against its infra machine.
 
-use super::context::{Context, Source, Target};
-use crate::compare::conversion::{Conversion, Reading, Unwritable, Written};
-use crate::model::{Json, Known};
-use serde_json::{Value, json};
 use super::collections::{Entries, same_entries};
+use super::context::{Context, Source, Target};
 use super::scalars::{LastSegment, Switch, UnsetAs, With, same_last_segment_in_any_case};
+use super::table::{CAPI, MAPI, Table, Unmapped};
+use crate::compare::conversion::{Conversion, Reading, Unwritable, Written};
+use crate::compare::mapping::{both, row};
 use crate::compare::pattern::Pattern;
 use crate::compare::unset::{is_unset, same_in_any_case};
-use super::table::{CAPI, MAPI, Table, Unmapped};
-use crate::compare::mapping::{both, row};
 use crate::families::mapi::kinds::AZURE_MACHINE;
+use crate::model::{Json, Known};
+use serde_json::{Value, json};
 
 const TAGS: Entries = Entries(Some("kubernetes.io_cluster."));
 const SECURITY_TYPE: &str = "securityProfile.settings.securityType";
 const TRUSTED_BOOT: &str = "securityProfile.settings.trustedLaunch.uefiSettings.secureBoot";
-const TRUSTED_TPM: &str = "securityProfile.settings.trustedLaunch.uefiSettings.virtualizedTrustedPlatformModule";
+const TRUSTED_TPM: &str =
+    "securityProfile.settings.trustedLaunch.uefiSettings.virtualizedTrustedPlatformModule";
 const CONFIDENTIAL_BOOT: &str = "securityProfile.settings.confidentialVM.uefiSettings.secureBoot";
-const CONFIDENTIAL_TPM: &str = "securityProfile.settings.confidentialVM.uefiSettings.virtualizedTrustedPlatformModule";
+const CONFIDENTIAL_TPM: &str =
+    "securityProfile.settings.confidentialVM.uefiSettings.virtualizedTrustedPlatformModule";
 
 pub const TABLE: Table = Table {
     provider_spec: "AzureMachineProviderSpec",
@@ -26,27 +28,43 @@ pub const TABLE: Table = Table {
     rows: &[
         both("vmSize").compared(same_in_any_case).required(),
         row("zone", "failureDomain").varies(),
-        both("image").via(MAPI, &MapiImage).via(CAPI, &CapiImage).compared(same_in_any_case).required(),
+        both("image")
+            .via(MAPI, &MapiImage)
+            .via(CAPI, &CapiImage)
+            .compared(same_in_any_case)
+            .required(),
         both("osDisk.diskSizeGB"),
         both("osDisk.managedDisk.storageAccountType"),
         both("osDisk.managedDisk.diskEncryptionSet.id").compared(same_in_any_case),
         both("osDisk.managedDisk.securityProfile").compared(same_in_any_case),
-        both("osDisk.cachingType").unset_in(MAPI, "ReadWrite").unset_in(CAPI, "None"),
+        both("osDisk.cachingType")
+            .unset_in(MAPI, "ReadWrite")
+            .unset_in(CAPI, "None"),
         both("dataDisks[nameSuffix=*].nameSuffix").via(MAPI, &With("deletionPolicy", "Delete")),
         both("dataDisks[nameSuffix=*].diskSizeGB"),
         both("dataDisks[nameSuffix=*].lun"),
         both("dataDisks[nameSuffix=*].cachingType"),
         both("dataDisks[nameSuffix=*].managedDisk.storageAccountType"),
         row("subnet", "networkInterfaces[0].subnetName").via(CAPI, &MasterSubnet),
-        row("acceleratedNetworking", "networkInterfaces[0].acceleratedNetworking")
-            .both_via(&UnsetAs(false)),
+        row(
+            "acceleratedNetworking",
+            "networkInterfaces[0].acceleratedNetworking",
+        )
+        .both_via(&UnsetAs(false)),
         row("publicIP", "allocatePublicIP"),
         row("managedIdentity", "userAssignedIdentities[0].providerID")
             .also(CAPI, &["identity"])
             .via(CAPI, &Identity)
             .compared(same_last_segment_in_any_case),
-        row("tags", "additionalTags").both_via(&TAGS).compared(same_entries),
-        row("ultraSSDCapability", "additionalCapabilities.ultraSSDEnabled").via(CAPI, &Switch).unset_is("Disabled"),
+        row("tags", "additionalTags")
+            .both_via(&TAGS)
+            .compared(same_entries),
+        row(
+            "ultraSSDCapability",
+            "additionalCapabilities.ultraSSDEnabled",
+        )
+        .via(CAPI, &Switch)
+        .unset_is("Disabled"),
         both("securityProfile.encryptionAtHost"),
         both("capacityReservationGroupID").compared(same_in_any_case),
         row(SECURITY_TYPE, "securityProfile.securityType"),
@@ -58,16 +76,27 @@ pub const TABLE: Table = Table {
         .via(MAPI, &Uefi(CONFIDENTIAL_BOOT))
         .via(CAPI, &Switch)
         .unset_is("Disabled"),
-        row(
-            TRUSTED_TPM,
-            "securityProfile.uefiSettings.vTpmEnabled",
-        )
-        .also(MAPI, &[CONFIDENTIAL_TPM])
-        .via(MAPI, &Uefi(CONFIDENTIAL_TPM))
-        .via(CAPI, &Switch)
-        .unset_is("Disabled"),
+        row(TRUSTED_TPM, "securityProfile.uefiSettings.vTpmEnabled")
+            .also(MAPI, &[CONFIDENTIAL_TPM])
+            .via(MAPI, &Uefi(CONFIDENTIAL_TPM))
+            .via(CAPI, &Switch)
+            .unset_is("Disabled"),
     ],
-    mapi: Unmapped { written: &["location", "vnet", "resourceGroup", "networkResourceGroup", "publicLoadBalancer", "internalLoadBalancer", "availabilitySet", "osDisk.osType", "diagnostics"], per_master: &[], inert: &["dataDisks[*].deletionPolicy"] },
+    mapi: Unmapped {
+        written: &[
+            "location",
+            "vnet",
+            "resourceGroup",
+            "networkResourceGroup",
+            "publicLoadBalancer",
+            "internalLoadBalancer",
+            "availabilitySet",
+            "osDisk.osType",
+            "diagnostics",
+        ],
+        per_master: &[],
+        inert: &["dataDisks[*].deletionPolicy"],
+    },
     capi: Unmapped::written(&["osDisk.osType", "diagnostics", "disableExtensionOperations"]),
 };
 
@@ -123,7 +152,11 @@ impl Conversion<Context> for CapiImage {
             return Ok(Reading::Invalid(image.clone()));
         }
         let has_plan = image.is_true("marketplace.thirdPartyImage");
-        Ok(read_image(image.word("id"), &image["marketplace"], has_plan))
+        Ok(read_image(
+            image.word("id"),
+            &image["marketplace"],
+            has_plan,
+        ))
     }
 
     fn write(&self, to: &mut Target, value: &Value) -> Written {

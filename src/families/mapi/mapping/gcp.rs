@@ -1,14 +1,14 @@
 //! GCP: `GCPMachineProviderSpec` against its infra machine.
 
+use super::collections::{Entries, Without, same_entries};
 use super::context::{Context, Source, Target};
+use super::table::{CAPI, MAPI, Table, Unmapped};
 use crate::compare::conversion::{Conversion, Reading, Unwritable, Written};
+use crate::compare::mapping::{both, row};
+use crate::compare::unset::is_unset;
+use crate::families::mapi::kinds::GCP_MACHINE;
 use crate::model::{Json, Known};
 use serde_json::{Value, json};
-use super::collections::{Entries, Without, same_entries};
-use crate::compare::unset::is_unset;
-use super::table::{CAPI, MAPI, Table, Unmapped};
-use crate::compare::mapping::{both, row};
-use crate::families::mapi::kinds::GCP_MACHINE;
 
 const TAGS: Without = Without(|tag, id| *tag == id || *tag == format!("{id}-control-plane"));
 const LABELS: Entries = Entries(Some("kubernetes-io-cluster-"));
@@ -38,8 +38,7 @@ pub const TABLE: Table = Table {
         row("networkInterfaces[0].publicIP", "publicIP"),
         row("serviceAccounts[0].email", "serviceAccounts.email"),
         row("serviceAccounts[0].scopes", "serviceAccounts.scopes"),
-        row("tags", "additionalNetworkTags")
-            .both_via(&TAGS),
+        row("tags", "additionalNetworkTags").both_via(&TAGS),
         row("labels", "additionalLabels")
             .both_via(&LABELS)
             .compared(same_entries),
@@ -52,7 +51,19 @@ pub const TABLE: Table = Table {
         both("preemptible"),
         both("resourceManagerTags"),
     ],
-    mapi: Unmapped { written: &["region", "projectID", "networkInterfaces[0].network", "networkInterfaces[0].projectID", "disks[boot].autoDelete", "disks[boot].labels", "disks[boot].boot"], per_master: &[], inert: &["targetPools"] },
+    mapi: Unmapped {
+        written: &[
+            "region",
+            "projectID",
+            "networkInterfaces[0].network",
+            "networkInterfaces[0].projectID",
+            "disks[boot].autoDelete",
+            "disks[boot].labels",
+            "disks[boot].boot",
+        ],
+        per_master: &[],
+        inert: &["targetPools"],
+    },
     capi: Unmapped::NONE,
 };
 
@@ -70,7 +81,8 @@ impl Conversion<Context> for KeyName {
             None => from.at("projectID")?.text(""),
         };
         let [location, ring, name] = ["location", "keyRing", "name"].map(|field| key.text(field));
-        let name = format!("projects/{project}/locations/{location}/keyRings/{ring}/cryptoKeys/{name}");
+        let name =
+            format!("projects/{project}/locations/{location}/keyRings/{ring}/cryptoKeys/{name}");
         Ok(Reading::Value(name.into()))
     }
 

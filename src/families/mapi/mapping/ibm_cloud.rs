@@ -1,13 +1,13 @@
 //! IBM Cloud: `IBMCloudMachineProviderSpec` against its infra machine.
 
-use super::context::{Context, Source, Target};
-use crate::compare::conversion::{Conversion, Reading, Written};
-use crate::model::{Json, Known};
-use serde_json::{Value, json};
 use super::collections::unless_empty;
+use super::context::{Context, Source, Target};
 use super::table::{CAPI, Table, Unmapped};
+use crate::compare::conversion::{Conversion, Reading, Written};
 use crate::compare::mapping::{both, row};
 use crate::families::mapi::kinds::IBM_VPC_MACHINE;
+use crate::model::{Json, Known};
+use serde_json::{Value, json};
 
 pub const TABLE: Table = Table {
     provider_spec: "IBMCloudMachineProviderSpec",
@@ -23,7 +23,11 @@ pub const TABLE: Table = Table {
         row("dedicatedHost", "placementTarget.dedicatedHost.name").varies(),
     ],
     mapi: Unmapped::written(&["vpc", "region", "resourceGroup", "networkResourceGroup"]),
-    capi: Unmapped { written: &["loadBalancerPoolMembers", "sshKeys", "bootVolume.sizeGiB"], per_master: &["name"], inert: &[] },
+    capi: Unmapped {
+        written: &["loadBalancerPoolMembers", "sshKeys", "bootVolume.sizeGiB"],
+        per_master: &["name"],
+        inert: &[],
+    },
 };
 
 /// `[{name}]` for a list of names.

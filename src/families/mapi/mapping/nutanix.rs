@@ -2,12 +2,12 @@
 
 use super::collections::Without;
 use super::scalars::OneOf;
-use crate::compare::quantity;
-use crate::model::Json;
-use serde_json::Value;
 use super::table::{CAPI, Table, Unmapped};
 use crate::compare::mapping::{both, row};
+use crate::compare::quantity;
 use crate::families::mapi::kinds::NUTANIX_MACHINE;
+use crate::model::Json;
+use serde_json::Value;
 
 const CATEGORIES: Without =
     Without(|category, id| category.text("key") == format!("kubernetes-io-cluster-{id}"));
@@ -25,18 +25,24 @@ pub const TABLE: Table = Table {
         both("project"),
         both("cluster").varies(),
         row("subnets", "subnet").varies(),
-        row("categories", "additionalCategories")
-            .both_via(&CATEGORIES),
+        row("categories", "additionalCategories").both_via(&CATEGORIES),
         both("bootType")
-            .via(CAPI, &OneOf(&[
-                ("Legacy", "legacy"),
-                ("UEFI", "uefi"),
-                ("SecureBoot", "uefi"),
-            ]))
+            .via(
+                CAPI,
+                &OneOf(&[
+                    ("Legacy", "legacy"),
+                    ("UEFI", "uefi"),
+                    ("SecureBoot", "uefi"),
+                ]),
+            )
             .compared(same_boot_type)
             .unset_is("Legacy"),
     ],
-    mapi: Unmapped { written: &["gpus", "dataDisks"], per_master: &["failureDomain"], inert: &[] },
+    mapi: Unmapped {
+        written: &["gpus", "dataDisks"],
+        per_master: &["failureDomain"],
+        inert: &[],
+    },
     capi: Unmapped::NONE,
 };
 

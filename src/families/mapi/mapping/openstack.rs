@@ -1,15 +1,15 @@
 //! OpenStack: `OpenstackProviderSpec` against its infra machine.
 
+use super::collections::{Entries, Pairs, same_entries, unless_empty};
 use super::context::{Context, Source, Target};
+use super::scalars::With;
+use super::table::{CAPI, MAPI, Table, Unmapped};
 use crate::compare::conversion::{Conversion, Reading, Written};
+use crate::compare::mapping::{both, row};
+use crate::compare::unset::pruned;
+use crate::families::mapi::kinds::OPENSTACK_MACHINE;
 use crate::model::{Json, Known};
 use serde_json::{Value, json};
-use super::collections::{Entries, Pairs, same_entries, unless_empty};
-use super::scalars::With;
-use crate::compare::unset::pruned;
-use super::table::{CAPI, MAPI, Table, Unmapped};
-use crate::compare::mapping::{both, row};
-use crate::families::mapi::kinds::OPENSTACK_MACHINE;
 
 const VOLUME_SOURCE: &str = "rootVolume.sourceUUID";
 
@@ -100,7 +100,9 @@ impl Conversion<Context> for SecurityGroups {
     }
 
     fn write(&self, to: &mut Target, value: &Value) -> Written {
-        let respell = |group: &Value| pruned(&json!({"filter": {"name": group["name"]}, "id": group["uuid"]}));
+        let respell = |group: &Value| {
+            pruned(&json!({"filter": {"name": group["name"]}, "id": group["uuid"]}))
+        };
         to.set(unless_empty(value.items("").iter().map(respell).collect()))
     }
 }

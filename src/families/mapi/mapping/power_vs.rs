@@ -1,8 +1,8 @@
 //! PowerVS: `PowerVSMachineProviderConfig` against its infra machine.
 
-use crate::compare::quantity;
 use super::table::{Table, Unmapped};
-use crate::compare::mapping::{both};
+use crate::compare::mapping::both;
+use crate::compare::quantity;
 use crate::families::mapi::kinds::POWER_VS_MACHINE;
 
 pub const TABLE: Table = Table {
@@ -17,6 +17,12 @@ pub const TABLE: Table = Table {
         both("serviceInstance.id"),
         both("serviceInstance.name"),
     ],
-    mapi: Unmapped::written(&["serviceInstance.type", "image", "network", "keyPairName", "loadBalancers"]),
+    mapi: Unmapped::written(&[
+        "serviceInstance.type",
+        "image",
+        "network",
+        "keyPairName",
+        "loadBalancers",
+    ]),
     capi: Unmapped::written(&["imageRef", "serviceInstanceID"]),
 };

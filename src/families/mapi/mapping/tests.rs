@@ -76,12 +76,18 @@ fn samples(provider_spec: &str, row: &Row) -> Vec<Value> {
 }
 
 fn known(value: Value) -> Partial {
-    Partial { value, unknown: Vec::new() }
+    Partial {
+        value,
+        unknown: Vec::new(),
+    }
 }
 
 fn context() -> Context {
     let master = json!({"subnet": {"id": "subnet-1"}, "placement": {"availabilityZone": "z2"}});
-    Context { id: Ok("id".into()), specs: vec![known(master)] }
+    Context {
+        id: Ok("id".into()),
+        specs: vec![known(master)],
+    }
 }
 
 /// A Machine API document in which each row has the sample that `pick` chooses, and a Cluster API
@@ -90,7 +96,11 @@ fn documents(table: &'static Table, mut pick: impl FnMut(usize) -> usize) -> [Pa
     let (mut mapi, mut capi) = (known(json!({})), known(json!({"ipForwarding": "Enabled"})));
     for row in table.rows {
         let samples = samples(table.provider_spec, row);
-        let key = if row.name().contains("=*") { json!("disk") } else { json!(0) };
+        let key = if row.name().contains("=*") {
+            json!("disk")
+        } else {
+            json!(0)
+        };
         let place = Pattern::parse(row.name()).for_key(&key);
         place.write(&mut mapi.value, samples[pick(samples.len())].clone());
     }
@@ -104,7 +114,10 @@ fn documents(table: &'static Table, mut pick: impl FnMut(usize) -> usize) -> [Pa
 
 /// The zone follows the subnet, and Azure's unset subnet has no spelling in Cluster API.
 fn may_refuse(link: &Link, from: Document) -> bool {
-    let is_unset = matches!(link.read(from, &context()), Ok(Reading::Value(Value::Null) | Reading::NotCompared));
+    let is_unset = matches!(
+        link.read(from, &context()),
+        Ok(Reading::Value(Value::Null) | Reading::NotCompared)
+    );
     let needs_a_value = link.row.required || matches!(link.row.name(), "subnet" | "canIPForward");
     link.row.name() == ZONE || (is_unset && needs_a_value)
 }
@@ -118,7 +131,11 @@ fn assert_each_row_carries(table: &Table, from: Document, target: &Partial) {
             assert!(may_refuse(&link, from) && written == *target, "{what}");
             continue;
         }
-        assert_eq!(link.agree(from, (to, &written), &context), Ok(true), "{what}");
+        assert_eq!(
+            link.agree(from, (to, &written), &context),
+            Ok(true),
+            "{what}"
+        );
         let dropped = |document| link.dropped((to, document), &context);
         assert_eq!(dropped(&written), dropped(target), "{what}");
     }
@@ -166,13 +183,19 @@ fn a_masked_value_makes_no_difference_and_leaves_its_row_undecided() {
         for path in unset::leaves(&mapi.value).into_keys() {
             let mut masked = mapi.clone();
             path.set(&mut masked.value, "${MASK}");
-            masked.unknown.push((path.clone(), Missing::Halted("a/rule")));
+            masked
+                .unknown
+                .push((path.clone(), Missing::Halted("a/rule")));
             let sides = [(MAPI, &masked), (CAPI, &capi)];
             let mut undecided = 0;
             for link in links(table.rows, &sides) {
                 let agree = link.agree(sides[0], sides[1], &context());
                 let before = link.agree((MAPI, &mapi), sides[1], &context());
-                assert!(agree.is_err() || agree == before, "{} {path}", table.provider_spec);
+                assert!(
+                    agree.is_err() || agree == before,
+                    "{} {path}",
+                    table.provider_spec
+                );
                 undecided += usize::from(agree.is_err());
             }
             assert!(undecided > 0, "{} {path}", table.provider_spec);

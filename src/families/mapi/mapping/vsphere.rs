@@ -2,12 +2,12 @@
 
 use super::context::{Context, Target};
 use super::scalars::{LastSegment, same_last_segment};
-use crate::compare::conversion::{Conversion, Written};
-use crate::model::Json;
-use serde_json::Value;
 use super::table::{CAPI, Table, Unmapped};
+use crate::compare::conversion::{Conversion, Written};
 use crate::compare::mapping::{both, row};
 use crate::families::mapi::kinds::VSPHERE_MACHINE;
+use crate::model::Json;
+use serde_json::Value;
 
 pub const TABLE: Table = Table {
     provider_spec: "VSphereMachineProviderSpec",
@@ -35,8 +35,21 @@ pub const TABLE: Table = Table {
             .required()
             .varies(),
     ],
-    mapi: Unmapped { written: &[], per_master: &["tagIDs", "workspace.vmGroup", "network.devices[*].addressesFromPools", "network.devices[*].nameservers"], inert: &[] },
-    capi: Unmapped { written: &["network.devices[*].dhcp4"], per_master: &["customVMXKeys", "failureDomain"], inert: &[] },
+    mapi: Unmapped {
+        written: &[],
+        per_master: &[
+            "tagIDs",
+            "workspace.vmGroup",
+            "network.devices[*].addressesFromPools",
+            "network.devices[*].nameservers",
+        ],
+        inert: &[],
+    },
+    capi: Unmapped {
+        written: &["network.devices[*].dhcp4"],
+        per_master: &["customVMXKeys", "failureDomain"],
+        inert: &[],
+    },
 };
 
 /// A device's network. A new device gets its address as the first does: with none, it would wait

@@ -34,13 +34,18 @@ pub const RULE: Rule<Manifests> = Rule {
         },
     },
     subjects: |manifests| manifests.pair_count(),
-    causes: &[Cause { id: "values-differ", test: values_differ }],
+    causes: &[Cause {
+        id: "values-differ",
+        test: values_differ,
+    }],
 };
 
 fn values_differ(manifests: &Manifests) -> Known<Faults> {
     let mut faults = Faults::none().lacking(manifests.unseen());
     for (pair, fixes) in manifests.pairs.iter().zip(sync::fixes(manifests)) {
-        let drift = Faults::when(!pair.differing.is_empty(), || fault(pair, &manifests.context).fixes(fixes));
+        let drift = Faults::when(!pair.differing.is_empty(), || {
+            fault(pair, &manifests.context).fixes(fixes)
+        });
         faults.add(drift.lacking(pair.uncompared.iter().cloned()));
     }
     Ok(faults)
@@ -53,7 +58,8 @@ fn fault(pair: &Pair, context: &Context) -> Fault {
     let mut fault = Fault::error(objects.master, summary)
         .related([objects.infra_machine, objects.capi_machine])
         .differences(links().map(|link| difference(pair, link, context)));
-    if objects.infra_machine.kind() == AWS_MACHINE && links().all(|link| link.row.name() == "tags") {
+    if objects.infra_machine.kind() == AWS_MACHINE && links().all(|link| link.row.name() == "tags")
+    {
         fault.severity = Severity::Warning;
         return fault.consequence(
             "The instance is built with Cluster API's tags. The machine controller adds the \

@@ -27,8 +27,14 @@ pub const RULE: Rule<Manifests> = Rule {
     },
     subjects: count,
     causes: &[
-        Cause { id: "user-data-missing", test: user_data_missing },
-        Cause { id: "install-config-back", test: install_config_back },
+        Cause {
+            id: "user-data-missing",
+            test: user_data_missing,
+        },
+        Cause {
+            id: "install-config-back",
+            test: install_config_back,
+        },
     ],
 };
 
@@ -53,7 +59,8 @@ fn user_data_missing(manifests: &Manifests) -> Known<Faults> {
         return Err(WHOLE_DIRECTORY.missing());
     }
     let faults = edited(install, mapi_side(manifests)?, |object| {
-        let summary = "The manifest was edited, but the file of the masters' user-data Secret is missing";
+        let summary =
+            "The manifest was edited, but the file of the masters' user-data Secret is missing";
         Fault::error(object, summary)
             .remedy("Restore `openshift/99_openshift-cluster-api_master-user-data-secret.yaml`.")
     });
@@ -62,11 +69,15 @@ fn user_data_missing(manifests: &Manifests) -> Known<Faults> {
 
 fn install_config_back(manifests: &Manifests) -> Known<Faults> {
     let install = manifests.cluster.install.as_ref();
-    let install = install.filter(|install| install.is_whole).ok_or_else(|| WHOLE_DIRECTORY.missing())?;
+    let install = install
+        .filter(|install| install.is_whole)
+        .ok_or_else(|| WHOLE_DIRECTORY.missing())?;
     if !install.has_install_config {
         return Ok(Faults::none());
     }
-    let objects = mapi_side(manifests)?.into_iter().chain(manifests.capi_side());
+    let objects = mapi_side(manifests)?
+        .into_iter()
+        .chain(manifests.capi_side());
     let faults = edited(install, objects, |object| {
         let summary = "The manifest was edited, but install-config.yaml is back in the directory";
         Fault::warning(object, summary)
@@ -98,7 +109,10 @@ fn edited<'w>(
 
 /// None if the two are the same. An edit to a field that is not kept has no differences to show.
 fn edits(saved: View, object: View) -> Known<Option<Vec<Difference>>> {
-    let (old, new) = (saved.require(manifest::ALL)?, object.require(manifest::ALL)?);
+    let (old, new) = (
+        saved.require(manifest::ALL)?,
+        object.require(manifest::ALL)?,
+    );
     let mut edits = diff::exact(&old.value, &new.value);
     edits.retain(|edit| old.at(&edit.path).is_ok() && new.at(&edit.path).is_ok());
     if !edits.is_empty() {

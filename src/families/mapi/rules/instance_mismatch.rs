@@ -29,8 +29,14 @@ pub const RULE: Rule<Instances> = Rule {
     },
     subjects: |instances| Ok(instances.count()),
     causes: &[
-        Cause { id: "type", test: |instances| Ok(instances.judge_each(other_type)) },
-        Cause { id: "zone", test: |instances| Ok(instances.judge_each(other_zone)) },
+        Cause {
+            id: "type",
+            test: |instances| Ok(instances.judge_each(other_type)),
+        },
+        Cause {
+            id: "zone",
+            test: |instances| Ok(instances.judge_each(other_zone)),
+        },
     ],
 };
 
@@ -50,7 +56,9 @@ fn other_type(instance: &Instance) -> Known<Option<Fault>> {
     if witness.node.is_some() {
         return Ok(Some(fault));
     }
-    Ok(Some(fault.fixes([record_instance::fix(instance, witness.value)])))
+    Ok(Some(
+        fault.fixes([record_instance::fix(instance, witness.value)]),
+    ))
 }
 
 fn other_zone(instance: &Instance) -> Known<Option<Fault>> {

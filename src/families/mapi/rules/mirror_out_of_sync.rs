@@ -27,10 +27,22 @@ pub const RULE: Rule<Mirrors> = Rule {
     },
     subjects: |mirrors| Ok(mirrors.0.len()),
     causes: &[
-        Cause { id: "migration-blocked", test: |mirrors| lapsed(mirrors, |lapse| lapse == Lapse::MigrationBlocked) },
-        Cause { id: "unmanaged", test: |mirrors| lapsed(mirrors, |lapse| lapse == Lapse::Unmanaged) },
-        Cause { id: "failing", test: |mirrors| lapsed(mirrors, |lapse| lapse == Lapse::Failing) },
-        Cause { id: "behind", test: |mirrors| lapsed(mirrors, |lapse| matches!(lapse, Lapse::Behind(_))) },
+        Cause {
+            id: "migration-blocked",
+            test: |mirrors| lapsed(mirrors, |lapse| lapse == Lapse::MigrationBlocked),
+        },
+        Cause {
+            id: "unmanaged",
+            test: |mirrors| lapsed(mirrors, |lapse| lapse == Lapse::Unmanaged),
+        },
+        Cause {
+            id: "failing",
+            test: |mirrors| lapsed(mirrors, |lapse| lapse == Lapse::Failing),
+        },
+        Cause {
+            id: "behind",
+            test: |mirrors| lapsed(mirrors, |lapse| matches!(lapse, Lapse::Behind(_))),
+        },
     ],
 };
 

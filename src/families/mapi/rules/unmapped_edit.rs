@@ -35,8 +35,14 @@ pub const RULE: Rule<Manifests> = Rule {
     },
     subjects: |manifests| manifests.pair_count(),
     causes: &[
-        Cause { id: "mapi-edited", test: |manifests| edited(manifests, MAPI) },
-        Cause { id: "capi-edited", test: |manifests| edited(manifests, CAPI) },
+        Cause {
+            id: "mapi-edited",
+            test: |manifests| edited(manifests, MAPI),
+        },
+        Cause {
+            id: "capi-edited",
+            test: |manifests| edited(manifests, CAPI),
+        },
     ],
 };
 
@@ -82,14 +88,18 @@ fn fault(pair: &Pair, side: Side, severity: Severity, edits: Vec<Difference>) ->
         consequence = "The edit is lost when the master is replaced.";
     }
     let file = other.file().unwrap_or("the other manifest");
-    Fault::new(severity, object, "A field with no known counterpart was edited")
-        .related([other])
-        .differences(diff::below(place.pattern(), edits))
-        .consequence(consequence)
-        .remedy(format!(
-            "Look for a counterpart in {file}, or set the value in the install config and create \
+    Fault::new(
+        severity,
+        object,
+        "A field with no known counterpart was edited",
+    )
+    .related([other])
+    .differences(diff::below(place.pattern(), edits))
+    .consequence(consequence)
+    .remedy(format!(
+        "Look for a counterpart in {file}, or set the value in the install config and create \
              the manifests again."
-        ))
+    ))
 }
 
 fn edits(manifests: &Manifests, pair: &Pair, side: Side) -> Known<Edits> {
@@ -118,11 +128,16 @@ fn compare(generated: &Leaves, now: &Leaves, sources: &[&Partial]) -> Edits {
         for source in sources {
             source.at(path)?;
         }
-        let [expected, actual] = [generated, now].map(|leaves| leaves.get(path).cloned().unwrap_or_default());
+        let [expected, actual] =
+            [generated, now].map(|leaves| leaves.get(path).cloned().unwrap_or_default());
         if unset::same(&expected, &actual) {
             return Ok(None);
         }
-        Ok(Some(Difference { path: path.clone(), expected, actual }))
+        Ok(Some(Difference {
+            path: path.clone(),
+            expected,
+            actual,
+        }))
     };
     let mut edits = Edits::default();
     for path in BTreeSet::from_iter(generated.keys().chain(now.keys())) {
@@ -132,7 +147,12 @@ fn compare(generated: &Leaves, now: &Leaves, sources: &[&Partial]) -> Edits {
 }
 
 /// Cluster API adds the entries that a row drops unasked, so removing one changes no instance.
-fn removed_entry(link: &Link, saved: &Partial, now: &Partial, context: &Context) -> Known<Option<Difference>> {
+fn removed_entry(
+    link: &Link,
+    saved: &Partial,
+    now: &Partial,
+    context: &Context,
+) -> Known<Option<Difference>> {
     let before = link.dropped((MAPI, saved), context)?;
     if before.is_empty() {
         return Ok(None);
@@ -152,7 +172,11 @@ fn removed_entry(link: &Link, saved: &Partial, now: &Partial, context: &Context)
 /// The best guess without a state file: only the fields that the installer writes, and in those
 /// what most masters have.
 fn as_generated(manifests: &Manifests, pair: &Pair, side: Side, now: &Leaves) -> Leaves {
-    let documents: Vec<&Partial> = manifests.pairs.iter().map(|own| own.document(side).1).collect();
+    let documents: Vec<&Partial> = manifests
+        .pairs
+        .iter()
+        .map(|own| own.document(side).1)
+        .collect();
     let lies_in = |places: &[&str], path: &Path| {
         let patterns = places.iter().map(|place| Pattern::parse(place));
         let mut paths = patterns.flat_map(|pattern| {
@@ -183,7 +207,10 @@ fn as_generated(manifests: &Manifests, pair: &Pair, side: Side, now: &Leaves) ->
 
 /// The value that more than half of the masters are known to have.
 fn majority(documents: &[&Partial], path: &Path, masters: usize) -> Option<Value> {
-    let votes: Vec<&Value> = documents.iter().flat_map(|document| document.at(path)).collect();
+    let votes: Vec<&Value> = documents
+        .iter()
+        .flat_map(|document| document.at(path))
+        .collect();
     let share = |value: &Value| votes.iter().filter(|vote| unset::same(vote, value)).count();
     let winner = votes.iter().find(|value| 2 * share(value) > masters)?;
     Some(unset::pruned(winner))

@@ -24,16 +24,34 @@ pub const RULE: Rule<Manifests> = Rule {
     },
     subjects: |manifests| manifests.name_count(),
     causes: &[
-        Cause { id: "defined-twice", test: |manifests| flawed(manifests, &[Flaw::DefinedTwice]) },
-        Cause { id: "no-mapi-machine", test: |manifests| flawed(manifests, &[Flaw::NoMapiMachine]) },
-        Cause { id: "no-capi-side", test: |manifests| flawed(manifests, &[Flaw::NoCapiSide]) },
-        Cause { id: "half-capi-side", test: |manifests| flawed(manifests, &[Flaw::NoCapiMachine, Flaw::NoInfraMachine]) },
-        Cause { id: "wrong-reference", test: |manifests| flawed(manifests, &[Flaw::WrongReference, Flaw::WrongPlatform]) },
+        Cause {
+            id: "defined-twice",
+            test: |manifests| flawed(manifests, &[Flaw::DefinedTwice]),
+        },
+        Cause {
+            id: "no-mapi-machine",
+            test: |manifests| flawed(manifests, &[Flaw::NoMapiMachine]),
+        },
+        Cause {
+            id: "no-capi-side",
+            test: |manifests| flawed(manifests, &[Flaw::NoCapiSide]),
+        },
+        Cause {
+            id: "half-capi-side",
+            test: |manifests| flawed(manifests, &[Flaw::NoCapiMachine, Flaw::NoInfraMachine]),
+        },
+        Cause {
+            id: "wrong-reference",
+            test: |manifests| flawed(manifests, &[Flaw::WrongReference, Flaw::WrongPlatform]),
+        },
     ],
 };
 
 fn flawed(manifests: &Manifests, flaws: &[Flaw]) -> Known<Faults> {
-    let unpaired = manifests.unpaired.iter().filter(|own| flaws.contains(&own.flaw));
+    let unpaired = manifests
+        .unpaired
+        .iter()
+        .filter(|own| flaws.contains(&own.flaw));
     let faults: Faults = unpaired.map(|own| fault(manifests, own)).collect();
     Ok(faults.lacking(manifests.unseen()))
 }
@@ -50,10 +68,14 @@ fn fault(manifests: &Manifests, unpaired: &Unpaired) -> Fault {
             .consequence("The installer does not build this master."),
         Flaw::NoCapiMachine => error("The master has an infra machine, but no Cluster API Machine"),
         Flaw::NoInfraMachine => error("The master has a Cluster API Machine, but no infra machine"),
-        Flaw::WrongReference => error("The master's Cluster API Machine refers to another's infra machine")
-            .remedy("Set its `spec.infrastructureRef.name` to the master's own name."),
-        Flaw::WrongPlatform => error("The master's provider spec is not of its infra machine's platform")
-            .remedy("Correct the provider spec's `kind`, or create the manifests again."),
+        Flaw::WrongReference => {
+            error("The master's Cluster API Machine refers to another's infra machine")
+                .remedy("Set its `spec.infrastructureRef.name` to the master's own name.")
+        }
+        Flaw::WrongPlatform => {
+            error("The master's provider spec is not of its infra machine's platform")
+                .remedy("Correct the provider spec's `kind`, or create the manifests again.")
+        }
     };
     let namesakes = manifests.capi_side().filter(|other| other.name() == name);
     fault.related(namesakes.chain(manifests.duplicates_of(name)))
