@@ -4,7 +4,8 @@ use crate::model::printable::{count, printable};
 use crate::report::problem_line;
 use crate::source::Extras;
 use crate::store::dump;
-use anyhow::{Context, anyhow, bail};
+use crate::store::file::{self, Access};
+use anyhow::{anyhow, bail};
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -86,8 +87,7 @@ impl Args {
                 self.archive.display()
             );
         }
-        write(&world, &self.archive)
-            .with_context(|| format!("{} cannot be written", self.archive.display()))?;
+        write(&world, &self.archive)?;
         let objects = count(world.stored_objects().count(), "object");
         terminal::print(&format!(
             "Wrote {}: {objects} from {}.\n",
@@ -99,16 +99,13 @@ impl Args {
 }
 
 fn write(world: &crate::model::World, path: &Path) -> anyhow::Result<()> {
+    let is_file = path != Path::new("-") && (!path.exists() || path.is_file());
     anyhow::ensure!(
-        path != Path::new("-") && (!path.exists() || path.is_file()),
-        "name a regular file"
+        is_file,
+        "{} cannot be written: name a regular file",
+        path.display()
     );
-    let file = tempfile::NamedTempFile::new_in(
-        path.parent()
-            .filter(|folder| *folder != Path::new(""))
-            .unwrap_or(Path::new(".")),
-    )?;
-    dump::write(world, std::io::BufWriter::new(file.as_file()))?;
-    file.persist(path)?;
-    Ok(())
+    let fill =
+        |out: &mut dyn std::io::Write| dump::write(world, out).map_err(std::io::Error::other);
+    Ok(file::write(path, Access::Private, fill)?)
 }

@@ -8,6 +8,7 @@ use crate::families::Verdict;
 use crate::model::Severity;
 use crate::report::{Format, Report};
 use crate::source::text::decode::Saved;
+use crate::store::file::{self, Access};
 use anyhow::{Context, anyhow, bail};
 use clap::ValueEnum;
 use clap_complete::{ArgValueCandidates, ArgValueCompleter};
@@ -162,13 +163,9 @@ impl Output {
         }
         for (format, path) in &self.report {
             let text = report.render(*format, 80)?;
-            if let Err(error) =
-                std::fs::write(path, anstream::adapter::strip_str(&text).to_string())
-            {
-                terminal::complain(
-                    "error",
-                    &format!("the report {} cannot be written: {error}", path.display()),
-                );
+            let text = anstream::adapter::strip_str(&text);
+            if let Err(error) = file::write(path, Access::Shared, |out| write!(out, "{text}")) {
+                terminal::complain("error", &format!("the report {error}"));
                 status = 2;
             }
         }

@@ -25,14 +25,29 @@ pub fn takes_effect(c: char) -> bool {
         || matches!(c, '\u{fffe}' | '\u{ffff}')
 }
 
-/// One word of POSIX sh, whatever it holds.
+/// One word of POSIX sh, whatever it holds. What would take effect on a terminal is spelt in octal,
+/// but for a line end, which the shell would drop from that form.
 pub fn shell_word(text: &str) -> String {
-    let plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=@,+".contains(c);
-    if !text.is_empty() && text.chars().all(plain) {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:=@,+".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        return text.to_owned();
     }
+    let mut word = String::from("'");
+    for c in text.chars() {
+        if c == '\'' {
+            word.push_str(r"'\''");
+        } else if c != '\n' && takes_effect(c) {
+            let octal: String = c
+                .to_string()
+                .bytes()
+                .map(|byte| format!("\\{byte:03o}"))
+                .collect();
+            word.push_str(&format!("'\"$(printf '{octal}')\"'"));
+        } else {
+            word.push(c);
+        }
+    }
+    word + "'"
 }
 
 pub fn shell_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
