@@ -5,7 +5,7 @@ use super::results::{Audit, RuleResult};
 use crate::families::Judging;
 use crate::model::printable::some_of;
 use crate::model::{Cluster, Kind, Missing, Problem, Reach, Refusal, Scope, Subject, World};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A subject that could not be read makes no unit, so no rule would miss it by itself.
 pub fn skip_where_subjects_are_hidden(world: &World, judging: &mut Judging) {
@@ -27,7 +27,10 @@ pub fn skip_where_subjects_are_hidden(world: &World, judging: &mut Judging) {
                 scope
             };
             for kind in rule.subjects {
-                if let Err(missing) = cluster.is_readable(*kind, scope) {
+                // The family skips the rule for those units that would have had such an object.
+                if !world.is_beyond_role(cluster, *kind)
+                    && let Err(missing) = cluster.is_readable(*kind, scope)
+                {
                     judging.lack(rule, &Subject::Cluster(cluster.name.clone()), missing);
                 }
             }
@@ -52,6 +55,10 @@ fn skip_where_there_are_fragments(world: &World, judging: &mut Judging) {
 pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
     for problem in &world.problems {
         let is_needed = |kind: &Kind| {
+            if kind.reserved_to().is_some() && problem.file.is_none() {
+                let is_read = |check: &RuleResult| check.rule.reads().any(|read| read == *kind);
+                return !problem.is_forbidden && audit.checks.iter().any(is_read);
+            }
             let has_fallback = audit.is_preflight()
                 && problem.file.is_none()
                 && kind.info().refusal == Refusal::ProblemIfMissed;
@@ -60,19 +67,55 @@ pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
                 .iter()
                 .any(|check| needs(check, *kind) && (!has_fallback || lacks_evidence(check)))
         };
+        let is_of_role = problem.is_forbidden
+            && problem
+                .kinds
+                .iter()
+                .all(|kind| kind.reserved_to().is_some());
         if problem.kinds.is_empty() || problem.kinds.iter().any(is_needed) {
             audit.problems.push(problem.clone());
-        } else if let Some(place) = problem.file.as_ref().or(problem.cluster.as_ref()) {
+        } else if !is_of_role
+            && let Some(place) = problem.file.as_ref().or(problem.cluster.as_ref())
+        {
             audit
                 .notes
                 .push(format!("{place}: {}; no rule needed it", problem.message));
         }
     }
+    audit.notes.extend(
+        world
+            .clusters
+            .iter()
+            .filter_map(|cluster| role_note(world, cluster)),
+    );
     let has_judged = audit.checks.iter().any(has_subjects);
     if has_judged || world.clusters.iter().any(has_subjects_in_scope) {
         return;
     }
     explain_emptiness(world, options, audit);
+}
+
+/// Names the kinds that the user's role does not have, and the roles that do.
+fn role_note(world: &World, cluster: &Cluster) -> Option<String> {
+    let mut by_role: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for kind in cluster.listings.keys() {
+        if let Some(role) = kind.reserved_to()
+            && world.is_beyond_role(cluster, *kind)
+        {
+            by_role.entry(role).or_default().push(kind.resource());
+        }
+    }
+    if by_role.is_empty() {
+        return None;
+    }
+    let parts = by_role
+        .iter()
+        .map(|(role, kinds)| format!("{}, which takes {role}", kinds.join(" and ")));
+    Some(format!(
+        "{}: this role may not list (403 Forbidden) {}. A rule that needs them is skipped",
+        cluster.name,
+        Vec::from_iter(parts).join("; nor ")
+    ))
 }
 
 fn has_subjects(check: &RuleResult) -> bool {

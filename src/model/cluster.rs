@@ -115,6 +115,11 @@ pub struct Seen<'w> {
 }
 
 impl<'w> Seen<'w> {
+    /// For objects that are gathered from several clusters.
+    pub fn new(views: Vec<View<'w>>, hidden: Option<Missing>) -> Seen<'w> {
+        Seen { views, hidden }
+    }
+
     /// The objects, and what keeps a rule that looks at each of them from passing.
     pub fn split(self) -> (Vec<View<'w>>, Option<Missing>) {
         (self.views, self.hidden)

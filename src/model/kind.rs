@@ -33,6 +33,8 @@ pub enum Refusal {
     Problem,
     /// In `preflight`, a problem only if a rule misses it: there is often a second source.
     ProblemIfMissed,
+    /// Ordinary roles never have it, so a 403 is a note. This says who may list it.
+    NoteIfForbidden(&'static str),
 }
 
 /// Which cluster of a move holds a kind.
@@ -112,6 +114,14 @@ impl Kind {
             (*plural).to_owned()
         } else {
             format!("{plural}.{group}")
+        }
+    }
+
+    /// Who may list it, if ordinary roles may not.
+    pub fn reserved_to(self) -> Option<&'static str> {
+        match self.0.refusal {
+            Refusal::NoteIfForbidden(role) => Some(role),
+            Refusal::Problem | Refusal::ProblemIfMissed => None,
         }
     }
 

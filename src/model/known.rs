@@ -125,6 +125,40 @@ pub fn all(answers: impl IntoIterator<Item = Known<bool>>) -> Known<bool> {
     Ok(!any(answers.into_iter().map(|answer| Ok(!answer?)))?)
 }
 
+pub fn not(answer: Known<bool>) -> Known<bool> {
+    Ok(!answer?)
+}
+
+/// The first answer that is not "absent". One that is unknown hides those after it.
+pub fn first<I, T>(
+    items: impl IntoIterator<Item = I>,
+    mut read: impl FnMut(I) -> Known<Option<T>>,
+) -> Known<Option<T>> {
+    let mut items = items.into_iter();
+    items.find_map(|item| read(item).transpose()).transpose()
+}
+
+/// The value, if the condition holds. Where either says no, the other need not be known.
+pub fn provided<T>(condition: Known<bool>, value: Known<Option<T>>) -> Known<Option<T>> {
+    match (condition, value) {
+        (Ok(false), _) | (_, Ok(None)) => Ok(None),
+        (Ok(true), value) => value,
+        (Err(missing), _) => Err(missing),
+    }
+}
+
+/// The values that are known to be there, and why there may be more.
+pub fn partition<T>(answers: impl IntoIterator<Item = Known<Option<T>>>) -> (Vec<T>, Vec<Missing>) {
+    let (mut values, mut doubts) = (Vec::new(), Vec::new());
+    for answer in answers {
+        match answer {
+            Ok(value) => values.extend(value),
+            Err(missing) => doubts.push(missing),
+        }
+    }
+    (values, doubts)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -137,5 +171,7 @@ mod tests {
         assert_eq!(any([UNKNOWN, Ok(false)]), UNKNOWN);
         assert_eq!(all([UNKNOWN, Ok(false)]), Ok(false));
         assert_eq!(all([UNKNOWN, Ok(true)]), UNKNOWN);
+        assert_eq!(provided(UNKNOWN, Ok(None::<u8>)), Ok(None));
+        assert!(provided(UNKNOWN, Ok(Some(1))).is_err());
     }
 }

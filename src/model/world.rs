@@ -16,6 +16,8 @@ pub struct Problem {
     pub message: String,
     /// The kinds that it hides, if it is known to hide no others.
     pub kinds: Vec<Kind>,
+    /// The server answered with 403.
+    pub is_forbidden: bool,
 }
 
 impl Problem {
@@ -31,6 +33,13 @@ impl Problem {
             file: Some(file.to_owned()),
             line,
             ..Problem::new(message)
+        }
+    }
+
+    pub fn forbidden_if(self, is_forbidden: bool) -> Problem {
+        Problem {
+            is_forbidden,
+            ..self
         }
     }
 
@@ -58,6 +67,16 @@ pub struct World {
 impl World {
     pub fn cluster(&self, name: &str) -> Option<&Cluster> {
         self.clusters.iter().find(|cluster| &*cluster.name == name)
+    }
+
+    /// Whether the cluster refused a kind that ordinary roles never have.
+    pub fn is_beyond_role(&self, cluster: &Cluster, kind: Kind) -> bool {
+        let is_refusal = |problem: &Problem| {
+            problem.is_forbidden
+                && problem.kinds.contains(&kind)
+                && problem.cluster.as_deref() == Some(&cluster.name)
+        };
+        kind.reserved_to().is_some() && self.problems.iter().any(is_refusal)
     }
 
     pub fn cluster_mut(&mut self, name: &str) -> Option<&mut Cluster> {

@@ -133,7 +133,10 @@ pub fn reason(alike: &[&Missing]) -> Reason {
             match coverage {
                 Coverage::Unreadable => plain(
                     format!("{objects} could not be read"),
-                    "See the problems and notes.",
+                    &kind.reserved_to().map_or_else(
+                        || "See the problems and notes.".to_owned(),
+                        |role| format!("Only {role} may list them."),
+                    ),
                 ),
                 Coverage::Partial(Why::Selective) => to_add(
                     format!("{objects} may not all be there: the archive holds only a selection"),

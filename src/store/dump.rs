@@ -104,6 +104,7 @@ fn problem_entry(problem: &Problem) -> ProblemEntry {
         line,
         message,
         kinds,
+        is_forbidden,
     } = problem.clone();
     ProblemEntry {
         cluster,
@@ -111,5 +112,6 @@ fn problem_entry(problem: &Problem) -> ProblemEntry {
         line,
         message,
         kinds: kinds.iter().map(|kind| kind.resource()).collect(),
+        forbidden: Some(is_forbidden),
     }
 }

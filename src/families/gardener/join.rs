@@ -1,81 +1,68 @@
 //! Joins Gardener's objects by shoot, across clusters.
 
-use super::analysis::{Embedded, Shoot};
-use crate::families::legacy::model::{Cluster, Json, Kind, Obj, World};
-use rayon::prelude::*;
-use std::collections::BTreeMap;
+use super::garden::{Garden, present};
+use super::kinds::{
+    CLUSTER, ETCD, INFRASTRUCTURE, MACHINE, MACHINE_DEPLOYMENT, SHOOT, SHOOT_STATE, WORKER,
+    cluster, shoot,
+};
+use super::shoot::Shoot;
+use crate::families::common::kubernetes::SECRET;
+use crate::model::{Assume, Cluster, Field, Kind, Known, Scope, Text, View, World, meta};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-/// The kinds that show a shoot on a seed even if nothing else of it is known.
-const ON_SEED: [Kind; 4] = [
-    crate::families::legacy::kinds::INFRASTRUCTURE,
-    crate::families::legacy::kinds::MCM_MACHINE,
-    crate::families::legacy::kinds::WORKER,
-    crate::families::legacy::kinds::SECRET,
+/// The kinds that show a shoot on a seed even if its Cluster is not in the input.
+const ON_SEED: [Kind; 6] = [
+    INFRASTRUCTURE,
+    MACHINE,
+    WORKER,
+    MACHINE_DEPLOYMENT,
+    ETCD,
+    SECRET,
 ];
 
 struct Joiner<'w> {
-    world: &'w World,
     shoots: Vec<Shoot<'w>>,
     /// By technical id. Two gardens may each have a shoot of one name.
-    by_id: BTreeMap<String, Vec<usize>>,
-    by_name: BTreeMap<(String, String), Vec<usize>>,
+    by_id: HashMap<String, Vec<usize>>,
+    by_name: HashMap<(String, String), Vec<usize>>,
+    /// For the shoots whose Shoot is not in the input.
+    any_garden: Arc<Garden<'w>>,
 }
 
-/// Every shoot that the input knows anything of, by namespace and name.
-pub fn analyse(world: &World) -> Vec<Shoot<'_>> {
-    // Rules read the tree of nearly every one of these, and building them is most of their time.
-    let read = [
-        crate::families::legacy::kinds::SHOOT,
-        crate::families::legacy::kinds::GARDENER_CLUSTER,
-        crate::families::legacy::kinds::INFRASTRUCTURE,
-        crate::families::legacy::kinds::MCM_MACHINE,
-    ];
-    read.iter()
-        .flat_map(|kind| world.stored(*kind))
-        .collect::<Vec<_>>()
-        .par_iter()
-        .for_each(|object| _ = object.value());
+/// Every shoot that the input knows anything of, in order of namespace and name.
+pub fn shoots(world: &World) -> Vec<Shoot<'_>> {
     let mut joiner = Joiner {
-        world,
         shoots: Vec::new(),
-        by_id: BTreeMap::new(),
-        by_name: BTreeMap::new(),
+        by_id: HashMap::new(),
+        by_name: HashMap::new(),
+        any_garden: Arc::new(Garden::of(world, None)),
     };
-    for object in world.stored(crate::families::legacy::kinds::SHOOT) {
-        let index = joiner.add(
-            &object.namespace,
-            &object.name,
-            object.word("status.technicalID"),
-        );
-        joiner.shoots[index].shoot = Some(Embedded::itself(object));
+    for garden in &world.clusters {
+        joiner.join_shoots(world, garden);
     }
-    for cluster in &world.clusters {
-        cluster
-            .stored(crate::families::legacy::kinds::GARDENER_CLUSTER)
-            .iter()
-            .filter(|object| !object.deleting)
-            .for_each(|object| joiner.join_cluster(cluster, object));
+    for seed in &world.clusters {
+        for object in present(seed, CLUSTER) {
+            if !object.is_deleting() {
+                joiner.join_cluster(seed, object);
+            }
+        }
     }
-    world
-        .stored(crate::families::legacy::kinds::SHOOT_STATE)
-        .for_each(|state| joiner.join_state(state));
-    for cluster in &world.clusters {
+    for state in world
+        .clusters
+        .iter()
+        .flat_map(|garden| present(garden, SHOOT_STATE))
+    {
+        joiner.join_state(state);
+    }
+    for seed in &world.clusters {
         for kind in ON_SEED {
-            for objects in cluster
-                .stored(kind)
-                .chunk_by(|a, b| a.namespace == b.namespace)
-            {
-                joiner.join_namespace(cluster, &objects[0].namespace, kind.info().subject);
+            for objects in present(seed, kind).chunk_by(|a, b| a.namespace() == b.namespace()) {
+                joiner.join_namespace(seed, objects[0].namespace(), kind);
             }
         }
     }
     let mut shoots = joiner.shoots;
-    for shoot in &mut shoots {
-        shoot.destination = shoot
-            .shoot
-            .and_then(|shoot| shoot.value.word("spec.seedName"))
-            .map(str::to_owned);
-    }
     shoots.sort_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
     shoots
 }
@@ -100,133 +87,158 @@ fn name_from_id(id: &str) -> (String, &str) {
     }
 }
 
+/// A name or an id, for which the join has another source.
+fn hint(object: Option<View<'_>>, field: Field<Text>) -> Option<&str> {
+    object?.get(field).or_assume(
+        None,
+        "the shoot's name and its technical id tell each other",
+    )
+}
+
+/// The Shoot in a Cluster, unless that is only a stub.
+fn copy_in(object: View<'_>) -> Known<Option<View<'_>>> {
+    let Some(copy) = object.get(cluster::SHOOT)? else {
+        return Ok(None);
+    };
+    Ok(copy.has(shoot::SPEC)?.then_some(copy))
+}
+
+/// The later of two copies of a Shoot.
+fn newer<'w>(known: Option<View<'w>>, copy: Option<View<'w>>) -> Known<Option<View<'w>>> {
+    let (Some(old), Some(new)) = (known, copy) else {
+        return Ok(known.or(copy));
+    };
+    let age = |copy: View| -> Known<_> {
+        let version = copy.get(meta::RESOURCE_VERSION)?;
+        let version = version.and_then(|version| version.parse::<u64>().ok());
+        Ok((copy.get(meta::GENERATION)?, version))
+    };
+    Ok(if age(new)? > age(old)? { copy } else { known })
+}
+
 impl<'w> Joiner<'w> {
+    /// Adds a shoot of which no Shoot is known so far.
     fn add(&mut self, namespace: &str, name: &str, id: Option<&str>) -> usize {
         let index = self.shoots.len();
         let ids = id.map_or_else(
             || likely_ids(namespace, name).to_vec(),
             |id| vec![id.to_owned()],
         );
+        let is_readable = self.any_garden.is_readable(SHOOT, Scope::In(namespace));
         self.shoots.push(Shoot {
-            world: self.world,
             namespace: namespace.to_owned(),
             name: name.to_owned(),
             technical_id: ids[0].clone(),
-            shoot: None,
+            given: is_readable.map(|()| None),
             state: None,
             seeds: Vec::new(),
-            preflight: false,
+            garden: self.any_garden.clone(),
             destination: None,
         });
-        ids.into_iter()
-            .for_each(|id| self.by_id.entry(id).or_default().push(index));
-        self.by_name
-            .entry((namespace.to_owned(), name.to_owned()))
-            .or_default()
-            .push(index);
+        for id in ids {
+            self.by_id.entry(id).or_default().push(index);
+        }
+        let key = (namespace.to_owned(), name.to_owned());
+        self.by_name.entry(key).or_default().push(index);
         index
     }
 
-    /// Of several shoots of one name, those whose Shoot is in this very cluster, if there are any.
-    fn nearest(&self, mut found: Vec<usize>, cluster: &str) -> Vec<usize> {
-        let is_here = |index: &usize| {
-            self.shoots[*index]
-                .shoot
-                .is_some_and(|shoot| &*shoot.holder.cluster == cluster)
-        };
-        if found.iter().any(is_here) {
-            found.retain(is_here);
+    /// Those of the shoots whose garden's Shoot passes the test, or all if none does.
+    fn prefer(&self, mut found: Vec<usize>, test: impl Fn(View) -> bool) -> Vec<usize> {
+        let passes = |index: &usize| self.shoots[*index].in_garden().is_some_and(&test);
+        if found.iter().any(passes) {
+            found.retain(passes);
         }
         found
     }
 
-    fn attach(&mut self, index: usize, cluster: &'w Cluster, id: &str) {
+    fn attach(&mut self, index: usize, seed: &'w Cluster, id: &str) {
         let shoot = &mut self.shoots[index];
         if shoot.seeds.is_empty() {
-            shoot.technical_id = id.to_owned();
+            id.clone_into(&mut shoot.technical_id);
         }
-        if shoot.technical_id == id && shoot.seeds.iter().all(|seed| seed.name != cluster.name) {
-            shoot.seeds.push(cluster);
+        if shoot.technical_id == id && !shoot.is_on(seed) {
+            shoot.seeds.push(seed);
         }
     }
 
-    fn join_cluster(&mut self, cluster: &'w Cluster, object: &'w Obj) {
-        let copy = Embedded::copy(object, "spec.shoot");
-        let uid = object.word("spec.shoot.metadata.uid");
-        let mut found = self.by_id.get(&object.name).cloned().unwrap_or_default();
-        // A uid tells namesakes in several gardens apart. With one candidate it proves little: a restored garden has new ones.
-        let has_uid = |index: &usize| {
-            self.shoots[*index]
-                .shoot
-                .is_some_and(|shoot| shoot.value.word("metadata.uid") == uid)
-        };
-        if found.iter().any(has_uid) {
-            found.retain(has_uid);
+    fn join_shoots(&mut self, world: &'w World, holder: &'w Cluster) {
+        let objects = present(holder, SHOOT);
+        if objects.is_empty() {
+            return;
         }
-        let mut found = self.nearest(found, &cluster.name);
+        let garden = Arc::new(Garden::of(world, Some(holder)));
+        for object in objects {
+            let id = hint(Some(object), shoot::TECHNICAL_ID);
+            let index = self.add(object.namespace(), object.name(), id);
+            self.shoots[index].given = Ok(Some(object));
+            self.shoots[index].garden = garden.clone();
+        }
+    }
+
+    fn join_cluster(&mut self, seed: &'w Cluster, object: View<'w>) {
+        let id = object.name();
+        let embedded = object
+            .get(cluster::SHOOT)
+            .or_assume(None, "it only names the shoot here");
+        let found = self.by_id.get(id).cloned().unwrap_or_default();
+        // A uid tells namesakes in several gardens apart. With one candidate it proves little: a
+        // restored garden has new ones.
+        let found = self.prefer(found, |own| own.uid() == hint(embedded, meta::UID));
+        let mut found = self.prefer(found, |own| *own.cluster() == seed.name);
         if found.is_empty() {
-            let (namespace, name) = name_from_id(&object.name);
-            let meta = object.at("spec.shoot.metadata");
+            let (namespace, name) = name_from_id(id);
+            let namespace = hint(embedded, meta::NAMESPACE).unwrap_or(&namespace);
             found.push(self.add(
-                meta.word("namespace").unwrap_or(&namespace),
-                meta.word("name").unwrap_or(name),
-                Some(&object.name),
+                namespace,
+                hint(embedded, meta::NAME).unwrap_or(name),
+                Some(id),
             ));
         }
         for index in found {
-            self.attach(index, cluster, &object.name);
-            let age = |shoot: Embedded| {
-                (
-                    shoot.at("metadata.generation").as_i64(),
-                    shoot.text("metadata.resourceVersion").parse::<u64>().ok(),
-                )
-            };
-            let known = &mut self.shoots[index].shoot;
-            if known.is_none_or(|known| {
-                known.holder.kind != crate::families::legacy::kinds::SHOOT
-                    && copy.is_some_and(|copy| age(copy) > age(known))
-            }) {
-                *known = copy;
+            self.attach(index, seed, id);
+            let shoot = &mut self.shoots[index];
+            if shoot.in_garden().is_some() {
+                continue;
             }
+            shoot.given = match (shoot.given.clone(), copy_in(object)) {
+                (Ok(known), Ok(copy)) => newer(known, copy),
+                (known, Ok(None)) | (known @ Ok(Some(_)), Err(_)) => known,
+                (_, copy) => copy,
+            };
         }
     }
 
-    fn join_state(&mut self, state: &'w Obj) {
-        let named = self
-            .by_name
-            .get(&(state.namespace.clone(), state.name.clone()))
-            .cloned();
+    fn join_state(&mut self, state: View<'w>) {
+        let (namespace, name) = (state.namespace(), state.name());
+        let named = self.by_name.get(&(namespace.to_owned(), name.to_owned()));
         let by_id = || {
-            likely_ids(&state.namespace, &state.name)
+            likely_ids(namespace, name)
                 .iter()
-                .find_map(|id| self.by_id.get(id).cloned())
+                .find_map(|id| self.by_id.get(id))
         };
-        let found = self.nearest(named.or_else(by_id).unwrap_or_default(), &state.cluster);
+        let found = named.or_else(by_id).cloned().unwrap_or_default();
+        let found = self.prefer(found, |own| own.cluster() == state.cluster());
         // A second copy, such as a backup beside the live one, is judged by itself.
         let free = found
             .into_iter()
             .find(|index| self.shoots[*index].state.is_none());
-        let index = free.unwrap_or_else(|| self.add(&state.namespace, &state.name, None));
+        let index = free.unwrap_or_else(|| self.add(namespace, name, None));
         self.shoots[index].state = Some(state);
     }
 
-    fn join_namespace(&mut self, cluster: &'w Cluster, namespace: &str, is_subject: bool) {
+    fn join_namespace(&mut self, seed: &'w Cluster, namespace: &str, kind: Kind) {
         let found = self.by_id.get(namespace).cloned().unwrap_or_default();
-        if found.iter().any(|index| {
-            self.shoots[*index]
-                .seeds
-                .iter()
-                .any(|seed| seed.name == cluster.name)
-        }) {
+        if found.iter().any(|index| self.shoots[*index].is_on(seed)) {
             return;
         }
-        let mut found = self.nearest(found, &cluster.name);
-        if found.is_empty() && is_subject {
+        let mut found = self.prefer(found, |own| *own.cluster() == seed.name);
+        if found.is_empty() && kind.info().subject {
             let (project, name) = name_from_id(namespace);
             found.push(self.add(&project, name, Some(namespace)));
         }
-        found
-            .into_iter()
-            .for_each(|index| self.attach(index, cluster, namespace));
+        for index in found {
+            self.attach(index, seed, namespace);
+        }
     }
 }

@@ -4,13 +4,17 @@ use crate::compare::pattern::Pattern;
 use crate::model::{Json, Mark, Path, limits, mask};
 use base64::prelude::*;
 use flate2::read::MultiGzDecoder;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::io::{BufReader, Read};
 
 pub fn is_persisted(secret: &Value) -> bool {
     secret.text("metadata.labels.persist") == "true"
+}
+
+pub fn is_main_etcd(etcd: &Value) -> bool {
+    etcd.text("metadata.name") == "etcd-main"
 }
 
 pub fn is_provider_extension(deployment: &Value) -> bool {
@@ -31,77 +35,91 @@ pub fn shoot_state(value: &mut Value, marks: &mut Vec<Mark>) -> Option<Path> {
     }
     let mut too_large = None;
     for entry in Pattern::parse("spec.gardener[*]").paths(value) {
-        let path = entry.join("data.state");
+        // A secret may have keys that are called `immutable` and `state`.
+        let (immutable, path) = (entry.join("data.immutable"), entry.join("data.state"));
+        if !immutable.read(value).is_boolean() {
+            withhold(immutable, value, marks);
+        }
         if entry.read(value).text("type") != "machine-state" {
-            // A secret may have a key that is called `state`.
-            marks.extend(
-                path.remove(value)
-                    .map(|secret| Mark::withheld(path, &secret)),
-            );
+            withhold(path, value, marks);
             continue;
         }
         let packed = path.read(value).text("");
         if packed.is_empty() || mask::holds_mask(packed, true) {
             continue;
         }
-        let names = machine_names(packed);
-        if names.is_err() {
+        let names = machine_names(packed).unwrap_or_else(|TooLarge| {
             too_large = Some(path.clone());
-        }
-        path.set(
-            value,
-            names
-                .ok()
-                .flatten()
-                .unwrap_or_else(|| "(does not decode)".into()),
-        );
+            None
+        });
+        path.set(value, names.unwrap_or_else(|| "(does not decode)".into()));
         marks.push(Mark::cut(path));
     }
     too_large
 }
 
+/// Drops a value. A mask stays one, without the text around it.
+fn withhold(path: Path, object: &mut Value, marks: &mut Vec<Mark>) {
+    if mask::holds_mask(path.read(object).text(""), true) {
+        path.set(object, mask::STAND_IN);
+        marks.push(Mark::masked(path));
+    } else if let Some(secret) = path.remove(object) {
+        marks.push(Mark::withheld(path, &secret));
+    }
+}
+
 /// Terraform's state may hold credentials. Only the old subnet's range is kept, in the place it had.
 fn keep_subnet_range(path: &Path, object: &mut Value, marks: &mut Vec<Mark>) {
     let wrapped = path.read(object);
-    if wrapped.is_null() {
+    if !wrapped.has("data") {
         return;
     }
-    let text = match wrapped.text("encoding") {
-        "base64" => BASE64_STANDARD
-            .decode(wrapped.text("data"))
-            .unwrap_or_default(),
-        _ => wrapped.text("data").into(),
+    let (data, encoding) = (wrapped.spelt("data"), wrapped.spelt("encoding"));
+    let is_masked = mask::holds_mask(&data, true) || mask::holds_mask(&encoding, true);
+    let text = if encoding == "base64" {
+        BASE64_STANDARD.decode(data).unwrap_or_default()
+    } else {
+        data.into_bytes()
     };
     let state: Value = serde_json::from_slice(&text).unwrap_or_default();
+    if state.is_null() && is_masked {
+        path.set(object, json!({"encoding": "none", "data": mask::STAND_IN}));
+        marks.push(Mark::masked(path.key("data")));
+        return;
+    }
     let subnets = state.items("resources").iter().filter(|resource| {
         resource.text("type") == "azurerm_subnet" && resource.text("name") == "workers"
     });
     let reduced = subnets.map(|subnet| {
         let range = subnet.text("instances[0].attributes.address_prefixes[0]");
-        json!({"type": "azurerm_subnet", "name": "workers", "instances": [{"attributes": {"address_prefixes": [range]}}]})
+        json!({
+            "type": "azurerm_subnet",
+            "name": "workers",
+            "instances": [{"attributes": {"address_prefixes": [range]}}],
+        })
     });
     let data = json!({"resources": reduced.collect::<Value>()}).to_string();
     path.set(object, json!({"encoding": "none", "data": data}));
     marks.push(Mark::cut(path.key("data")));
 }
 
-#[derive(Deserialize, serde::Serialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct MachineState {
     machine_deployments: Option<BTreeMap<String, Option<Deployment>>>,
 }
 
-#[derive(Deserialize, serde::Serialize)]
+#[derive(Deserialize, Serialize)]
 struct Deployment {
     machines: Option<Vec<Machine>>,
 }
 
-#[derive(Deserialize, serde::Serialize)]
+#[derive(Deserialize, Serialize)]
 struct Machine {
     metadata: Option<Name>,
 }
 
-#[derive(Deserialize, serde::Serialize)]
+#[derive(Deserialize, Serialize)]
 struct Name {
     name: Option<String>,
 }

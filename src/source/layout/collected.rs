@@ -97,6 +97,7 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
         line,
         message,
         kinds,
+        forbidden,
     } in manifest.problems
     {
         let owner = drafts
@@ -107,7 +108,10 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             .iter()
             .filter_map(|resource| catalog::by_resource(resource))
             .collect();
+        // Version 1 has the status only in the message.
+        let is_forbidden = forbidden.unwrap_or_else(|| message.contains("listed: 403 "));
         drafts[owner].content.problems.push(Problem {
+            is_forbidden,
             cluster,
             file,
             line,

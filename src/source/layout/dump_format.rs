@@ -71,6 +71,8 @@ pub struct ProblemEntry {
     pub line: Option<usize>,
     pub message: String,
     pub kinds: Vec<String>,
+    /// Whether the server answered with 403. Version 1 does not have it.
+    pub forbidden: Option<bool>,
 }
 
 /// How much of a kind the source showed.
