@@ -17,6 +17,11 @@ pub trait Family: Sync {
     /// Works out each unit once, and runs the selected rules on it.
     fn judge(&self, world: &World, judging: &mut Judging);
 
+    /// The same for the result of a change, whose statuses its controllers have yet to update.
+    fn judge_after(&self, state: State, judging: &mut Judging) {
+        self.judge(state.after, judging);
+    }
+
     /// All that its controllers will do in `state.after`, whether the change brings it or not.
     fn effects(&self, _state: State) -> Vec<Effect> {
         Vec::new()

@@ -1,8 +1,12 @@
 //! The kinds and fields that `capz/` reads.
 
 use super::redact;
-use crate::families::common::kubernetes::{DEPLOYMENT, deployment};
-use crate::model::{BuiltInList, Intake, Kind, KindInfo, Reach};
+use crate::families::common::kubernetes::{DEPLOYMENT, container};
+use crate::model::{BuiltInList, Intake, Kind, KindInfo, Reach, conditions};
+
+pub const POOL_LABEL: &str = "azuremachinepool.infrastructure.cluster.x-k8s.io/machine-pool";
+pub const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
+pub const TOPOLOGY_LABEL: &str = "topology.cluster.x-k8s.io/owned";
 
 const CLUSTER_API: KindInfo = KindInfo {
     group: "cluster.x-k8s.io",
@@ -68,20 +72,46 @@ pub const FLEXIBLE_VM: Kind = Kind(&KindInfo {
 });
 
 crate::fields! {
-    pub mod notes {
-        PAUSED: Text = r#"metadata.annotations["cluster.x-k8s.io/paused"]"#;
-        REPLICAS_MANAGED_BY: Text = r#"metadata.annotations["cluster.x-k8s.io/replicas-managed-by"]"#;
-    }
-
     pub mod capi_cluster {
         PAUSED: Flag = "spec.paused";
     }
 
-    pub mod machine_pool {
+    /// Cluster API's Machine, which only a change or a file brings.
+    pub mod capi_machine {
+        INFRASTRUCTURE: Part = "spec.infrastructureRef" => object_ref;
+    }
+
+    /// The MachinePool, which owns an AzureMachinePool.
+    pub mod owner {
+        MANAGED_BY: Text = r#"metadata.annotations["cluster.x-k8s.io/replicas-managed-by"]"#;
+        MIN_SIZE: Text =
+            r#"metadata.annotations["cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"]"#;
+        MAX_SIZE: Text =
+            r#"metadata.annotations["cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"]"#;
         REPLICAS: Int = "spec.replicas";
-        ZONES: Text = "spec.failureDomains[*]";
+        ZONES: Whole = "spec.failureDomains";
+        ZONE: Text = "spec.failureDomains[*]";
         CLUSTER_NAME: Text = "spec.clusterName";
-        INFRASTRUCTURE_REF: Whole = "spec.template.spec.infrastructureRef";
+        PROVIDER_IDS: Whole = "spec.providerIDList";
+        MIN_READY: Whole = "spec.minReadySeconds";
+        TEMPLATE: Whole = "spec.template";
+        VERSION: Text = "spec.template.spec.version";
+        INFRASTRUCTURE: Part = "spec.template.spec.infrastructureRef" => object_ref;
+        BOOTSTRAP: Whole = "spec.template.spec.bootstrap";
+        BOOTSTRAP_CONFIG: Part = "spec.template.spec.bootstrap.configRef" => object_ref;
+        BOOTSTRAP_SECRET: Text = "spec.template.spec.bootstrap.dataSecretName";
+        MACHINE_METADATA: Whole = "spec.template.metadata";
+        MACHINE_MIN_READY: Whole = "spec.template.spec.minReadySeconds";
+        DELETION: Whole = "spec.template.spec.deletion";
+        DRAIN_TIMEOUT: Whole = "spec.template.spec.nodeDrainTimeout";
+        DETACH_TIMEOUT: Whole = "spec.template.spec.nodeVolumeDetachTimeout";
+        DELETION_TIMEOUT: Whole = "spec.template.spec.nodeDeletionTimeout";
+    }
+
+    pub mod object_ref {
+        KIND: Text = "kind";
+        NAME: Text = "name";
+        NAMESPACE: Text = "namespace";
     }
 
     pub mod provider {
@@ -90,38 +120,143 @@ crate::fields! {
         VERSION: Text = "version";
     }
 
+    pub mod manager {
+        ARGUMENTS: Text = "args[*]";
+    }
+
+    pub mod controller {
+        CONTAINERS: Part = "spec.template.spec.containers[*]" => container, manager;
+    }
+
+    /// The AzureMachinePool. All of its spec is kept, but for the settings of its extensions.
     pub mod pool {
-        STRATEGY: Whole = "spec.strategy";
+        PAUSED: Text = r#"metadata.annotations["cluster.x-k8s.io/paused"]"#;
+        WINDOWS_VERSION: Text = "metadata.annotations.windowsServerVersion";
+        LOCATION: Text = "spec.location";
         MODE: Text = "spec.orchestrationMode";
         PROVIDER_ID: Text = "spec.providerID";
+        PROVIDER_IDS: Whole = "spec.providerIDList";
         TAGS: Whole = "spec.additionalTags";
+        TAG_MAP: Part = "spec.additionalTags";
+        STRATEGY: Whole = "spec.strategy";
+        MAX_SURGE: Text = "spec.strategy.rollingUpdate.maxSurge";
+        MAX_UNAVAILABLE: Text = "spec.strategy.rollingUpdate.maxUnavailable";
+        DELETE_POLICY: Text = "spec.strategy.rollingUpdate.deletePolicy";
+        IDENTITY: Text = "spec.identity";
+        USER_IDENTITIES: Whole = "spec.userAssignedIdentities";
+        USER_IDENTITY: Part = "spec.userAssignedIdentities[*]";
+        ROLE: Whole = "spec.systemAssignedIdentityRole";
+        ROLE_NAME: Text = "spec.systemAssignedIdentityRole.name";
+        OLD_ROLE_NAME: Text = "spec.roleAssignmentName";
+        FAULT_DOMAINS: Whole = "spec.platformFaultDomainCount";
+        ZONE_BALANCE: Whole = "spec.zoneBalance";
+
         IMAGE: Whole = "spec.template.image";
+        IMAGE_FORMS: Part = "spec.template.image" => image;
         SIZE: Text = "spec.template.vmSize";
+        OS_DISK: Whole = "spec.template.osDisk";
         OS_TYPE: Text = "spec.template.osDisk.osType";
+        OS_DISK_SIZE: Int = "spec.template.osDisk.diskSizeGB";
+        DATA_DISKS: Whole = "spec.template.dataDisks";
+        SSH_KEY: Whole = "spec.template.sshPublicKey";
+        SPOT: Whole = "spec.template.spotVMOptions";
+        SECURITY: Whole = "spec.template.securityProfile";
+        DIAGNOSTICS: Whole = "spec.template.diagnostics";
+        BOOT_DIAGNOSTICS: Whole = "spec.template.diagnostics.boot";
+        CAPABILITIES: Whole = "spec.template.additionalCapabilities";
+        EXTENSIONS: Part = "spec.template.vmExtensions[*]" => extension;
+        TERMINATE_TIMEOUT: Int = "spec.template.terminateNotificationTimeout";
+        NO_BOOTSTRAP_EXTENSION: Flag = "spec.template.disableVMBootstrapExtension";
+        INTERFACES: Whole = "spec.template.networkInterfaces";
+        INTERFACE: Part = "spec.template.networkInterfaces[*]" => interface;
+        SUBNET: Text = "spec.template.subnetName";
+        ACCELERATED: Flag = "spec.template.acceleratedNetworking";
+
+        STATUS: Part = "status";
         STATUS_IMAGE: Whole = "status.image";
+        STATUS_IMAGE_FORMS: Part = "status.image" => image;
         COUNTED: Int = "status.replicas";
-        CONDITIONS: Whole = "status.conditions";
+        CONDITIONS: Part = "status.conditions[*]" => pool_condition;
         FAILURE_REASON: Text = "status.failureReason";
         FAILURE_MESSAGE: Text = "status.failureMessage";
         OPERATIONS: Text = "status.longRunningOperationStates[*].serviceName";
     }
 
-    pub mod pool_machine {
+    pub mod pool_condition {
+        SEVERITY: Text = "severity";
+        MESSAGE: Text = "message";
+    }
+
+    /// Its `settings` and `protectedSettings` may hold secrets, and are not kept.
+    pub mod extension {
+        NAME: Text = "name";
+        PUBLISHER: Text = "publisher";
+        VERSION: Text = "version";
+    }
+
+    pub mod interface {
+        ADDRESSES: Int = "privateIPConfigs";
+    }
+
+    /// The forms of an image, of which the webhook admits one.
+    pub mod image {
+        ID: Text = "id";
+        MARKETPLACE: Part = "marketplace" => form, purchase_plan;
+        COMPUTE_GALLERY: Part = "computeGallery" => form;
+        SHARED_GALLERY: Part = "sharedGallery" => form, purchase_plan;
+    }
+
+    /// Inside any form but `id`.
+    pub mod form {
+        SUBSCRIPTION: Text = "subscriptionID";
+        GROUP: Text = "resourceGroup";
+        GALLERY: Text = "gallery";
+        NAME: Text = "name";
+        VERSION: Text = "version";
+        THIRD_PARTY: Flag = "thirdPartyImage";
+        PLAN: Part = "plan" => purchase_plan;
+    }
+
+    pub mod purchase_plan {
+        PUBLISHER: Text = "publisher";
+        OFFER: Text = "offer";
+        SKU: Text = "sku";
+    }
+
+    /// The AzureMachinePoolMachine.
+    pub mod machine {
+        PROVIDER_ID: Text = "spec.providerID";
         IS_LATEST: Flag = "status.latestModelApplied";
         PROVISIONING_STATE: Text = "status.provisioningState";
         READY: Flag = "status.ready";
-        CONDITIONS: Whole = "status.conditions";
+        KUBELET: Text = "status.version";
+        REASONS: Text = "status.conditions[*].reason";
     }
 
-    pub mod controller {
-        ARGUMENTS: Text = "spec.template.spec.containers[*].args[*]";
+    /// Azure's scale set or VM, as `source::azure` lays it out.
+    pub mod resource {
+        SCALE_SET: Text = "virtualMachineScaleSet.id";
+        SIZE: Text = "sku.name";
+        PLAN: Part = "plan" => purchase_plan;
+        ZONE: Text = "zones[*]";
+        TAGS: Part = "tags";
+        IMAGE_ID: Text = "imageReference.id";
+        COMMUNITY_IMAGE_ID: Text = "imageReference.communityGalleryImageId";
+        SHARED_IMAGE_ID: Text = "imageReference.sharedGalleryImageId";
+        PUBLISHER: Text = "imageReference.publisher";
+        OFFER: Text = "imageReference.offer";
+        SKU: Text = "imageReference.sku";
+        VERSION: Text = "imageReference.version";
     }
 }
 
 pub const KINDS: &[Intake] = &[
-    Intake::of(AZURE_MACHINE_POOL, &[notes::FIELDS, pool::FIELDS]),
-    Intake::of(AZURE_POOL_MACHINE, &[pool_machine::FIELDS]),
-    Intake::of(MACHINE_POOL, &[notes::FIELDS, machine_pool::FIELDS]),
+    Intake {
+        reduce: redact::keep_error_codes,
+        ..Intake::of(AZURE_MACHINE_POOL, &[pool::FIELDS, conditions::FIELDS])
+    },
+    Intake::of(AZURE_POOL_MACHINE, &[machine::FIELDS]),
+    Intake::of(MACHINE_POOL, &[owner::FIELDS]),
     Intake::of(CAPI_CLUSTER, &[capi_cluster::FIELDS]),
     Intake::of(PROVIDER, &[provider::FIELDS]),
     Intake {
@@ -132,6 +267,6 @@ pub const KINDS: &[Intake] = &[
             labels: Some("cluster.x-k8s.io/provider=infrastructure-azure"),
             fields: None,
         }],
-        ..Intake::of(DEPLOYMENT, &[deployment::FIELDS, controller::FIELDS])
+        ..Intake::of(DEPLOYMENT, &[controller::FIELDS])
     },
 ];

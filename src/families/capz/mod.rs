@@ -1,58 +1,18 @@
 //! `capz/`: Cluster API Provider Azure's machine pools, their image and their purchase plan.
 
-mod analysis;
-mod azure_side;
-mod churn;
+pub mod az;
+mod azure_errors;
+mod controller;
+mod fixes;
 pub mod kinds;
-mod record;
 mod redact;
-mod round_trip;
+mod rules;
 
-mod image_false_drift;
-mod model_drift;
-mod plan_drift;
-mod plan_false_drift;
-mod plan_missing;
-mod plan_not_sent;
-mod plan_rejected;
-mod rollout_in_progress;
-mod rollout_stuck;
-
-pub use analysis::{Pool, analyse};
-
-use crate::families::legacy::model::Kind;
-
-pub const RULES: &[&crate::families::legacy::Rule<crate::families::capz::Check>] = &[
-    &plan_false_drift::RULE,
-    &image_false_drift::RULE,
-    &plan_not_sent::RULE,
-    &plan_rejected::RULE,
-    &plan_drift::RULE,
-    &plan_missing::RULE,
-    &model_drift::RULE,
-    &rollout_stuck::RULE,
-    &rollout_in_progress::RULE,
-];
-
-const POOLS: &[Kind] = &[crate::families::legacy::kinds::AZURE_MACHINE_POOL];
-const EVIDENCE: &[Kind] = &[
-    crate::families::legacy::kinds::AZURE_POOL_MACHINE,
-    crate::families::legacy::kinds::MACHINE_POOL,
-    crate::families::legacy::kinds::CAPI_CLUSTER,
-    crate::families::legacy::kinds::DEPLOYMENT,
-    crate::families::legacy::kinds::PROVIDER,
-];
-const IMAGE: &str = "spec.template.image";
-
-use crate::families::legacy::{self, Decided, Outcome};
-use crate::families::{Family, Judging, RuleInfo, RunBy};
+use crate::families::{Family, Judging, RuleInfo};
 use crate::model::{Intake, Subject, World};
+use az::AzRequest;
 
-#[derive(Clone, Copy)]
-pub enum Check {
-    Pool(fn(&Pool, &mut Outcome) -> Decided),
-}
-
+/// The family of `capz/` rules.
 pub struct Capz;
 
 impl Family for Capz {
@@ -61,23 +21,45 @@ impl Family for Capz {
     }
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
-        static INFOS: std::sync::LazyLock<Vec<&RuleInfo>> =
-            std::sync::LazyLock::new(|| RULES.iter().map(|rule| rule.info(RunBy::Audit)).collect());
-        INFOS.clone()
+        rules::RULES.iter().map(|rule| &rule.info).collect()
     }
 
     fn judge(&self, world: &World, judging: &mut Judging) {
-        for unit in analyse(world) {
-            for rule in RULES {
-                let Check::Pool(check) = rule.check;
-                legacy::run(
-                    judging,
-                    rule.id,
-                    check,
-                    &unit,
-                    &Subject::Cluster(unit.object.cluster.clone()),
-                );
-            }
-        }
+        judge_each(&controller::pools(world), judging);
     }
+}
+
+fn judge_each(pools: &[controller::Pool], judging: &mut Judging) {
+    for pool in pools {
+        let subject = Subject::Cluster(pool.view.cluster().clone());
+        judging.apply(rules::RULES, pool, &subject);
+    }
+}
+
+/// The `az` commands that supply what the world lacks of Azure's side.
+pub fn az_requests(world: &World) -> Vec<AzRequest> {
+    let pools = controller::pools(world);
+    pools
+        .iter()
+        .flat_map(controller::Pool::az_requests)
+        .collect()
+}
+
+/// The form in which `cli::load` asks for [`az_requests`].
+pub struct Pool {
+    pub scale_set: Option<()>,
+    requests: Vec<AzRequest>,
+}
+
+impl Pool {
+    pub fn az_commands(&self) -> Vec<AzRequest> {
+        self.requests.clone()
+    }
+}
+
+pub fn analyse(world: &World) -> Vec<Pool> {
+    vec![Pool {
+        scale_set: None,
+        requests: az_requests(world),
+    }]
 }

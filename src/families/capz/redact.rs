@@ -1,7 +1,9 @@
-//! What is cut down as it is read. Container arguments may hold credentials.
+//! What is cut down as it is read. Container arguments may hold credentials, and Azure's errors
+//! may quote what a VM's extension printed.
 
+use super::azure_errors;
 use crate::compare::pattern::Pattern;
-use crate::model::{Json, Mark, Path};
+use crate::model::{Json, Mark, Path, mask};
 use serde_json::Value;
 
 pub fn is_controller(deployment: &Value) -> bool {
@@ -26,6 +28,28 @@ pub fn keep_feature_gates(deployment: &mut Value, marks: &mut Vec<Mark>) -> Opti
             .collect();
         if gates.len() != path.read(deployment).items("").len() {
             path.set(deployment, gates);
+            marks.push(Mark::cut(path));
+        }
+    }
+    None
+}
+
+/// Of each message in a pool's status, only the errors that rules look for are left.
+pub fn keep_error_codes(pool: &mut Value, marks: &mut Vec<Mark>) -> Option<Path> {
+    let is_manifest = !pool.has("metadata.uid");
+    let mut paths = Pattern::parse("status.conditions[*].message").paths(pool);
+    paths.push("status.failureMessage".into());
+    for path in paths {
+        let Some(message) = path.read(pool).as_str() else {
+            continue;
+        };
+        let codes = azure_errors::all().filter(|code| message.contains(code));
+        let mut kept = codes.collect::<Vec<_>>().join(", ");
+        if kept.is_empty() && mask::holds_mask(message, is_manifest) {
+            kept.push_str(mask::STAND_IN);
+        }
+        if kept != message {
+            path.set(pool, kept);
             marks.push(Mark::cut(path));
         }
     }

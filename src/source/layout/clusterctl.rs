@@ -22,11 +22,13 @@ fn root(file: &File) -> Option<usize> {
 
 fn read(dump: Dump) -> Vec<ClusterInput> {
     let mut draft = dump.into_input();
-    // clusterctl pauses each Cluster while it saves it.
+    // clusterctl pauses each Cluster while it saves it, so the pause is not the cluster's own.
     let paused = Path::from("spec.paused");
     for object in &mut draft.content.objects {
         if object.kind == CAPI_CLUSTER && !object.value_at(&paused).is_null() {
-            object.mask([paused.clone()]);
+            let mut value = object.to_value();
+            paused.remove(&mut value);
+            *object = object.with_value(&value);
         }
     }
     vec![draft]
