@@ -48,10 +48,10 @@ pub async fn load(
         );
         drafts = source::read_inputs(&sources.paths, file_kinds, &sources.extras, &progress);
     }
-    let connected = live::connect(sources.targets.clone(), flags.parallel.get()).await;
+    let connected = live::connect(sources.targets.clone(), flags.parallel).await;
     let options = live::ReadOptions {
-        side_by_side: flags.parallel.get(),
-        deadline: flags.cluster_timeout,
+        parallel: flags.parallel,
+        extras: sources.extras.clone(),
         namespaces: sources.namespaces.clone(),
         scope: sources.scope.clone(),
     };

@@ -3,6 +3,7 @@
 pub const LAYERS: usize = 8;
 pub const EXPANSION: u64 = 500;
 pub const EXPANSION_GRACE: u64 = 256 << 20;
+pub const REPLY_BYTES: usize = 256 << 20;
 pub const NESTING: usize = 128;
 pub const ALIAS_NODES: usize = 1_000_000;
 pub const OBJECT_BYTES: usize = 256 << 20;
@@ -16,6 +17,8 @@ pub enum Limit {
     Expansion,
     #[error("past the nesting limit of 128 levels")]
     Nesting,
+    #[error("past the size limit of 256 MiB for one reply")]
+    ReplySize,
     #[error("past the limit of 1,000,000 nodes copied by YAML aliases in one file")]
     Aliases,
     #[error("past the size limit of 256 MiB for one object")]

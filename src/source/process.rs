@@ -4,6 +4,7 @@ use std::process::{Output, Stdio};
 use std::time::Duration;
 use tokio::process::Command;
 
+/// Why a program gave no output at all.
 pub enum Failure {
     NotFound,
     Late,

@@ -1,12 +1,12 @@
-//! What a live audit makes of a server that misbehaves, and how it gets its credentials.
+//! What a live audit makes of a server that misbehaves.
 
 use crate::support::mock::*;
 use crate::support::*;
-use serde_json::{Value, json};
+use serde_json::json;
 
 const RULE: &str = "capz/plan-false-drift";
 
-fn audit(script: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> (Done, Mock) {
+fn audit(script: impl Script) -> (Done, Mock) {
     let mock = Mock::start(script);
     (
         mock.scratch(json!({}))
@@ -208,90 +208,10 @@ fn an_object_that_always_conflicts_is_given_up() {
 }
 
 #[test]
-fn kubeconfigs_merge_and_flags_override_as_in_kubectl() {
-    let mock = Mock::start(|_| Reply::Usual);
-    let scratch = mock.scratch(json!({"token": "own"}));
-    scratch.write("first", "current-context: ''\n");
-    let listed = std::env::join_paths(["missing", "first", "kubeconfig"]).unwrap();
-    scratch
-        .command("audit --token other --as auditor --as-group ops")
-        .env("KUBECONFIG", listed)
-        .env("HTTPS_PROXY", "http://127.0.0.1:1")
-        .run()
-        .expect(1);
-    let headers = &mock.seen()[0].headers;
-    assert!(
-        [
-            "Bearer other",
-            "impersonate-user: auditor",
-            "impersonate-group: ops",
-            "user-agent: kubectl-drift/"
-        ]
-        .iter()
-        .all(|header| headers.contains(header)),
-        "{headers}"
-    );
-    Scratch::new()
-        .drift(&format!("audit --server {}", mock.url))
-        .expect(1);
-    Scratch::with("kubeconfig", format!("users: [{{token: {}", CANARIES[0]))
-        .drift("audit")
-        .expect(2)
-        .says("not a valid kubeconfig")
-        .keeps_secrets();
-    scratch
-        .drift("audit --context nope")
-        .expect(2)
-        .says("no context nope");
-}
-
-#[test]
 fn paths_alone_never_touch_a_cluster() {
     let mock = Mock::start(|_| Reply::Usual);
     let scratch = mock.scratch(json!({}));
     scratch.write("pool.yaml", example("azure.yaml"));
     scratch.drift("audit .").expect(1);
     assert!(mock.seen().is_empty());
-}
-
-#[cfg(unix)]
-#[test]
-fn credential_plugins_get_the_cluster_run_once_and_take_turns() {
-    let mock = Mock::start(|request| {
-        if request.headers.contains("Bearer minted") {
-            Reply::Usual
-        } else {
-            Reply::Text(401, "")
-        }
-    });
-    let user = json!({"exec": {"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "login", "provideClusterInfo": true}});
-    let cluster = json!({"server": mock.url, "extensions": [{"name": "client.authentication.k8s.io/exec", "extension": {"gardenClusterIdentity": "live"}}]});
-    let scratch = Scratch::with(
-        "kubeconfig",
-        kubeconfig(&["a", "b", "c"].map(|name| (name, cluster.clone(), user.clone()))),
-    );
-    scratch.script("login", r#"mkdir turn || exit 9; echo "$KUBERNETES_EXEC_INFO" >> calls; sleep 0.2; rmdir turn; echo '{"status": {"token": "minted"}}'"#);
-    scratch.drift("audit --all-contexts").expect(1);
-    let calls: Vec<Value> = scratch
-        .read("calls")
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect();
-    assert_eq!(calls.len(), 3);
-    assert_eq!(
-        calls[0]["spec"]["cluster"]["config"]["gardenClusterIdentity"],
-        "live"
-    );
-
-    scratch.script("login", &format!("echo {}; exit 1", CANARIES[0]));
-    scratch
-        .drift("audit")
-        .expect(2)
-        .says("plugin login failed")
-        .keeps_secrets();
-    scratch.script("login", "exec sleep 60");
-    scratch
-        .drift("audit --request-timeout 1")
-        .expect(2)
-        .says("gave no answer");
 }

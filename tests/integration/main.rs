@@ -11,6 +11,7 @@ mod cases;
 mod cluster;
 mod collect;
 mod command_line;
+mod connections;
 mod damage;
 mod fix_files;
 mod fixes;

@@ -1,72 +1,68 @@
-//! Lists each wanted kind of one cluster once, side by side and page by page.
+//! Lists each wanted kind of one cluster once, side by side, as widely as the user's rights allow.
 
-use super::ReadOptions;
-use super::discovery::{self, Served};
-use super::http::{Failure, JSON, Session, collection_url, not_an_api};
+use super::discovery::Served;
+use super::failure::Failure;
+use super::options::ReadOptions;
+use super::pages::{self, Query, Selector};
+use super::refusals::{self, Refusal};
+use super::session::Session;
 use crate::families::catalog;
-use crate::families::common::kubernetes::SECRET;
 use crate::families::gardener::kinds::CLUSTER;
-use crate::model::printable::url_word;
-use crate::model::{
-    BuiltInList, Coverage, Json, Kind, Kinds, Listing, Origin, Problem, Reach, Why,
-};
+use crate::model::{Coverage, Json, Kind, Kinds, Listing, Reach, Why};
+use crate::source::ClusterInput;
 use crate::source::content::Content;
-use crate::source::{ClusterInput, sanitize};
 use futures_util::future::join_all;
 use indicatif::ProgressBar;
-use serde::Deserialize;
-use serde_json::Value;
-use serde_json::value::RawValue;
-use std::collections::{BTreeSet, HashSet};
+use kube::core::Request;
+use kube::core::params::GetParams;
+use std::collections::BTreeSet;
+use std::time::Duration;
 
-const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
-const RESTARTS: usize = 3;
+/// The version is only shown, so it is not worth a long wait.
+const VERSION_WAIT: Duration = Duration::from_secs(3);
+
+/// What came of listing one kind.
+#[derive(Default)]
+struct Listed {
+    listing: Listing,
+    content: Content,
+    refusal: Option<Refusal>,
+}
+
+impl Listed {
+    fn refused(failure: Failure) -> Listed {
+        Listed {
+            refusal: Some(failure.into()),
+            ..Listed::default()
+        }
+    }
+}
 
 pub async fn cluster(
     session: &Session,
     wanted: &Kinds,
+    served: &Served,
     options: &ReadOptions,
     draft: &mut ClusterInput,
     progress: &ProgressBar,
-) -> Result<(), String> {
-    let needing = wanted
-        .iter()
-        .flat_map(|kind| catalog::built_in_lists(*kind).map(|list| list.needed_by));
-    let asked: Vec<Kind> = wanted.iter().copied().chain(needing).collect();
-    let version = async {
-        tokio::time::timeout(
-            std::time::Duration::from_secs(3),
-            session.get_json("/version"),
-        )
-        .await
-        .ok()?
-        .ok()
-    };
-    let (served, version) = tokio::join!(discovery::discover(session, &asked), version);
-    let served = served.map_err(|failure| failure.to_string())?;
-    draft.cluster.answered = true;
-    draft.cluster.kubernetes_version =
-        version.and_then(|version| Some(version.word("gitVersion")?.to_owned()));
-
+) {
     let is_seed = draft.cluster.role.is_some();
     let list = async |kind: Kind| {
-        let listed = kind_of(session, kind, &served, options, is_seed).await;
+        let listed = match Lists::of(session, options, kind, served, is_seed)? {
+            Ok(lists) => lists.run().await,
+            Err(failure) => Listed::refused(failure),
+        };
         progress.set_message(format!("{} {}", session.server, kind.resource()));
-        Some((kind, listed?))
+        Some((kind, listed))
     };
     let kinds = wanted
         .iter()
         .copied()
         .filter(|kind| kind.info().reach != Reach::Files);
-    for (kind, (listing, content)) in join_all(kinds.map(list)).await.into_iter().flatten() {
-        draft.cluster.listings.insert(kind, listing);
-        draft
-            .cluster
-            .sources
-            .iter_mut()
-            .for_each(|source| source.bytes += content.bytes);
-        draft.content.absorb(content);
-    }
+    let (lists, version) = tokio::join!(join_all(kinds.map(list)), version(session));
+    draft.cluster.kubernetes_version = version;
+    record(lists.into_iter().flatten().collect(), draft);
+
     if let Some(namespace) = &options.scope
         && !draft
             .content
@@ -76,253 +72,180 @@ pub async fn cluster(
     {
         draft.cluster.has_scope = has_namespace(session, namespace).await;
     }
-    Ok(())
 }
 
-/// Nothing, if the cluster has no such kind or no use for it.
-async fn kind_of(
-    session: &Session,
-    kind: Kind,
-    served: &Served,
-    options: &ReadOptions,
-    is_seed: bool,
-) -> Option<(Listing, Content)> {
-    let (versions, selectors): (_, Vec<String>) = if kind.is_built_in() {
-        let is_needed =
-            |needing: Kind| served.contains_key(&needing) && (!is_seed || needing == CLUSTER);
-        let lists = catalog::built_in_lists(kind).filter(|list| is_needed(list.needed_by));
-        let selectors: BTreeSet<String> = lists.map(selector).collect();
-        if selectors.is_empty() {
-            return None;
+fn record(lists: Vec<(Kind, Listed)>, draft: &mut ClusterInput) {
+    let is_all_refused = lists.iter().all(|(_, listed)| listed.refusal.is_some());
+    let mut refused = Vec::new();
+    for (kind, mut listed) in lists {
+        if let Some(refusal) = listed.refusal {
+            listed.listing.coverage = Coverage::Unreadable;
+            refused.push((kind, refusal));
         }
-        (Ok(vec!["v1".to_owned()]), selectors.into_iter().collect())
-    } else {
-        (served.get(&kind)?.clone(), vec![String::new()])
-    };
-    let (mut listing, mut content) = (Listing::default(), Content::default());
-
-    let outcome = match versions {
-        Ok(versions) => {
-            let list = async |namespace: Option<&str>| {
-                let lists =
-                    join_all(selectors.iter().map(|selector| {
-                        any_version(session, kind, &versions, namespace, selector)
-                    }))
-                    .await;
-                lists
-                    .into_iter()
-                    .try_fold(Content::default(), |mut all, one| {
-                        all.absorb(one?);
-                        Ok(all)
-                    })
-            };
-            reach(session, kind, options, list, &mut listing, &mut content)
-                .await
-                .map_err(|why| format!("{} could not be listed: {why}", kind.resource()))
+        draft.cluster.listings.insert(kind, listed.listing);
+        for source in &mut draft.cluster.sources {
+            source.bytes += listed.content.bytes;
         }
-        Err(why) => Err(why),
-    };
-    if let Err(message) = outcome {
-        listing.coverage = Coverage::Unreadable;
-        content.problems.push(Problem::new(message).hiding([kind]));
+        draft.content.absorb(listed.content);
     }
-    Some((listing, content))
+    draft
+        .content
+        .problems
+        .extend(refusals::problems(refused, is_all_refused));
 }
 
-fn selector(list: &BuiltInList) -> String {
-    let labels = list
-        .labels
-        .map(|labels| format!("labelSelector={}", url_word(labels)));
-    let fields = list
-        .fields
-        .map(|fields| format!("fieldSelector={}", url_word(fields)));
-    Vec::from_iter(labels.into_iter().chain(fields)).join("&")
+async fn version(session: &Session) -> Option<String> {
+    let reply = tokio::time::timeout(VERSION_WAIT, session.get_json("/version")).await;
+    reply.ok()?.ok()?.word("gitVersion").map(str::to_owned)
 }
 
 /// Whether the namespace exists, if the user may know.
 async fn has_namespace(session: &Session, namespace: &str) -> Option<bool> {
-    match session
-        .get(&format!("/api/v1/namespaces/{}", url_word(namespace)), JSON)
-        .await
-    {
+    let request = Request::new("/api/v1/namespaces").get(namespace, &GetParams::default());
+    match session.json(request).await {
         Ok(_) => Some(true),
         Err(failure) if failure.status() == Some(404) => Some(false),
         Err(_) => None,
     }
 }
 
-/// Lists across the cluster or, where that is needless or refused, namespace by namespace.
-async fn reach(
-    session: &Session,
+/// The lists that one kind needs.
+struct Lists<'l> {
+    session: &'l Session,
+    options: &'l ReadOptions,
     kind: Kind,
-    options: &ReadOptions,
-    list: impl AsyncFn(Option<&str>) -> Result<Content, Failure>,
-    listing: &mut Listing,
-    content: &mut Content,
-) -> Result<(), String> {
-    let asked: Vec<&str> = options.namespaces.iter().map(String::as_str).collect();
-    let (namespaces, refusal): (BTreeSet<&str>, Option<Failure>) = match kind.info().reach {
-        Reach::Only(namespace) => ([namespace].into(), None),
-        Reach::Local if !asked.is_empty() => (asked.iter().copied().collect(), None),
-        reach => match list(None).await {
-            Ok(all) => {
-                (listing.coverage, *content) = (Coverage::Listed, all);
-                return Ok(());
-            }
-            Err(failure) if failure.status() == Some(403) && reach != Reach::Cluster => {
-                let likely = kind
-                    .info()
-                    .home
-                    .into_iter()
-                    .chain([session.namespace.as_str()]);
-                (
-                    if asked.is_empty() {
-                        likely.collect()
-                    } else {
-                        asked.iter().copied().collect()
-                    },
-                    Some(failure),
-                )
-            }
-            Err(failure) => return Err(failure.to_string()),
-        },
-    };
-    listing.coverage = Coverage::Partial(Why::SomeNamespaces);
-    let mut failed = None;
-    for (namespace, listed) in namespaces
-        .iter()
-        .zip(join_all(namespaces.iter().map(|namespace| list(Some(namespace)))).await)
-    {
-        match listed {
-            Ok(listed) => {
-                listing.listed.insert((*namespace).to_owned());
-                content.absorb(listed);
-            }
-            Err(failure) => failed = Some(failure),
-        }
-    }
-    match (refusal, failed) {
-        (Some(refusal), _) if asked.is_empty() && !listing.listed.is_empty() => {
-            let read = listing
-                .listed
-                .iter()
-                .cloned()
-                .collect::<Vec<_>>()
-                .join(", ");
-            Err(format!(
-                "{refusal}. Only {read} was read: if that is all you mean to audit, say so with -n"
-            ))
-        }
-        (Some(failure), Some(_)) | (None, Some(failure)) => Err(failure.to_string()),
-        _ => Ok(()),
-    }
+    /// The preferred first.
+    versions: Vec<String>,
+    selectors: BTreeSet<Selector>,
 }
 
-/// With a conversion webhook down, only the stored version can be listed.
-async fn any_version(
-    session: &Session,
-    kind: Kind,
-    versions: &[String],
-    namespace: Option<&str>,
-    selector: &str,
-) -> Result<Content, Failure> {
-    let mut listed = Err(not_an_api());
-    for version in versions {
-        listed = pages(session, kind, version, namespace, selector).await;
-        if listed.as_ref().err().and_then(Failure::status) != Some(500) {
-            break;
-        }
-    }
-    listed
-}
-
-#[derive(Deserialize)]
-struct Page<'p> {
-    #[serde(default)]
-    metadata: Value,
-    #[serde(borrow, deserialize_with = "Option::deserialize")]
-    items: Option<Vec<&'p RawValue>>,
-}
-
-pub async fn pages(
-    session: &Session,
-    kind: Kind,
-    version: &str,
-    namespace: Option<&str>,
-    selector: &str,
-) -> Result<Content, Failure> {
-    let limit = kind.info().page;
-    let first = format!(
-        "{}?limit={limit}{}{selector}",
-        collection_url(kind, version, namespace),
-        if selector.is_empty() { "" } else { "&" }
-    );
-    let api_version = format!("{}/{version}", kind.info().group)
-        .trim_start_matches('/')
-        .to_owned();
-    let (mut url, mut restarts, mut tokens, mut parsing) =
-        (first.clone(), 0, HashSet::new(), Vec::new());
-    loop {
-        let reply = match session
-            .get(&url, if kind == SECRET { METADATA_ONLY } else { JSON })
-            .await
-        {
-            // The token that comes with a 410 would give an inconsistent rest, so the list starts again.
-            Err(failure) if failure.status() == Some(410) && restarts < RESTARTS => {
-                (url, restarts, tokens, parsing) =
-                    (first.clone(), restarts + 1, HashSet::new(), Vec::new());
-                continue;
-            }
-            reply => reply?,
+impl<'l> Lists<'l> {
+    /// Nothing, if the cluster has no such kind or no use for it.
+    fn of(
+        session: &'l Session,
+        options: &'l ReadOptions,
+        kind: Kind,
+        served: &Served,
+        is_seed: bool,
+    ) -> Option<Result<Lists<'l>, Failure>> {
+        let lists = |versions, selectors| Lists {
+            session,
+            options,
+            kind,
+            versions,
+            selectors,
         };
-        let token = serde_json::from_slice::<Page>(&reply)
-            .map_err(|_| not_an_api())?
-            .metadata
-            .spelt("continue");
-        let api_version = api_version.clone();
-        parsing.push(tokio::task::spawn_blocking(move || {
-            sanitize_page(&reply, kind, &api_version)
-        }));
-        if token.is_empty() {
-            break;
+        if !kind.is_built_in() {
+            let versions = served.get(&kind)?.clone();
+            return Some(versions.map(|versions| lists(versions, [Selector::default()].into())));
         }
-        url = format!("{first}&continue={}", url_word(&token));
-        if !tokens.insert(token) {
-            return Err(Failure::Transport(
-                "the server sends the same page again and again".into(),
-            ));
+        let selectors: BTreeSet<Selector> = catalog::built_in_lists(kind)
+            .filter(|list| served.contains_key(&list.needed_by))
+            .filter(|list| !is_seed || list.needed_by == CLUSTER)
+            .map(|list| Selector {
+                labels: list.labels,
+                fields: list.fields,
+            })
+            .collect();
+        if selectors.is_empty() {
+            return None;
         }
+        Some(Ok(lists(vec!["v1".to_owned()], selectors)))
     }
-    let mut content = Content::default();
-    for page in parsing {
-        content.absorb(page.await.ok().flatten().ok_or_else(|| {
-            Failure::Transport(
-                "an object in the reply is no JSON object, or is past the nesting limit".into(),
-            )
-        })?);
-    }
-    Ok(content)
-}
 
-fn sanitize_page(reply: &[u8], kind: Kind, api_version: &str) -> Option<Content> {
-    let mut content = Content {
-        bytes: reply.len() as u64,
-        ..Content::default()
-    };
-    for item in serde_json::from_slice::<Page>(reply)
-        .ok()?
-        .items
-        .unwrap_or_default()
-    {
-        let mut value: Value = serde_json::from_str(item.get())
-            .ok()
-            .filter(Value::is_object)?;
-        // The items of built-in and aggregated kinds come without these.
-        (value["apiVersion"], value["kind"]) = (api_version.into(), kind.name().into());
-        if let Some(sanitized) = sanitize::sanitize(kind, value, Origin::live()) {
-            content.problems.extend(sanitized.refusal.map(Problem::new));
-            content.objects.push(sanitized.object);
+    /// Lists across the cluster or, where that is needless or refused, namespace by namespace.
+    async fn run(&self) -> Listed {
+        let info = self.kind.info();
+        let asked: BTreeSet<&str> = self.options.namespaces.iter().map(String::as_str).collect();
+        match info.reach {
+            Reach::Only(namespace) => return self.in_each([namespace].into()).await,
+            Reach::Local if !asked.is_empty() => return self.in_each(asked).await,
+            _ => {}
         }
+        let denial = match self.within("").await {
+            Ok(content) => {
+                return Listed {
+                    listing: Listing::of(Coverage::Listed),
+                    content,
+                    refusal: None,
+                };
+            }
+            Err(failure) if failure.status() == Some(403) && info.reach != Reach::Cluster => {
+                failure
+            }
+            Err(failure) => return Listed::refused(failure),
+        };
+        if !asked.is_empty() {
+            let mut listed = self.in_each(asked).await;
+            if listed.refusal.is_some() {
+                listed.refusal = Some(denial.into());
+            }
+            return listed;
+        }
+        // Nobody has said that these namespaces are all that matters, so the denial stands.
+        let likely = info
+            .home
+            .into_iter()
+            .chain([self.session.namespace.as_str()]);
+        let mut listed = self.in_each(likely.collect()).await;
+        listed.refusal = Some(Refusal {
+            failure: denial,
+            read_instead: listed.listing.listed.iter().cloned().collect(),
+        });
+        listed
     }
-    Some(content)
+
+    async fn in_each(&self, namespaces: BTreeSet<&str>) -> Listed {
+        let mut listed = Listed {
+            listing: Listing::of(Coverage::Partial(Why::SomeNamespaces)),
+            ..Listed::default()
+        };
+        let outcomes = join_all(namespaces.iter().map(|namespace| self.within(namespace))).await;
+        for (namespace, outcome) in namespaces.into_iter().zip(outcomes) {
+            match outcome {
+                Ok(content) => {
+                    listed.listing.listed.insert(namespace.to_owned());
+                    listed.content.absorb(content);
+                }
+                Err(failure) => listed.refusal = Some(failure.into()),
+            }
+        }
+        listed
+    }
+
+    /// An empty namespace is the whole cluster.
+    async fn within(&self, namespace: &str) -> Result<Content, Failure> {
+        let lists = self
+            .selectors
+            .iter()
+            .map(|selector| self.in_any_version(namespace, *selector));
+        let mut all = Content::default();
+        for content in join_all(lists).await {
+            all.absorb(content?);
+        }
+        Ok(all)
+    }
+
+    /// With a conversion webhook down, only the stored version can be listed.
+    async fn in_any_version(
+        &self,
+        namespace: &str,
+        selector: Selector,
+    ) -> Result<Content, Failure> {
+        let mut last = Failure::NotAnApi;
+        for version in &self.versions {
+            let query = Query {
+                kind: self.kind,
+                version,
+                namespace,
+                selector,
+                extras: &self.options.extras,
+            };
+            match pages::list(self.session, &query).await {
+                Err(failure) if failure.status() == Some(500) => last = failure,
+                outcome => return outcome,
+            }
+        }
+        Err(last)
+    }
 }

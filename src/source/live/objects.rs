@@ -1,6 +1,7 @@
 //! Single objects of any kind that a cluster serves: reading one, and trying a write without making it.
 
-use super::http::{Failure, Session};
+use super::failure::Failure;
+use super::session::Session;
 use crate::model::Json;
 use crate::model::printable::url_word;
 use kube::core::Request;

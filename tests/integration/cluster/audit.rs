@@ -224,7 +224,12 @@ fn a_client_certificate_works_from_flags_and_from_a_plugin_as_gardenlogin_gives_
 
     scratch.write(
         "credential",
-        json!({"status": {"clientCertificateData": certificate, "clientKeyData": key}}).to_string(),
+        json!({
+            "apiVersion": "client.authentication.k8s.io/v1",
+            "kind": "ExecCredential",
+            "status": {"clientCertificateData": certificate, "clientKeyData": key},
+        })
+        .to_string(),
     );
     scratch.script("login", "cat credential");
     // A command with a slash is relative to its kubeconfig.

@@ -1,6 +1,7 @@
 //! Runs the binary in a clean environment, and reads what it prints.
 
 pub mod mock;
+pub mod pki;
 #[cfg(unix)]
 pub mod terminal;
 
