@@ -51,5 +51,7 @@ fn problem(refusal: &Refusal, kinds: Vec<Kind>) -> Problem {
             refusal.read_instead.join(", ")
         ));
     }
-    Problem::new(message).hiding(kinds)
+    Problem::new(message)
+        .hiding(kinds)
+        .forbidden_if(refusal.failure.status() == Some(403))
 }

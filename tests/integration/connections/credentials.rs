@@ -30,11 +30,7 @@ fn the_flag_beats_the_file_which_beats_the_token() {
         sent(json!({"token": "own", "tokenFile": "gone"}), ""),
         "Bearer own"
     );
-    assert_refused(
-        json!({"tokenFile": "gone"}),
-        "",
-        "gone cannot be used",
-    );
+    assert_refused(json!({"tokenFile": "gone"}), "", "gone cannot be used");
 }
 
 #[test]

@@ -91,14 +91,8 @@ impl Connection {
             user.token = self.token.clone();
             user.token_file = None;
         }
-        if self.client_certificate.is_some() {
-            user.client_certificate = self.client_certificate.clone();
-            user.client_certificate_data = None;
-        }
-        if self.client_key.is_some() {
-            user.client_key = self.client_key.clone();
-            user.client_key_data = None;
-        }
+        replace(&mut user.client_certificate, &self.client_certificate);
+        replace(&mut user.client_key, &self.client_key);
         replace(&mut user.username, &self.username);
         replace(&mut user.password, &self.password);
         replace(&mut user.impersonate, &self.impersonate);
