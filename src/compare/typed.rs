@@ -49,6 +49,10 @@ impl Type {
         matches!(self.shape, Shape::List | Shape::Map)
     }
 
+    pub fn is_container(&self) -> bool {
+        self.is_collection() || self.shape == Shape::Struct
+    }
+
     pub fn is_text(&self) -> bool {
         self.shape == Shape::String
     }

@@ -163,10 +163,3 @@ pub fn release(cluster: &Cluster) -> Known<Option<Version>> {
     }
     Ok(version.map(|Version(major, minor, _)| Version(major, minor, 0)))
 }
-
-/// The object as the installer generated it, if its state file is there and has it.
-pub fn state_copy<'w>(cluster: &'w Cluster, object: View) -> Option<View<'w>> {
-    let copies = cluster.install.as_ref()?.state.as_ref()?;
-    let mut copies = copies.iter().map(View::of);
-    copies.find(|copy| copy.kind() == object.kind() && copy.name() == object.name())
-}

@@ -1,65 +1,24 @@
 //! `cpms/`: will OpenShift's control plane machine set operator replace a master?
 
-mod admission;
-mod adopt_machines;
-mod adopt_template;
-mod analysis;
-mod balance;
-mod domains;
-pub mod kinds;
-mod named_domains;
-mod provider_spec;
-mod queries;
-mod verdict;
-mod webhook;
+mod controller;
+mod fixes;
+mod kinds;
+mod overview;
+mod rules;
 
-mod boot_image_differs;
-mod duplicate_index;
-mod master_deleted;
-mod operator_stalled;
-mod replica_mismatch;
-mod template_drift;
-mod template_invalid;
-mod unknown_field;
-mod unmanaged_master;
-mod unusable_machine;
+use super::common::machine_api::{
+    CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE, NAMESPACE, cluster_infrastructure,
+    cluster_version, infrastructure, version_object,
+};
+use super::{Description, Family, Judging, Question, RuleInfo};
+use crate::model::{
+    Action, Assume, Change, Cluster, Effect, Field, Finding, Intake, Known, Overview, Patch, State,
+    Subject, Text, View, World, Write,
+};
+use controller::{ControlPlane, admission, planning};
+use rules::RULES;
 
-pub use analysis::{ControlPlane, analyse};
-
-use crate::families::legacy::model::Kind;
-
-pub const RULES: &[&crate::families::legacy::Rule<crate::families::cpms::Check>] = &[
-    &template_drift::RULE,
-    &master_deleted::RULE,
-    &boot_image_differs::RULE,
-    &unknown_field::RULE,
-    &template_invalid::RULE,
-    &unusable_machine::RULE,
-    &replica_mismatch::RULE,
-    &duplicate_index::RULE,
-    &unmanaged_master::RULE,
-    &operator_stalled::RULE,
-];
-
-const SUBJECTS: &[Kind] = &[
-    crate::families::legacy::kinds::CONTROL_PLANE_MACHINE_SET,
-    crate::families::legacy::kinds::MACHINE,
-];
-const EVIDENCE: &[Kind] = &[
-    crate::families::legacy::kinds::OPEN_SHIFT_INFRASTRUCTURE,
-    crate::families::legacy::kinds::CLUSTER_VERSION,
-    crate::families::legacy::kinds::NODE,
-];
-
-use crate::families::legacy::{self, Decided, Outcome};
-use crate::families::{Family, Judging, RuleInfo, RunBy};
-use crate::model::{Intake, Subject, World};
-
-#[derive(Clone, Copy)]
-pub enum Check {
-    ControlPlane(fn(&ControlPlane, &mut Outcome) -> Decided),
-}
-
+/// OpenShift's masters and their ControlPlaneMachineSet.
 pub struct Cpms;
 
 impl Family for Cpms {
@@ -68,41 +27,75 @@ impl Family for Cpms {
     }
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
-        static INFOS: std::sync::LazyLock<Vec<&RuleInfo>> =
-            std::sync::LazyLock::new(|| RULES.iter().map(|rule| rule.info(RunBy::Audit)).collect());
-        INFOS.clone()
+        RULES.iter().map(|rule| &rule.info).collect()
     }
 
     fn judge(&self, world: &World, judging: &mut Judging) {
-        for unit in analyse(world) {
-            for rule in RULES {
-                let Check::ControlPlane(check) = rule.check;
-                legacy::run(
-                    judging,
-                    rule.id,
-                    check,
-                    &unit,
-                    &Subject::Cluster(unit.cluster.name.clone()),
-                );
-            }
+        for plane in control_planes(world) {
+            let subject = Subject::Cluster(plane.set.cluster().clone());
+            judging.apply(RULES, &plane, &subject);
         }
     }
 
-    fn describe(&self, cluster: &crate::model::Cluster) -> crate::families::Description {
-        use crate::families::common::machine_api::{
-            CLUSTER_VERSION, INFRASTRUCTURE, cluster_version, infrastructure,
+    fn effects(&self, state: State) -> Vec<Effect> {
+        clusters(state.after)
+            .flat_map(|cluster| planning::effects(state, cluster))
+            .collect()
+    }
+
+    fn answers_for(&self, change: &Change) -> bool {
+        [CONTROL_PLANE_MACHINE_SET, MACHINE, INFRASTRUCTURE].contains(&change.current().kind())
+    }
+
+    fn defaults(&self, write: Write) -> Option<Patch> {
+        admission::defaults(write)
+    }
+
+    fn refusal(&self, write: Write) -> Known<Option<String>> {
+        Ok(admission::refusal(write)?.map(|refusal| refusal.to_string()))
+    }
+
+    fn restates(&self, finding: &Finding, effects: &[Effect]) -> bool {
+        let removes_it = |effect: &Effect| {
+            matches!(effect.action, Action::Replace | Action::Delete)
+                && effect.object == finding.object
         };
-        let text = |kind, field: crate::model::Field<crate::model::Text>| {
-            crate::model::View::of(cluster.stored(kind).first()?)
-                .get(field)
-                .ok()?
-        };
-        crate::families::Description {
-            identity: text(INFRASTRUCTURE, infrastructure::ID)
-                .or(text(CLUSTER_VERSION, cluster_version::ID))
-                .map(str::to_owned),
-            version: text(CLUSTER_VERSION, cluster_version::DESIRED)
-                .map(|version| format!("OpenShift {version}")),
+        rules::RESTATE_EFFECTS.contains(&finding.rule) && effects.iter().any(removes_it)
+    }
+
+    fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
+        if !question.rules.iter().any(|rule| rule.family() == "cpms") {
+            return Vec::new();
+        }
+        control_planes(world)
+            .map(|plane| overview::of(&plane))
+            .collect()
+    }
+
+    fn describe(&self, cluster: &Cluster) -> Description {
+        let name = shown(cluster_infrastructure(cluster), infrastructure::ID);
+        let id = shown(version_object(cluster), cluster_version::ID);
+        let version = shown(version_object(cluster), cluster_version::DESIRED);
+        Description {
+            identity: name.or(id).map(str::to_owned),
+            version: version.map(|version| format!("OpenShift {version}")),
         }
     }
+}
+
+fn shown<'w>(object: Known<Option<View<'w>>>, field: Field<Text>) -> Option<&'w str> {
+    object
+        .and_then(|object| object.map_or(Ok(None), |object| object.get(field)))
+        .or_assume(None, "it is only displayed")
+}
+
+fn clusters(world: &World) -> impl Iterator<Item = &Cluster> {
+    let all = world.clusters.iter();
+    all.filter(|cluster| cluster.in_scope(NAMESPACE))
+}
+
+fn control_planes(world: &World) -> impl Iterator<Item = ControlPlane<'_>> {
+    clusters(world).filter_map(|cluster| {
+        ControlPlane::of(cluster).or_assume(None, "the audit skips a rule whose subjects are hidden")
+    })
 }

@@ -148,6 +148,12 @@ impl Platform {
         of.is_some_and(Type::is_collection)
     }
 
+    pub(super) fn is_container(self, path: &Path) -> bool {
+        let root = self.root();
+        let of = TABLE.types.type_at(&root, path);
+        of.is_some_and(Type::is_container)
+    }
+
     pub(super) fn is_text(self, path: &Path) -> bool {
         let root = self.root();
         TABLE.types.type_at(&root, path).is_some_and(Type::is_text)

@@ -126,6 +126,11 @@ impl Spec {
         self.lacks(|unknown| !self.unknown_keys.is_empty() || !self.platform.is_text(unknown))
     }
 
+    /// Fails if a mask stands for a struct, a map or a list, which may have any keys.
+    pub fn shows_every_key(&self) -> Known<()> {
+        self.lacks(|unknown| self.platform.is_container(unknown))
+    }
+
     fn lacks(&self, matters: impl Fn(&Path) -> bool) -> Known<()> {
         match self.unknown.iter().find(|(path, _)| matters(path)) {
             Some((_, missing)) => Err(missing.clone()),
