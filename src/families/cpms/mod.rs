@@ -96,6 +96,7 @@ fn clusters(world: &World) -> impl Iterator<Item = &Cluster> {
 
 fn control_planes(world: &World) -> impl Iterator<Item = ControlPlane<'_>> {
     clusters(world).filter_map(|cluster| {
-        ControlPlane::of(cluster).or_assume(None, "the audit skips a rule whose subjects are hidden")
+        ControlPlane::of(cluster)
+            .or_assume(None, "the audit skips a rule whose subjects are hidden")
     })
 }

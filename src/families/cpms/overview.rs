@@ -28,7 +28,8 @@ pub fn of(plane: &ControlPlane) -> Overview {
 }
 
 fn cell(text: Known<impl Into<String>>) -> String {
-    text.map(Into::into).or_assume("?".into(), "it is only displayed")
+    text.map(Into::into)
+        .or_assume("?".into(), "it is only displayed")
 }
 
 fn caption(plane: &ControlPlane) -> String {
@@ -53,8 +54,14 @@ fn caption(plane: &ControlPlane) -> String {
 
 /// Without the cluster's name, which all of them start with.
 fn short_name<'w>(plane: &ControlPlane, master: &Master<'w>) -> &'w str {
-    let id = plane.pass.desired.template().and_then(|one| one.facts.id.clone());
-    let rest = master.name().strip_prefix(id.or_assume("", "it is only displayed"));
+    let id = plane
+        .pass
+        .desired
+        .template()
+        .and_then(|one| one.facts.id.clone());
+    let rest = master
+        .name()
+        .strip_prefix(id.or_assume("", "it is only displayed"));
     let short = rest.and_then(|rest| rest.strip_prefix('-'));
     short.unwrap_or(master.name())
 }

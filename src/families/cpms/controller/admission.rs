@@ -124,8 +124,13 @@ fn of_hooks(write: Write) -> Answer {
 /// The name and owner of each.
 fn hooks(machine: View<'_>, stage: Field<Part>) -> Known<Vec<(&str, Option<&str>)>> {
     let all = machine.each(stage)?.into_iter();
-    all.map(|one| Ok((one.get(hook::NAME)?.unwrap_or_default(), one.get(hook::OWNER)?)))
-        .collect()
+    all.map(|one| {
+        Ok((
+            one.get(hook::NAME)?.unwrap_or_default(),
+            one.get(hook::OWNER)?,
+        ))
+    })
+    .collect()
 }
 
 fn of_set(write: Write) -> Answer {

@@ -24,7 +24,11 @@ pub fn effects(pass: &Pass, set: Option<View>) -> Known<Vec<Effect>> {
     observed.masters.retain(|master| !is_released(master.view));
     let mut effects = reconcile(&Pass::new(pass.desired.clone(), observed), set)?;
     let summary = "it is one more than the set has replicas, and nothing takes its place";
-    effects.extend(released.iter().map(|master| deletion(*master, When::Now, summary)));
+    effects.extend(
+        released
+            .iter()
+            .map(|master| deletion(*master, When::Now, summary)),
+    );
     Ok(effects)
 }
 
@@ -43,7 +47,11 @@ fn released<'w>(pass: &Pass<'w>) -> Known<Vec<View<'w>>> {
         .into_values()
         .rev()
         .filter(|masters| masters.iter().all(|master| master.is_leaving()));
-    Ok(emptying.take(excess).flatten().map(|one| one.view).collect())
+    Ok(emptying
+        .take(excess)
+        .flatten()
+        .map(|one| one.view)
+        .collect())
 }
 
 fn reconcile(pass: &Pass, set: Option<View>) -> Known<Vec<Effect>> {
@@ -109,7 +117,12 @@ fn replacement(start: Start, master: &Replica) -> Effect {
     } else {
         ROLL_BY_HAND
     };
-    let effect = Effect::new(Action::Replace, start.when(), master.view, start.before(what));
+    let effect = Effect::new(
+        Action::Replace,
+        start.when(),
+        master.view,
+        start.before(what),
+    );
     Effect {
         advice: (start.when() == When::Now).then_some(advice),
         ..effect.machines(Count::exactly(1))
@@ -121,8 +134,13 @@ fn removal(start: Start, master: &Replica) -> Effect {
         return deletion(master.view, When::Now, "another master has its index");
     }
     let what = "it goes with no successor of its own, since another master has its index";
-    Effect::new(Action::Delete, start.when(), master.view, start.before(what))
-        .machines(Count::exactly(1))
+    Effect::new(
+        Action::Delete,
+        start.when(),
+        master.view,
+        start.before(what),
+    )
+    .machines(Count::exactly(1))
 }
 
 fn reasons(master: &Replica) -> Known<Vec<Path>> {
@@ -191,7 +209,9 @@ impl Start {
             Start::Now => what.to_owned(),
             Start::OnActivation => format!("once the set is made Active: {what}"),
             Start::OnDelete => format!("once someone deletes it: {what}"),
-            Start::Stalled(stall) => format!("the operator stands still while {stall}; then {what}"),
+            Start::Stalled(stall) => {
+                format!("the operator stands still while {stall}; then {what}")
+            }
         }
     }
 }

@@ -127,7 +127,9 @@ impl<'w> Pass<'w> {
             (Ok(_), Ok(_)) => {
                 let masters = self.assessed()?.iter();
                 let placed = masters.filter(|master| !master.halts_the_operator());
-                placed.map(|master| template.try_in(master.target())).collect()
+                placed
+                    .map(|master| template.try_in(master.target()))
+                    .collect()
             }
         };
         Ok(Trials {

@@ -14,7 +14,11 @@ use std::collections::{BTreeMap, BTreeSet};
 pub type Placement = BTreeMap<i32, Domain>;
 
 /// One master that is unknown or left out can shift the domain of every index.
-pub fn place(template: &Template, observed: &Observed, replicas: &Known<usize>) -> Known<Placement> {
+pub fn place(
+    template: &Template,
+    observed: &Observed,
+    replicas: &Known<usize>,
+) -> Known<Placement> {
     if !template.has_list()? {
         return Ok(Placement::new());
     }

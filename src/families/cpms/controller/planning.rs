@@ -151,8 +151,10 @@ impl<'w> Planning<'w> {
             return Vec::new();
         };
         let summary = match missing {
-            Missing::Halted(_) => "the operator cannot work with this state, and replaces nothing \
-                                   until that is mended",
+            Missing::Halted(_) => {
+                "the operator cannot work with this state, and replaces nothing \
+                                   until that is mended"
+            }
             _ => "the input does not show which masters the operator replaces",
         };
         let on = self.set.unwrap_or(first.current());
@@ -203,7 +205,11 @@ impl<'w> Planning<'w> {
                 return None;
             }
             let summary = "the operator reads only openshift-machine-api/cluster";
-            ignored(Some(other), summary, change.paths_in(layout::SPEC.pattern()))
+            ignored(
+                Some(other),
+                summary,
+                change.paths_in(layout::SPEC.pattern()),
+            )
         })
     }
 

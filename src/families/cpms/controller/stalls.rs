@@ -117,7 +117,9 @@ pub fn unfillable_index(pass: &Pass) -> Known<Option<i32>> {
     let masters = pass.judged()?;
     let replicas = pass.desired.replicas.clone()?;
     let is_beyond = |index: i32| index.unsigned_abs() as usize >= replicas;
-    let mut named = masters.iter().filter_map(|master| name_index(master.name()));
+    let mut named = masters
+        .iter()
+        .filter_map(|master| name_index(master.name()));
     let may_be = known::all([
         Ok(named.any(is_beyond)),
         pass.observed.is_installed.clone(),

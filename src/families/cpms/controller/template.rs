@@ -96,7 +96,9 @@ impl<'w> Template<'w> {
             return Ok(Some(misfit.clone()));
         }
         if self.spec.platform == Platform::Vsphere {
-            let has_domains = self.definitions().and_then(Definitions::has_vsphere_domains);
+            let has_domains = self
+                .definitions()
+                .and_then(Definitions::has_vsphere_domains);
             if known::all([self.spec.is_empty("workspace"), has_domains])? {
                 return Ok(Some(Flaw::NoWorkspace));
             }

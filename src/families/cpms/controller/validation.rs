@@ -38,7 +38,10 @@ pub const SETTINGS: &[Requirement] = &[
         complaint: "strategy.type is neither RollingUpdate nor OnDelete",
         test: Test::OfSet(|set| {
             let strategy = set.get(set::STRATEGY)?;
-            Ok(!matches!(strategy, None | Some("RollingUpdate" | "OnDelete")))
+            Ok(!matches!(
+                strategy,
+                None | Some("RollingUpdate" | "OnDelete")
+            ))
         }),
     },
 ];
@@ -111,7 +114,9 @@ pub fn undefined_names<'t>(template: &'t Template) -> Known<Vec<&'t str>> {
     }
     let definitions = template.definitions()?;
     let names = template.list()?.iter().map(|domain| domain.name());
-    Ok(names.filter(|name| definitions.get(name).is_none()).collect())
+    Ok(names
+        .filter(|name| definitions.get(name).is_none())
+        .collect())
 }
 
 fn misses_selector(set: View) -> Known<bool> {
@@ -160,7 +165,11 @@ fn has_half_a_volume(set: View, _: &Template) -> Known<bool> {
 fn is_placed_twice(_: View, template: &Template) -> Known<bool> {
     let spec = &template.spec;
     let mut places = Pattern::parse("network.devices[*].networkName").paths(&spec.value);
-    let fixed = ["workspace.server", "workspace.datacenter", "workspace.datastore"];
+    let fixed = [
+        "workspace.server",
+        "workspace.datacenter",
+        "workspace.datastore",
+    ];
     places.extend(fixed.map(Into::into));
     let hidden = spec.at("network.devices").map(|_| false);
     let set_places = places.iter().map(|place| Ok(!spec.is_empty(place)?));

@@ -51,7 +51,9 @@ fn compare(before: &ControlPlane, after: &ControlPlane, moved: &[Path]) -> Known
         if is_duplicate(after, master.name())? && is_duplicate(before, master.name()) != Ok(true) {
             return Ok(None);
         }
-        let will_go = after.pass.displacer(master, |one| one.is_or_will_be_ready())?;
+        let will_go = after
+            .pass
+            .displacer(master, |one| one.is_or_will_be_ready())?;
         if will_go.is_some() && after.rolls() {
             outcome.displaced.push(master.name().to_owned());
         }

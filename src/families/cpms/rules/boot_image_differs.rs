@@ -38,7 +38,11 @@ fn other_images(plane: &ControlPlane) -> Known<Faults> {
     if places.is_empty() || plane.pass.ignores_boot_image() == Ok(false) {
         return Ok(Faults::none());
     }
-    Ok(plane.of_masters(places.iter().map(|place| other_image(plane, template, place))))
+    Ok(plane.of_masters(
+        places
+            .iter()
+            .map(|place| other_image(plane, template, place)),
+    ))
 }
 
 fn other_image(plane: &ControlPlane, template: &Spec, place: &Path) -> Known<Option<Fault>> {

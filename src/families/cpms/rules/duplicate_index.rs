@@ -36,7 +36,10 @@ fn displaced_masters(plane: &ControlPlane) -> Known<Faults> {
 }
 
 fn displaced(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
-    let Some(mut twin) = plane.pass.displacer(master, |one| one.is_or_will_be_ready())? else {
+    let Some(mut twin) = plane
+        .pass
+        .displacer(master, |one| one.is_or_will_be_ready())?
+    else {
         return Ok(None);
     };
     let ready = plane.pass.displacer(master, |one| one.is_ready.clone());

@@ -59,7 +59,9 @@ fn deleted(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
     }
     let fault = plane.fault(Severity::Info, master.view, summary);
     Ok(Some(
-        fault.related(checks).consequence(consequence(plane, master)),
+        fault
+            .related(checks)
+            .consequence(consequence(plane, master)),
     ))
 }
 

@@ -159,13 +159,16 @@ fn crowded_index(plane: &ControlPlane) -> Known<Faults> {
     }
     let faults = Faults::when(!crowded.is_empty(), || {
         let names = some_of(crowded.iter().map(|master| master.name()), 4);
-        on_set(plane, format!("Masters that are ready and outdated share an index: {names}"))
-            .related(crowded)
-            .consequence(
-                "The operator has no room for another master and no reason to delete either, so \
+        on_set(
+            plane,
+            format!("Masters that are ready and outdated share an index: {names}"),
+        )
+        .related(crowded)
+        .consequence(
+            "The operator has no room for another master and no reason to delete either, so \
                  nothing in any index is replaced. It does not go Degraded.",
-            )
-            .remedy("Check that every etcd member is healthy, then delete one of the two Machines.")
+        )
+        .remedy("Check that every etcd member is healthy, then delete one of the two Machines.")
     });
     Ok(faults.lacking(doubts))
 }
@@ -175,5 +178,11 @@ fn reported_error(plane: &ControlPlane) -> Known<Faults> {
         on_set(plane, format!("The operator reports an error: {message}"))
             .remedy("Mend what the message names. It is often a value that a webhook refuses.")
     };
-    Ok(plane.pass.observed.reported_error.clone()?.map(fault).into())
+    Ok(plane
+        .pass
+        .observed
+        .reported_error
+        .clone()?
+        .map(fault)
+        .into())
 }

@@ -24,7 +24,11 @@ pub const RULE: Rule<ControlPlane> = Rule {
                      input, the other rules name the object.",
         },
     },
-    subjects: |plane| Ok(usize::from(!plane.set.each_known(conditions::ALL).is_empty())),
+    subjects: |plane| {
+        Ok(usize::from(
+            !plane.set.each_known(conditions::ALL).is_empty(),
+        ))
+    },
     causes: &[
         Cause {
             id: "degraded",
@@ -48,10 +52,12 @@ fn degraded(plane: &ControlPlane) -> Known<Faults> {
         let consequence = "The cluster operator is Degraded too, but masters are still replaced.";
         return Ok(fault.consequence(consequence).into());
     }
-    let fault = plane.fault(Severity::Error, plane.set, summary).consequence(
-        "No master is replaced, not even a deleted one, and the cluster operator \
+    let fault = plane
+        .fault(Severity::Error, plane.set, summary)
+        .consequence(
+            "No master is replaced, not even a deleted one, and the cluster operator \
          control-plane-machine-set is Degraded.",
-    );
+        );
     Ok(fault.into())
 }
 
@@ -66,7 +72,9 @@ fn unavailable(plane: &ControlPlane) -> Known<Faults> {
                  delete no other.",
             )
     };
-    Ok(with_status(plane.set, "Available", "False")?.map(fault).into())
+    Ok(with_status(plane.set, "Available", "False")?
+        .map(fault)
+        .into())
 }
 
 fn with_status<'w>(set: View<'w>, of_type: &str, status: &str) -> Known<Option<View<'w>>> {

@@ -125,7 +125,9 @@ fn moves_to(plane: &ControlPlane, master: &Replica) -> Option<String> {
 /// The operator first writes its owner reference to each master, and an edit gets no defaults.
 fn blocks_adoption(plane: &ControlPlane, replica: &Replica) -> Option<webhook::Refusal> {
     let owners = master::OWNER_KINDS;
-    let is_owned = replica.view.includes(owners, CONTROL_PLANE_MACHINE_SET.name());
+    let is_owned = replica
+        .view
+        .includes(owners, CONTROL_PLANE_MACHINE_SET.name());
     match replica.spec().and_then(webhook::lacks_a_default) {
         Ok(refusal) if plane.is_active() && is_owned == Ok(false) => refusal,
         _ => None,

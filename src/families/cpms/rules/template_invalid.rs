@@ -107,14 +107,21 @@ fn halted_by(plane: &ControlPlane, flaw: &Flaw) -> Fault {
 }
 
 fn refused_spares(plane: &ControlPlane) -> Known<Faults> {
-    let fault = |flaw: &Flaw| {
-        let summary = format!("A listed failure domain cannot be used: {flaw}");
-        plane.fault(Severity::Warning, plane.set, summary).consequence(
+    let fault =
+        |flaw: &Flaw| {
+            let summary = format!("A listed failure domain cannot be used: {flaw}");
+            plane.fault(Severity::Warning, plane.set, summary).consequence(
             "The list has more domains than the set has replicas, so this one may be a spare. \
              Once a master is sent there, the operator fails on every pass and replaces nothing.",
         )
-    };
-    Ok(plane.pass.trials.in_spare_domains.iter().map(fault).collect())
+        };
+    Ok(plane
+        .pass
+        .trials
+        .in_spare_domains
+        .iter()
+        .map(fault)
+        .collect())
 }
 
 fn undefined_spares(plane: &ControlPlane) -> Known<Faults> {

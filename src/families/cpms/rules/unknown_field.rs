@@ -76,7 +76,8 @@ fn of_master(plane: &ControlPlane, template: &Spec, master: &Master) -> Known<Fa
         }
         release(plane.cluster)?;
         let path = master.view.path_of(machine::PROVIDER_SPEC).join(key);
-        let summary = "The master differs from the template in a field that this tool does not know";
+        let summary =
+            "The master differs from the template in a field that this tool does not know";
         let fault = plane
             .fault(Severity::Warning, master.view, summary)
             .expecting_at(path, wanted.clone())
@@ -87,6 +88,9 @@ fn of_master(plane: &ControlPlane, template: &Spec, master: &Master) -> Known<Fa
             .remedy("Check the set's status.updatedReplicas, and upgrade this tool.");
         Ok(Some(fault))
     };
-    let faults: Faults = BTreeSet::from_iter(keys).into_iter().map(differing).collect();
+    let faults: Faults = BTreeSet::from_iter(keys)
+        .into_iter()
+        .map(differing)
+        .collect();
     Ok(faults.lacking(spec.shows_every_key().err()))
 }

@@ -50,7 +50,10 @@ fn defects(plane: &ControlPlane, word: fn(&Defect, Fault) -> Option<Fault>) -> K
             return Ok(None);
         };
         let summary = format!("The operator cannot use the master: {defect}");
-        Ok(word(&defect, plane.fault(Severity::Error, master.view, summary)))
+        Ok(word(
+            &defect,
+            plane.fault(Severity::Error, master.view, summary),
+        ))
     };
     Ok(plane.of_masters(plane.pass.assessed()?.iter().map(fault)))
 }
