@@ -49,6 +49,35 @@ pub fn nanos(value: &Value) -> Option<i128> {
     Some(if text.starts_with('-') { -size } else { size })
 }
 
+/// The spelling that Kubernetes gives it: in the units that it was written in, with no fraction and
+/// as few digits as can be.
+pub fn canonical(text: &str) -> Option<String> {
+    let mut amount = nanos(&text.into())?;
+    if amount == 0 {
+        return Some("0".into());
+    }
+    if text.ends_with('i') && amount % ONE == 0 && amount.abs() >= 1024 * ONE {
+        let (mut amount, mut unit) = (amount / ONE, "");
+        for larger in BINARY {
+            if amount % 1024 == 0 {
+                (amount, unit) = (amount / 1024, larger);
+            }
+        }
+        return Some(format!("{amount}{unit}"));
+    }
+    let (mut unit, mut power) = DECIMAL[0];
+    for larger in &DECIMAL[1..] {
+        if amount % 1000 == 0 {
+            (amount, (unit, power)) = (amount / 1000, *larger);
+        }
+    }
+    let has_exponent = text.contains(['e', 'E']) && text.ends_with(|c: char| c.is_ascii_digit());
+    if has_exponent && power != 0 {
+        return Some(format!("{amount}e{power}"));
+    }
+    Some(format!("{amount}{unit}"))
+}
+
 pub fn same(a: &Value, b: &Value) -> bool {
     a == b || nanos(a).is_some_and(|a| Some(a) == nanos(b))
 }
@@ -66,5 +95,21 @@ mod tests {
         assert!(!same(&json!("16Gi"), &json!("16G")));
         assert_eq!(nanos(&json!("16GB")), None);
         assert_eq!(nanos(&json!("1e999999")), None);
+    }
+
+    #[test]
+    fn a_canonical_quantity_keeps_its_kind_of_unit() {
+        for (written, wanted) in [
+            ("0.08", "80m"),
+            ("1024Mi", "1Gi"),
+            ("1.5Gi", "1536Mi"),
+            ("1073741824", "1073741824"),
+            ("20000", "20k"),
+            ("0.5Ki", "512"),
+            ("12e4", "120e3"),
+            ("0Gi", "0"),
+        ] {
+            assert_eq!(canonical(written).as_deref(), Some(wanted));
+        }
     }
 }

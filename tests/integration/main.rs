@@ -20,6 +20,7 @@ mod generated;
 mod inputs;
 mod masks;
 mod openshift;
+mod pools;
 mod preflight;
 #[cfg(unix)]
 mod prompts;

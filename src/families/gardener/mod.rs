@@ -1,4 +1,5 @@
-//! Gardener: will a shoot's state survive a control plane migration, and may that start?
+//! Gardener: will a shoot's state survive a control plane migration, may that start, and what
+//! replaces its nodes?
 
 mod controller;
 pub mod extension;
@@ -7,6 +8,7 @@ pub mod garden;
 pub mod join;
 pub mod kinds;
 mod overview;
+pub mod pools;
 pub mod preflight;
 mod redact;
 mod rules;
@@ -14,7 +16,10 @@ pub mod shoot;
 
 use crate::families::common::kubernetes::SECRET;
 use crate::families::{Description, Family, FollowUp, Judging, Question, RuleInfo};
-use crate::model::{Assume, Cluster, Intake, Overview, Subject, World};
+use crate::model::{
+    Assume, Change, Cluster, Effect, Finding, Intake, Known, Outline, Overview, Patch, State,
+    Subject, World, Write,
+};
 use preflight::migration::Migration;
 use shoot::Shoot;
 
@@ -23,13 +28,14 @@ pub struct Gardener;
 
 impl Family for Gardener {
     fn kinds(&self) -> Vec<&'static Intake> {
-        kinds::INTAKES.iter().collect()
+        kinds::INTAKES.iter().chain(pools::kinds::INTAKES).collect()
     }
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
-        let of_shoots = rules::RULES.iter().map(|rule| &rule.info);
-        let of_moves = preflight::rules::RULES.iter().map(|rule| &rule.info);
-        of_shoots.chain(of_moves).collect()
+        let of_shoots = rules::RULES.iter().chain(pools::rules::ON_SHOOTS);
+        let of_moves = preflight::rules::RULES.iter().chain(pools::rules::ON_MOVES);
+        let of_shoots = of_shoots.map(|rule| &rule.info);
+        of_shoots.chain(of_moves.map(|rule| &rule.info)).collect()
     }
 
     fn judge(&self, world: &World, judging: &mut Judging) {
@@ -41,6 +47,30 @@ impl Family for Gardener {
                 judge_shoot(&shoot, &shoot.subject(), judging);
             }
         }
+    }
+
+    fn effects(&self, state: State) -> Vec<Effect> {
+        pools::controller::effects::of(state)
+    }
+
+    fn answers_for(&self, change: &Change) -> bool {
+        pools::controller::effects::answer_for(change)
+    }
+
+    fn outlines(&self) -> &'static [Outline] {
+        pools::kinds::OUTLINES
+    }
+
+    fn defaults(&self, write: Write) -> Option<Patch> {
+        pools::admission::defaults::of(write)
+    }
+
+    fn refusal(&self, write: Write) -> Known<Option<String>> {
+        pools::admission::refusals::of(write)
+    }
+
+    fn restates(&self, finding: &Finding, _effects: &[Effect]) -> bool {
+        finding.rule == pools::rules::ROLL_PENDING.info.id
     }
 
     fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
@@ -93,10 +123,12 @@ impl Family for Gardener {
 /// What `audit` runs on one shoot.
 fn judge_shoot(shoot: &Shoot, subject: &Subject, judging: &mut Judging) {
     judging.apply(rules::RULES, shoot, subject);
+    judging.apply(pools::rules::ON_SHOOTS, shoot, subject);
 }
 
 /// What `preflight` runs on one shoot.
 fn judge_move(migration: &Migration, subject: &Subject, judging: &mut Judging) {
     judging.apply(rules::RULES, migration.shoot, subject);
     judging.apply(preflight::rules::RULES, migration, subject);
+    judging.apply(pools::rules::ON_MOVES, migration, subject);
 }

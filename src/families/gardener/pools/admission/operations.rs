@@ -1,0 +1,123 @@
+//! The operations that Gardener turns down.
+
+use super::update::{Update, Verdict, first, refuse_if};
+use crate::families::gardener::kinds::{progress, shoot};
+use crate::families::gardener::pools::controller::operations::{
+    self, Operation, ROLLOUT, ROTATE_ROLLOUT,
+};
+use crate::families::gardener::pools::kinds::shared;
+use crate::families::gardener::pools::pool::named;
+use crate::model::{Field, Text, known};
+
+/// An operation that starts a rotation, also with `-without-workers-rollout`.
+struct Start {
+    name: &'static str,
+    phases: &'static [Field<Text>],
+    needs_api_server: bool,
+}
+
+const STARTS: [Start; 5] = [
+    Start {
+        name: "rotate-ca-start",
+        phases: &[shoot::CA_ROTATION],
+        needs_api_server: false,
+    },
+    Start {
+        name: "rotate-serviceaccount-key-start",
+        phases: &[shoot::SIGNING_KEY_ROTATION],
+        needs_api_server: true,
+    },
+    Start {
+        name: "rotate-etcd-encryption-key",
+        phases: &[shoot::ETCD_KEY_ROTATION],
+        needs_api_server: true,
+    },
+    Start {
+        name: "rotate-etcd-encryption-key-start",
+        phases: &[shoot::ETCD_KEY_ROTATION],
+        needs_api_server: true,
+    },
+    Start {
+        name: "rotate-credentials-start",
+        phases: &[
+            shoot::CA_ROTATION,
+            shoot::SIGNING_KEY_ROTATION,
+            shoot::ETCD_KEY_ROTATION,
+        ],
+        needs_api_server: true,
+    },
+];
+
+pub fn refusal(update: &Update) -> Verdict {
+    let edits = update.edits;
+    if !(edits.touch(progress::OPERATION)
+        || edits.touch(shared::MAINTENANCE_OPERATION)
+        || edits.change_spec())
+    {
+        return Ok(None);
+    }
+    let operations = operations::of(update.write.new)?;
+    first(
+        operations
+            .into_iter()
+            .map(|operation| match operation.name {
+                ROLLOUT => first([hibernated(update, operation), rollout(update, operation)]),
+                ROTATE_ROLLOUT => hibernated(update, operation),
+                _ => rotation(update, operation),
+            }),
+    )
+}
+
+fn hibernated(update: &Update, operation: Operation) -> Verdict {
+    let object = update.write.new;
+    let is_asleep =
+        known::any([shoot::HIBERNATION, shoot::HIBERNATED].map(|own| object.is_true(own)));
+    refuse_if(
+        is_asleep?,
+        format!(
+            "{} is not allowed while the shoot is hibernated",
+            operation.name
+        ),
+    )
+}
+
+fn rollout(update: &Update, operation: Operation) -> Verdict {
+    let mut names: Vec<&str> = operation.pools().collect();
+    if names == ["*"] {
+        names = update.new_pools.iter().map(|pool| pool.name).collect();
+    }
+    first(
+        names
+            .into_iter()
+            .map(|name| match named(&update.new_pools, name) {
+                Some(pool) => refuse_if(
+                    pool.is_in_place()?,
+                    format!("{ROLLOUT} cannot roll pool {name}, which is updated in place"),
+                ),
+                None => refuse_if(
+                    true,
+                    format!("{ROLLOUT} names \"{name}\", which is no pool"),
+                ),
+            }),
+    )
+}
+
+fn rotation(update: &Update, operation: Operation) -> Verdict {
+    let name = operation.name.trim_end_matches("-without-workers-rollout");
+    let Some(start) = STARTS.iter().find(|start| start.name == name) else {
+        return Ok(None);
+    };
+    let mut verdicts = Vec::new();
+    if start.needs_api_server {
+        verdicts.push(hibernated(update, operation));
+    }
+    for field in start.phases {
+        let phase = update.write.new.get(*field);
+        verdicts.push(phase.and_then(|phase| {
+            let phase = phase.unwrap_or("Completed");
+            let reason = format!("{name} is not allowed while {} is {phase}", field.pattern());
+            refuse_if(phase != "Completed", reason)
+        }));
+    }
+    first(verdicts)
+}

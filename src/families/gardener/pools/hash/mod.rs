@@ -1,0 +1,8 @@
+//! The hash in the name of a pool's MachineClass. When it changes, the pool's nodes are replaced.
+
+pub mod assigned;
+pub mod config;
+pub mod ingredient;
+pub mod key;
+pub mod names;
+pub mod providers;

@@ -1,0 +1,5 @@
+//! Gardener's worker pools: the hash, the plans and the rules.
+
+mod hash;
+mod landscape;
+mod rules;
