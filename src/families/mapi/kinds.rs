@@ -150,7 +150,6 @@ crate::fields! {
         REPLICAS: Int = "spec.replicas";
         DELETE_POLICY: Text = "spec.deletePolicy";
         SELECTOR: Part = "spec.selector";
-        WHOLE_SELECTOR: Whole = "spec.selector";
         SELECTED_NAME: Text =
             r#"spec.selector.matchLabels["machine.openshift.io/cluster-api-machineset"]"#;
         TEMPLATE: Part = "spec.template";
@@ -188,8 +187,15 @@ crate::fields! {
         SELECTOR: Part = "spec.selector";
     }
 
+    /// Of the Infrastructure.
     pub mod topology {
         CONTROL_PLANE: Text = "status.controlPlaneTopology";
+        VSPHERE_DOMAINS: Part = "spec.platformSpec.vsphere.failureDomains[*]" => affinity;
+    }
+
+    pub mod affinity {
+        REGION: Text = "regionAffinity.type";
+        ZONE: Text = "zoneAffinity.type";
     }
 }
 

@@ -1,19 +1,26 @@
-//! `mapi/`: OpenShift's Machine API against Cluster API, and against the instances that run.
+//! `mapi/`: OpenShift's Machine API: its Machines against Cluster API, against the instances that
+//! run and against their MachineSets, and the health of its masters.
 
 mod controller;
 mod fixes;
 pub mod kinds;
 mod mapping;
+mod outlines;
+mod overview;
 mod rules;
 
+pub use controller::masters::deletion_hangs;
 pub use fixes::capi_side::{capi_is_unedited, carry_to_capi};
 
-use crate::families::common::machine_api::NAMESPACE;
-use crate::families::{Family, Judging, RuleInfo};
-use crate::model::{Intake, Subject, World};
+use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};
+use crate::families::{Family, Judging, Question, RuleInfo};
+use crate::model::{Action, Change, Effect, Finding, Intake, Known, Outline, Overview, State, Subject, World, Write};
 use controller::installer::Manifests;
 use controller::instances::Instances;
+use controller::machine_sets::MachineSets;
+use controller::masters::Masters;
 use controller::mirror::Mirrors;
+use controller::{admission, workers};
 
 /// The family.
 pub struct Mapi;
@@ -36,9 +43,54 @@ impl Family for Mapi {
             if judging.wants(rules::ON_INSTANCES) {
                 judging.apply(rules::ON_INSTANCES, &Instances::of(cluster), &subject);
             }
+            if cluster.in_scope(NAMESPACE) && judging.wants(rules::ON_MASTERS) {
+                judging.apply(rules::ON_MASTERS, &Masters::of(cluster), &subject);
+            }
+            if judging.wants(rules::ON_MACHINE_SETS) {
+                judging.apply(rules::ON_MACHINE_SETS, &MachineSets::of(cluster), &subject);
+            }
             if judging.wants(rules::ON_MIRRORS) {
                 judging.apply(rules::ON_MIRRORS, &Mirrors::of(cluster), &subject);
             }
         }
+    }
+
+    fn effects(&self, state: State) -> Vec<Effect> {
+        let clusters = state.after.clusters.iter();
+        clusters.flat_map(|cluster| workers::effects(state, cluster)).collect()
+    }
+
+    /// For a master it gives what goes to the Node, and `cpms/` gives the rest.
+    fn answers_for(&self, change: &Change) -> bool {
+        [MACHINE, MACHINE_SET].contains(&change.current().kind())
+    }
+
+    fn outlines(&self) -> &'static [Outline] {
+        outlines::OUTLINES
+    }
+
+    fn refusal(&self, write: Write) -> Known<Option<String>> {
+        admission::refusal(write)
+    }
+
+    fn restates(&self, finding: &Finding, effects: &[Effect]) -> bool {
+        let says_it = |effect: &Effect| effect.action == Action::Ignore && effect.object == finding.object;
+        finding.rule == rules::MACHINE_SET_DRIFT.id && effects.iter().any(says_it)
+    }
+
+    fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
+        let mut overviews = Vec::new();
+        for cluster in &world.clusters {
+            if cluster.in_scope(NAMESPACE) && rules::any_asked(rules::ON_MANIFESTS, question) {
+                overviews.extend(overview::of_manifests(cluster));
+            }
+            if cluster.in_scope(NAMESPACE) && rules::any_asked(rules::ON_MASTERS, question) {
+                overviews.extend(overview::of_masters(cluster));
+            }
+            if rules::any_asked(rules::ON_MACHINE_SETS, question) {
+                overviews.extend(overview::of_machine_sets(cluster));
+            }
+        }
+        overviews
     }
 }

@@ -1,6 +1,12 @@
 //! What the installer and the Machine API's controllers do with the objects that they are given.
 
+pub mod admission;
 pub mod authority;
+pub mod machine_sets;
+pub mod masters;
+mod scaling;
+pub mod stamp;
+pub mod workers;
 pub mod installer;
 pub mod instances;
 pub mod mirror;

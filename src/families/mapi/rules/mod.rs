@@ -3,14 +3,19 @@
 mod capi_manifest_drift;
 mod edit_discarded;
 mod instance_mismatch;
+mod machineset_drift;
+mod master_not_replaced;
+mod master_unavailable;
 mod mirror_out_of_sync;
 mod unmapped_edit;
 mod unpaired_master;
 
 use super::controller::installer::Manifests;
 use super::controller::instances::Instances;
+use super::controller::machine_sets::MachineSets;
+use super::controller::masters::Masters;
 use super::controller::mirror::Mirrors;
-use crate::families::{Rule, RuleInfo};
+use crate::families::{Question, Rule, RuleInfo, Unit};
 
 pub const ON_MANIFESTS: &[&Rule<Manifests>] = &[
     &capi_manifest_drift::RULE,
@@ -19,12 +24,24 @@ pub const ON_MANIFESTS: &[&Rule<Manifests>] = &[
     &edit_discarded::RULE,
 ];
 pub const ON_INSTANCES: &[&Rule<Instances>] = &[&instance_mismatch::RULE];
+pub const ON_MASTERS: &[&Rule<Masters>] = &[&master_unavailable::RULE, &master_not_replaced::RULE];
+pub const ON_MACHINE_SETS: &[&Rule<MachineSets>] = &[&machineset_drift::RULE];
 pub const ON_MIRRORS: &[&Rule<Mirrors>] = &[&mirror_out_of_sync::RULE];
+
+/// The rule whose finding says what a MachineSet's `ignore` effect says.
+pub const MACHINE_SET_DRIFT: &RuleInfo = &machineset_drift::RULE.info;
 
 pub fn all() -> Vec<&'static RuleInfo> {
     let mut all = Vec::new();
     all.extend(ON_MANIFESTS.iter().map(|rule| &rule.info));
     all.extend(ON_INSTANCES.iter().map(|rule| &rule.info));
+    all.extend(ON_MASTERS.iter().map(|rule| &rule.info));
+    all.extend(ON_MACHINE_SETS.iter().map(|rule| &rule.info));
     all.extend(ON_MIRRORS.iter().map(|rule| &rule.info));
     all
+}
+
+pub fn any_asked<U: Unit>(rules: &[&Rule<U>], question: Question) -> bool {
+    let mut asked = question.rules.iter();
+    asked.any(|asked| rules.iter().any(|rule| rule.info.id == asked.id))
 }

@@ -1,0 +1,186 @@
+//! Which Machines are each MachineSet's. A cluster may have tens of thousands, so each set looks
+//! only at those that name it.
+
+use super::authority::controller_of;
+use crate::compare::selector::{self, label_selector};
+use crate::families::Unit;
+use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};
+use crate::families::mapi::kinds::{machine_set, owner};
+use crate::model::{Assume, Cluster, Coverage, Known, Missing, Scope, Text, View, known, meta};
+use rayon::prelude::*;
+use std::collections::HashMap;
+
+const SET_LABEL: &str = "machine.openshift.io/cluster-api-machineset";
+
+/// The MachineSets of one cluster that are in scope, by namespace and name.
+pub struct MachineSets<'w>(pub Vec<MachineSet<'w>>);
+
+impl Unit for MachineSets<'static> {
+    type Of<'w> = MachineSets<'w>;
+}
+
+/// A MachineSet and its Machines.
+pub struct MachineSet<'w> {
+    pub cluster: &'w Cluster,
+    pub object: View<'w>,
+    /// Those that it selects and no other controller owns, by name. Some may be leaving.
+    pub machines: Vec<View<'w>>,
+    /// Those that name it as their controller, whatever their labels.
+    pub owned: Vec<View<'w>>,
+    /// Why it may have others that could not be told or read.
+    pub doubt: Option<Missing>,
+}
+
+/// What a Machine says of the set that it may belong to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Hint<'w> {
+    /// It has a controller of this name.
+    Owner(&'w str),
+    /// It has none, and this in the label that usually names its set.
+    Label(Option<&'w str>),
+    Unclear,
+}
+
+impl<'w> Hint<'w> {
+    fn of(machine: View<'w>) -> Hint<'w> {
+        let hint = controller_of(machine).and_then(|controller| match controller {
+            Some(controller) => Ok(Hint::Owner(controller.get(owner::NAME)?.unwrap_or_default())),
+            None => Ok(Hint::Label(machine.label(SET_LABEL)?)),
+        });
+        hint.or_assume(Hint::Unclear, "every set then looks at the Machine")
+    }
+}
+
+type Index<'w> = HashMap<Hint<'w>, Vec<View<'w>>>;
+
+impl<'w> MachineSets<'w> {
+    pub fn of(cluster: &'w Cluster) -> MachineSets<'w> {
+        let sets = cluster.seen(MACHINE_SET, Scope::Everywhere);
+        let mut sets = sets.or_assume_all("the audit skips a rule whose subjects are hidden");
+        sets.retain(|set| cluster.in_scope(set.namespace()));
+        if sets.is_empty() {
+            return MachineSets(Vec::new());
+        }
+        let machines = cluster.seen(MACHINE, Scope::Everywhere);
+        let mut index = Index::new();
+        for machine in machines.or_assume_all("each set asks whether its namespace was read") {
+            index.entry(Hint::of(machine)).or_default().push(machine);
+        }
+        let gather = |set| MachineSet::gather(cluster, set, &index);
+        MachineSets(sets.into_par_iter().map(gather).collect())
+    }
+
+    pub fn find(&self, object: View) -> Option<&MachineSet<'w>> {
+        self.0.iter().find(|set| set.object.is_same_object(object))
+    }
+}
+
+impl<'w> MachineSet<'w> {
+    fn gather(cluster: &'w Cluster, object: View<'w>, index: &Index<'w>) -> MachineSet<'w> {
+        let mut set = MachineSet {
+            cluster,
+            object,
+            machines: Vec::new(),
+            owned: Vec::new(),
+            doubt: cluster.is_readable(MACHINE, Scope::In(namespace_of(object))).err(),
+        };
+        let selected_name = object.get(machine_set::SELECTED_NAME);
+        let selected_name = selected_name.or_assume(None, "the set then looks at every orphan");
+        let may_be_meant = |hint: &Hint| match hint {
+            Hint::Owner(name) => *name == object.name(),
+            Hint::Label(name) => selected_name.is_none() || *name == selected_name,
+            Hint::Unclear => true,
+        };
+        let groups = index.iter().filter(|(hint, _)| may_be_meant(hint));
+        let mut candidates: Vec<View> = groups.flat_map(|(_, group)| group).copied().collect();
+        candidates.sort_by_key(|machine| (machine.name(), machine.namespace()));
+        for machine in candidates {
+            match set.holds(machine) {
+                Ok(true) => set.machines.push(machine),
+                Ok(false) => {}
+                Err(missing) => set.doubt = set.doubt.or(Some(missing)),
+            }
+            if set.owns(machine) == Ok(true) {
+                set.owned.push(machine);
+            }
+        }
+        set
+    }
+
+    pub fn holds(&self, machine: View) -> Known<bool> {
+        if namespace_of(machine) != namespace_of(self.object) {
+            return Ok(false);
+        }
+        let is_orphan = controller_of(machine).map(|controller| controller.is_none());
+        let is_free = known::any([is_orphan, self.owns(machine)]);
+        known::all([is_free, selects(self.object, machine)])
+    }
+
+    /// A manifest has no uid, and stands for the set of its name.
+    fn owns(&self, machine: View) -> Known<bool> {
+        let Some(controller) = controller_of(machine)? else {
+            return Ok(false);
+        };
+        let uids_fit = || {
+            let (own, named) = (self.object.get(meta::UID)?, controller.get(owner::UID)?);
+            Ok(own.is_none() || named.is_none() || own == named)
+        };
+        known::all([
+            Ok(namespace_of(machine) == namespace_of(self.object)),
+            controller.is(owner::KIND, MACHINE_SET.name()),
+            controller.is(owner::NAME, self.object.name()),
+            uids_fit(),
+        ])
+    }
+
+    /// Its Machines that are not being deleted.
+    pub fn staying(&self) -> impl Iterator<Item = View<'w>> {
+        self.machines.iter().copied().filter(|machine| !machine.is_deleting())
+    }
+
+    pub fn replicas(&self) -> Known<usize> {
+        let replicas = self.object.get(machine_set::REPLICAS)?.unwrap_or(1);
+        Ok(usize::try_from(replicas).unwrap_or_default())
+    }
+
+    /// Its `status.replicas`.
+    pub fn counted(&self) -> Known<usize> {
+        let counted = self.object.get(machine_set::COUNTED)?.unwrap_or_default();
+        Ok(usize::try_from(counted).unwrap_or_default())
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        self.cluster.coverage(MACHINE, Scope::In(namespace_of(self.object)))
+    }
+
+    /// How many more Machines its status counts than the input has. A list with one has them all.
+    pub fn absent(&self) -> Known<usize> {
+        let is_list = match self.coverage() {
+            Coverage::Listed => true,
+            Coverage::Implied => self.cluster.came_as_list(MACHINE),
+            _ => false,
+        };
+        if is_list && !self.machines.is_empty() {
+            return Ok(0);
+        }
+        Ok(self.counted()?.saturating_sub(self.machines.len()))
+    }
+}
+
+/// A manifest with no namespace is taken to be meant for the Machine API's.
+fn namespace_of(object: View<'_>) -> &str {
+    match object.namespace() {
+        "" => NAMESPACE,
+        namespace => namespace,
+    }
+}
+
+/// Here, unlike elsewhere, an empty selector picks nothing.
+fn selects(set: View, machine: View) -> Known<bool> {
+    let Some(wanted) = set.get(machine_set::SELECTOR)? else {
+        return Ok(false);
+    };
+    let is_empty = wanted.entries::<Text>(label_selector::LABELS)?.is_empty()
+        && wanted.each_known(label_selector::EXPRESSIONS).is_empty();
+    Ok(!is_empty && selector::matches(Some(wanted), machine)?)
+}
