@@ -18,6 +18,7 @@ mod fixes;
 mod gardener;
 mod generated;
 mod inputs;
+mod machine_api;
 mod masks;
 mod openshift;
 mod pools;

@@ -3,7 +3,7 @@
 
 use super::stamp::{facts_for, template_label};
 use crate::compare::selector;
-use crate::families::common::machine_api::{INFRASTRUCTURE, MACHINE_SET};
+use crate::families::common::machine_api::{CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE_SET, set};
 use crate::families::common::provider_spec::{Spec, webhook};
 use crate::families::mapi::kinds::{affinity, machine_set, topology};
 use crate::model::{Known, Write, known};
@@ -14,6 +14,7 @@ type Check = fn(Write) -> Known<Option<String>>;
 pub fn refusal(write: Write) -> Known<Option<String>> {
     let checks: &[Check] = match write.new.kind() {
         kind if kind == MACHINE_SET => &[changed_selector, unselected_template, bad_template],
+        kind if kind == CONTROL_PLANE_MACHINE_SET => &[deactivation],
         kind if kind == INFRASTRUCTURE => &[misfit_affinity],
         _ => &[],
     };
@@ -52,6 +53,13 @@ fn bad_template(write: Write) -> Known<Option<String>> {
         refusal = webhook::lacks_a_default(&spec)?;
     }
     Ok(refusal.and_then(|refusal| refused(format!("is not valid: {refusal}"))))
+}
+
+fn deactivation(write: Write) -> Known<Option<String>> {
+    let was_active = write.old.map_or(Ok(false), |old| old.is(set::STATE, "Active"));
+    let is_inactive = write.new.is(set::STATE, "Active").map(|is_active| !is_active);
+    let is_refused = known::all([was_active, is_inactive])?;
+    Ok(is_refused.then(|| "spec.state cannot be changed once it is Active".into()))
 }
 
 /// A vSphere zone lies one level below its region.

@@ -6,11 +6,20 @@ use crate::families::common::kubernetes::NODE;
 use crate::families::common::machine_api::{MACHINE, ZONE_LABEL, machine};
 use crate::families::mapi::kinds::{instance, provider};
 use crate::families::{Faults, Unit};
-use crate::model::{Cluster, Fault, Field, Known, Missing, Scope, Text, View, known, meta};
+use crate::model::{Cluster, Fault, Field, Known, Missing, Need, Scope, Text, View, known};
 use rayon::prelude::*;
 
 const TYPE_LABEL: &str = "machine.openshift.io/instance-type";
 const NODE_TYPE_LABEL: &str = "node.kubernetes.io/instance-type";
+
+const ITS_NODE: Need = Need {
+    what: "only the Node can show which type of instance runs, and it is not in the input",
+    how: "Add the output of:",
+};
+const A_TYPE_LABEL: Need = Need {
+    what: "neither the Machine nor its Node has a label that shows which type of instance runs",
+    how: "Compare the Machine with the instance in the cloud's console.",
+};
 
 /// A field of a provider spec, and the labels that tell what the instance really has.
 pub struct Property {
@@ -173,18 +182,18 @@ impl<'w> Instance<'w> {
     }
 
     /// What would tell the instance's type, where no label does.
-    pub fn wanted_for_size(&self) -> Known<Missing> {
-        let name = self.machine.require(machine::NODE_NAME)?;
-        let Some(node) = self.cluster.find(NODE, "", name)? else {
-            return Ok(Missing::Object {
-                kind: NODE,
-                namespace: String::new(),
-                name: name.to_owned(),
-            });
-        };
-        let mut place = node.place(meta::LABELS);
-        place.path = place.path.key(NODE_TYPE_LABEL);
-        Ok(Missing::Absent(place))
+    pub fn wanted_for_size(&self) -> Missing {
+        match self.node() {
+            Ok(None) if self.machine.has(machine::NODE_NAME) == Ok(true) => {
+                Missing::Need {
+                    need: &ITS_NODE,
+                    about: Some(format!("Machine {}", self.machine.name())),
+                    commands: vec!["kubectl get nodes -o yaml".into()],
+                }
+            }
+            Ok(_) => A_TYPE_LABEL.of(format!("Machine {}", self.machine.name())),
+            Err(missing) => missing,
+        }
     }
 }
 

@@ -43,7 +43,7 @@ pub const RULE: Rule<Instances> = Rule {
 fn other_type(instance: &Instance) -> Known<Option<Fault>> {
     let size = &instance.telltales.size;
     let Some(witness) = instance.witness(size)? else {
-        return Err(instance.wanted_for_size()?);
+        return Err(instance.wanted_for_size());
     };
     if instance.agrees(size, &witness)? {
         return Ok(None);

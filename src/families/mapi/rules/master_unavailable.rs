@@ -61,7 +61,7 @@ fn fault(masters: &Masters, master: View, outage: Outage) -> Fault {
     let is_whole = masters.is_whole().or_assume(false, "the finding is then the graver");
     let fault = match outage {
         Outage::Failed => failed(master, Severity::error_if(!is_whole), masters),
-        Outage::Off => off(master, Severity::error_if(!is_whole)),
+        Outage::Off => off(master, Severity::error_if(!is_whole), masters),
         Outage::NotCreated => not_created(master),
         Outage::NotReady => not_ready(master, node, masters),
     };
@@ -82,17 +82,17 @@ fn failed(master: View, severity: Severity, masters: &Masters) -> Fault {
     Fault::new(severity, master, summary)
         .consequence(format!("The machine controller never looks at a Failed Machine again. {NOT_HEALED}"))
         .remedy(format!(
-            "Mend what the message names. {}",
+            "Find out why it failed, so that its successor does not. {}",
             replacing(masters)
         ))
 }
 
-fn off(master: View, severity: Severity) -> Fault {
+fn off(master: View, severity: Severity, masters: &Masters) -> Fault {
     let state = master.get(instance::STATE).or_assume(None, "it is only quoted");
     let summary = format!("The master's instance is {}", state.unwrap_or("off"));
     Fault::new(severity, master, summary).consequence(format!(
         "No controller starts it, although the Machine's phase is still Running. {NOT_HEALED}"
-    ))
+    )).remedy(format!("Start the instance in the cloud or the hypervisor. {}", replacing(masters)))
 }
 
 fn not_created(master: View) -> Fault {
