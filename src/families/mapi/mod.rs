@@ -14,7 +14,9 @@ pub use fixes::capi_side::{capi_is_unedited, carry_to_capi};
 
 use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};
 use crate::families::{Family, Judging, Question, RuleInfo};
-use crate::model::{Action, Change, Effect, Finding, Intake, Known, Outline, Overview, State, Subject, World, Write};
+use crate::model::{
+    Action, Change, Effect, Finding, Intake, Known, Outline, Overview, State, Subject, World, Write,
+};
 use controller::installer::Manifests;
 use controller::instances::Instances;
 use controller::machine_sets::MachineSets;
@@ -57,7 +59,9 @@ impl Family for Mapi {
 
     fn effects(&self, state: State) -> Vec<Effect> {
         let clusters = state.after.clusters.iter();
-        clusters.flat_map(|cluster| workers::effects(state, cluster)).collect()
+        clusters
+            .flat_map(|cluster| workers::effects(state, cluster))
+            .collect()
     }
 
     /// For a master it gives what goes to the Node, and `cpms/` gives the rest.
@@ -74,7 +78,8 @@ impl Family for Mapi {
     }
 
     fn restates(&self, finding: &Finding, effects: &[Effect]) -> bool {
-        let says_it = |effect: &Effect| effect.action == Action::Ignore && effect.object == finding.object;
+        let says_it =
+            |effect: &Effect| effect.action == Action::Ignore && effect.object == finding.object;
         finding.rule == rules::MACHINE_SET_DRIFT.id && effects.iter().any(says_it)
     }
 

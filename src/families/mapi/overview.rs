@@ -32,7 +32,10 @@ pub fn of_manifests(cluster: &Cluster) -> Option<Overview> {
         subject: Subject::Cluster(cluster.name.clone()),
         all_clear: "The installer will build the masters that their Machines describe.",
         speaks_for: FAMILY,
-        caption: format!("{} before installation: openshift/ against cluster-api/", count(manifests.pairs.len(), "master")),
+        caption: format!(
+            "{} before installation: openshift/ against cluster-api/",
+            count(manifests.pairs.len(), "master")
+        ),
         progress: None,
         columns: &["master", "zone", "size", "against Cluster API"],
         rows: manifests.pairs.iter().map(row).collect(),
@@ -54,7 +57,9 @@ fn against_capi(pair: &Pair) -> String {
 /// The masters of a cluster with no ControlPlaneMachineSet, which `cpms/` does not show.
 pub fn of_masters(cluster: &Cluster) -> Option<Overview> {
     let masters = Masters::of(cluster);
-    if matches!(masters.set, Ok(Some(set)) if !set.is_deleting()) || !matches!(masters.count(), Ok(1..)) {
+    if matches!(masters.set, Ok(Some(set)) if !set.is_deleting())
+        || !matches!(masters.count(), Ok(1..))
+    {
         return None;
     }
     let node = |master: View| {
@@ -67,15 +72,25 @@ pub fn of_masters(cluster: &Cluster) -> Option<Overview> {
     };
     let row = |master: &View| {
         let [zone, size] = zone_and_size(*master, machine::PROVIDER_SPEC);
-        let states = [master.get(machine::PHASE), master.get(instance::STATE), node(*master)];
-        [master.name().to_owned(), zone, size].into_iter().chain(states.map(cell)).collect()
+        let states = [
+            master.get(machine::PHASE),
+            master.get(instance::STATE),
+            node(*master),
+        ];
+        [master.name().to_owned(), zone, size]
+            .into_iter()
+            .chain(states.map(cell))
+            .collect()
     };
     let all = &masters.roster.masters;
     Some(Overview {
         subject: Subject::Cluster(cluster.name.clone()),
         all_clear: "No master is down.",
         speaks_for: FAMILY,
-        caption: format!("{}, with no ControlPlaneMachineSet in the input", count(all.len(), "master")),
+        caption: format!(
+            "{}, with no ControlPlaneMachineSet in the input",
+            count(all.len(), "master")
+        ),
         progress: None,
         columns: &["master", "zone", "size", "phase", "instance", "Node"],
         rows: all.iter().map(row).collect(),
@@ -93,9 +108,19 @@ pub fn of_machine_sets(cluster: &Cluster) -> Option<Overview> {
         subject: Subject::Cluster(cluster.name.clone()),
         all_clear: "No MachineSet has an edit that its Machines lack.",
         speaks_for: FAMILY,
-        caption: format!("{} with {}", count(sets.len(), "MachineSet"), count(machines, "Machine")),
+        caption: format!(
+            "{} with {}",
+            count(sets.len(), "MachineSet"),
+            count(machines, "Machine")
+        ),
         progress: None,
-        columns: &["MachineSet", "zone", "size", "ready", "against the template"],
+        columns: &[
+            "MachineSet",
+            "zone",
+            "size",
+            "ready",
+            "against the template",
+        ],
         rows: sets.par_iter().map(set_row).collect(),
     })
 }
@@ -109,7 +134,13 @@ fn set_row(set: &MachineSet) -> Vec<String> {
         let ready = set.object.get(machine_set::READY)?.unwrap_or_default();
         Ok(Some(format!("{ready} of {}", set.replicas()?)))
     };
-    vec![set.object.name().to_owned(), zone, size, cell(ready()), against_template(set)]
+    vec![
+        set.object.name().to_owned(),
+        zone,
+        size,
+        cell(ready()),
+        against_template(set),
+    ]
 }
 
 fn against_template(set: &MachineSet) -> String {
@@ -133,7 +164,10 @@ fn zone_and_size(object: View, field: Field<Partly>) -> [String; 2] {
     let Ok(Ok(spec)) = Spec::read(object, field) else {
         return ["?".into(), "?".into()];
     };
-    let zone = ZONES.map(|path| spec.text(path)).into_iter().find(|zone| *zone != Ok(""));
+    let zone = ZONES
+        .map(|path| spec.text(path))
+        .into_iter()
+        .find(|zone| *zone != Ok(""));
     [cell(zone.transpose()), cell(spec.size())]
 }
 

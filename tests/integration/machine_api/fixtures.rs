@@ -59,7 +59,11 @@ pub fn control_plane() -> Vec<Value> {
 }
 
 pub fn control_plane_set(state: &str) -> Value {
-    let mut set = stored("machine.openshift.io/v1", "ControlPlaneMachineSet", "cluster");
+    let mut set = stored(
+        "machine.openshift.io/v1",
+        "ControlPlaneMachineSet",
+        "cluster",
+    );
     set["spec"] = json!({"state": state, "replicas": 3});
     set
 }
@@ -118,7 +122,9 @@ pub fn audit_one_by_one(objects: &[Value]) -> Value {
 
 /// The rule's findings as `severity name`, or else its status.
 pub fn outcome(report: &Value, rule: &str) -> String {
-    let own = list(&report["findings"]).iter().filter(|finding| finding["rule"] == rule);
+    let own = list(&report["findings"])
+        .iter()
+        .filter(|finding| finding["rule"] == rule);
     let spell = |finding: &Value| {
         let (severity, name) = (&finding["severity"], &finding["object"]["name"]);
         format!("{} {}", text(severity), text(name))

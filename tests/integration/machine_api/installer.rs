@@ -21,10 +21,16 @@ fn a_part_of_an_install_directory_is_never_taken_for_the_whole() {
     let both = "input/openshift input/cluster-api";
     assert_eq!(said(both, DRIFT), "passed");
     assert_eq!(said(both, "mapi/edit-discarded"), "skipped");
-    assert_eq!(said("input input/openshift", "mapi/unpaired-master"), "passed");
+    assert_eq!(
+        said("input input/openshift", "mapi/unpaired-master"),
+        "passed"
+    );
 
     let mut from_inside = scratch.command("audit . -o json");
-    let report = from_inside.current_dir(scratch.path("input/openshift")).run().json();
+    let report = from_inside
+        .current_dir(scratch.path("input/openshift"))
+        .run()
+        .json();
     assert_eq!(outcome(&report, DRIFT), "skipped");
 }
 
@@ -35,7 +41,11 @@ fn a_variable_equals_nothing_and_hides_no_other_difference() {
         scratch.edit(file, "gp3", "${DISK}");
     }
     assert_eq!(outcome(&scratch.report("audit input"), DRIFT), "skipped");
-    scratch.edit(MASTER, "instanceType: m6i.xlarge", "instanceType: m6i.4xlarge");
+    scratch.edit(
+        MASTER,
+        "instanceType: m6i.xlarge",
+        "instanceType: m6i.4xlarge",
+    );
     let report = scratch.report("audit input");
     assert_eq!(outcome(&report, DRIFT), "error demo-7kq2x-master-0");
     assert_eq!(list(&finding(&report, DRIFT)["differences"]).len(), 1);
@@ -45,7 +55,9 @@ fn a_variable_equals_nothing_and_hides_no_other_difference() {
 fn no_master_is_moved_away_from_a_template_that_is_not_known() {
     let scratch = Scratch::of("mapi/clean");
     for file in files_under(&scratch.path("input/cluster-api/machines")) {
-        let edited = std::fs::read_to_string(&file).unwrap().replace("m6i.xlarge", "m6i.4xlarge");
+        let edited = std::fs::read_to_string(&file)
+            .unwrap()
+            .replace("m6i.xlarge", "m6i.4xlarge");
         std::fs::write(file, edited).unwrap();
     }
     let offers_to_mapi = || {
@@ -61,8 +73,15 @@ fn no_master_is_moved_away_from_a_template_that_is_not_known() {
 #[test]
 fn empty_spot_options_ask_for_the_spot_market() {
     let scratch = Scratch::of("mapi/clean");
-    scratch.edit(MASTER, "      ami:\n", "      spotMarketOptions: {}\n      ami:\n");
-    assert_eq!(outcome(&scratch.report("audit input"), DRIFT), "error demo-7kq2x-master-0");
+    scratch.edit(
+        MASTER,
+        "      ami:\n",
+        "      spotMarketOptions: {}\n      ami:\n",
+    );
+    assert_eq!(
+        outcome(&scratch.report("audit input"), DRIFT),
+        "error demo-7kq2x-master-0"
+    );
     scratch.edit(INFRA, "\nspec:\n", "\nspec:\n  marketType: Spot\n");
     assert_eq!(outcome(&scratch.report("audit input"), DRIFT), "passed");
 }
@@ -73,7 +92,11 @@ fn an_infra_machine_with_other_fields_is_skipped_and_named() {
     for file in files_under(&scratch.path("input/cluster-api/machines")) {
         let old = "infrastructure.cluster.x-k8s.io/v1beta1";
         let new = "infrastructure.cluster.x-k8s.io/v1alpha7";
-        std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace(old, new)).unwrap();
+        std::fs::write(
+            &file,
+            std::fs::read_to_string(&file).unwrap().replace(old, new),
+        )
+        .unwrap();
     }
     let report = scratch.drift("audit input -o json").expect(0).json();
     assert_eq!(outcome(&report, DRIFT), "skipped");

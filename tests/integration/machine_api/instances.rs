@@ -18,7 +18,10 @@ fn a_machine_that_cannot_be_read_is_named_and_hides_no_other() {
         *cluster[1].pointer_mut(pointer).unwrap() = odd;
         let report = audit(&cluster);
         assert_eq!(outcome(&report, RULE), "skipped", "{pointer}");
-        assert!(text(&check(&report, RULE)["reason"]).contains("/m1"), "{pointer}");
+        assert!(
+            text(&check(&report, RULE)["reason"]).contains("/m1"),
+            "{pointer}"
+        );
 
         cluster[2]["metadata"]["labels"][TYPE_LABEL] = json!("m6i.large");
         assert_eq!(outcome(&audit(&cluster), RULE), "warning m2");
@@ -48,6 +51,9 @@ fn recording_a_masters_type_is_disruptive_unless_the_set_is_known_not_to_mind() 
     assert_eq!(is_disruptive(MASK, None), true);
     assert_eq!(is_disruptive("master", None), true);
     for (state, wanted) in [("Inactive", false), ("Active", true), (MASK, true)] {
-        assert_eq!(is_disruptive("master", Some(control_plane_set(state))), wanted);
+        assert_eq!(
+            is_disruptive("master", Some(control_plane_set(state))),
+            wanted
+        );
     }
 }

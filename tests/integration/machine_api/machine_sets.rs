@@ -50,7 +50,13 @@ fn a_label_or_taint_counts_only_if_a_machine_lacks_it() {
     let differences = list(&finding(&report, RULE)["differences"]).iter();
     let mut paths: Vec<&str> = differences.map(|own| text(&own["path"])).collect();
     paths.sort_unstable();
-    assert_eq!(paths, ["spec.template.spec.metadata.labels.infra", "spec.template.spec.taints"]);
+    assert_eq!(
+        paths,
+        [
+            "spec.template.spec.metadata.labels.infra",
+            "spec.template.spec.taints"
+        ]
+    );
 }
 
 #[test]

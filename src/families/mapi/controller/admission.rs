@@ -3,7 +3,9 @@
 
 use super::stamp::{facts_for, template_label};
 use crate::compare::selector;
-use crate::families::common::machine_api::{CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE_SET, set};
+use crate::families::common::machine_api::{
+    CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE_SET, set,
+};
 use crate::families::common::provider_spec::{Spec, webhook};
 use crate::families::mapi::kinds::{affinity, machine_set, topology};
 use crate::model::{Known, Write, known};
@@ -34,7 +36,9 @@ fn unselected_template(write: Write) -> Known<Option<String>> {
     if selector::matches_labels(wanted, |key| template_label(write.new, key))? {
         return Ok(None);
     }
-    Ok(Some("spec.template.metadata.labels do not match spec.selector".into()))
+    Ok(Some(
+        "spec.template.metadata.labels do not match spec.selector".into(),
+    ))
 }
 
 /// Only a new set's template gets the Machine webhook's defaults.
@@ -56,8 +60,13 @@ fn bad_template(write: Write) -> Known<Option<String>> {
 }
 
 fn deactivation(write: Write) -> Known<Option<String>> {
-    let was_active = write.old.map_or(Ok(false), |old| old.is(set::STATE, "Active"));
-    let is_inactive = write.new.is(set::STATE, "Active").map(|is_active| !is_active);
+    let was_active = write
+        .old
+        .map_or(Ok(false), |old| old.is(set::STATE, "Active"));
+    let is_inactive = write
+        .new
+        .is(set::STATE, "Active")
+        .map(|is_active| !is_active);
     let is_refused = known::all([was_active, is_inactive])?;
     Ok(is_refused.then(|| "spec.state cannot be changed once it is Active".into()))
 }
@@ -72,7 +81,9 @@ fn misfit_affinity(write: Write) -> Known<Option<String>> {
         };
         if !domain.is(affinity::REGION, region)? {
             let place = domain.path_of(affinity::REGION);
-            return Ok(Some(format!("{place} must be {region}, to fit the zoneAffinity")));
+            return Ok(Some(format!(
+                "{place} must be {region}, to fit the zoneAffinity"
+            )));
         }
     }
     Ok(None)

@@ -184,13 +184,11 @@ impl<'w> Instance<'w> {
     /// What would tell the instance's type, where no label does.
     pub fn wanted_for_size(&self) -> Missing {
         match self.node() {
-            Ok(None) if self.machine.has(machine::NODE_NAME) == Ok(true) => {
-                Missing::Need {
-                    need: &ITS_NODE,
-                    about: Some(format!("Machine {}", self.machine.name())),
-                    commands: vec!["kubectl get nodes -o yaml".into()],
-                }
-            }
+            Ok(None) if self.machine.has(machine::NODE_NAME) == Ok(true) => Missing::Need {
+                need: &ITS_NODE,
+                about: Some(format!("Machine {}", self.machine.name())),
+                commands: vec!["kubectl get nodes -o yaml".into()],
+            },
             Ok(_) => A_TYPE_LABEL.of(format!("Machine {}", self.machine.name())),
             Err(missing) => missing,
         }

@@ -44,7 +44,9 @@ enum Hint<'w> {
 impl<'w> Hint<'w> {
     fn of(machine: View<'w>) -> Hint<'w> {
         let hint = controller_of(machine).and_then(|controller| match controller {
-            Some(controller) => Ok(Hint::Owner(controller.get(owner::NAME)?.unwrap_or_default())),
+            Some(controller) => Ok(Hint::Owner(
+                controller.get(owner::NAME)?.unwrap_or_default(),
+            )),
             None => Ok(Hint::Label(machine.label(SET_LABEL)?)),
         });
         hint.or_assume(Hint::Unclear, "every set then looks at the Machine")
@@ -82,7 +84,9 @@ impl<'w> MachineSet<'w> {
             object,
             machines: Vec::new(),
             owned: Vec::new(),
-            doubt: cluster.is_readable(MACHINE, Scope::In(namespace_of(object))).err(),
+            doubt: cluster
+                .is_readable(MACHINE, Scope::In(namespace_of(object)))
+                .err(),
         };
         let selected_name = object.get(machine_set::SELECTED_NAME);
         let selected_name = selected_name.or_assume(None, "the set then looks at every orphan");
@@ -135,7 +139,10 @@ impl<'w> MachineSet<'w> {
 
     /// Its Machines that are not being deleted.
     pub fn staying(&self) -> impl Iterator<Item = View<'w>> {
-        self.machines.iter().copied().filter(|machine| !machine.is_deleting())
+        self.machines
+            .iter()
+            .copied()
+            .filter(|machine| !machine.is_deleting())
     }
 
     pub fn replicas(&self) -> Known<usize> {
@@ -150,7 +157,8 @@ impl<'w> MachineSet<'w> {
     }
 
     pub fn coverage(&self) -> Coverage {
-        self.cluster.coverage(MACHINE, Scope::In(namespace_of(self.object)))
+        self.cluster
+            .coverage(MACHINE, Scope::In(namespace_of(self.object)))
     }
 
     /// How many more Machines its status counts than the input has. A list with one has them all.

@@ -16,7 +16,14 @@ pub const ETCD_HOOK: &str = "EtcdQuorumOperator";
 
 /// The instance states in which nothing runs, on all platforms.
 const OFF: [&str; 8] = [
-    "stopping", "stopped", "deallocating", "deallocated", "terminated", "suspended", "poweredOff", "shutoff",
+    "stopping",
+    "stopped",
+    "deallocating",
+    "deallocated",
+    "terminated",
+    "suspended",
+    "poweredOff",
+    "shutoff",
 ];
 
 const ALL_MASTERS: Need = Need {
@@ -137,7 +144,12 @@ impl<'w> Masters<'w> {
     /// The first reason that holds.
     pub fn outage(&self, master: View) -> Known<Option<Outage>> {
         let runs = || master.is(machine::PHASE, "Running");
-        let outages = [Outage::Failed, Outage::Off, Outage::NotCreated, Outage::NotReady];
+        let outages = [
+            Outage::Failed,
+            Outage::Off,
+            Outage::NotCreated,
+            Outage::NotReady,
+        ];
         known::find(outages, |outage| match outage {
             Outage::Failed => master.is(machine::PHASE, "Failed"),
             Outage::Off => known::all([runs(), is_off(master), not(self.has_ready_node(master))]),
@@ -145,7 +157,11 @@ impl<'w> Masters<'w> {
                 not(master.has(machine::NODE_REF)),
                 failed_creation(master).map(|failure| failure.is_some()),
             ]),
-            Outage::NotReady => known::all([runs(), not(self.nodes.is_ready(master)), not(self.is_whole())]),
+            Outage::NotReady => known::all([
+                runs(),
+                not(self.nodes.is_ready(master)),
+                not(self.is_whole()),
+            ]),
         })
     }
 
@@ -161,10 +177,17 @@ impl<'w> Masters<'w> {
         self.roster.complete.clone()?;
         self.at_full_size()?;
         let size = self.size()?;
-        let hazards = [Hazard::NoReplacer, Hazard::QuorumLeaving, Hazard::DeadMember];
+        let hazards = [
+            Hazard::NoReplacer,
+            Hazard::QuorumLeaving,
+            Hazard::DeadMember,
+        ];
         known::find(hazards, |hazard| match hazard {
-            Hazard::NoReplacer => known::all([not(at_least(size, self.staying())), not(self.has_replacer())]),
-            Hazard::QuorumLeaving => known::all([has_hook(master), not(at_least(size / 2 + 1, self.staying_ready()))]),
+            Hazard::NoReplacer => known::all([
+                not(at_least(size, self.staying())),
+                not(self.has_replacer()),
+            ]),
+            Hazard::QuorumLeaving => known::all([has_hook(master), not(self.keeps_majority())]),
             Hazard::DeadMember => known::all([
                 has_hook(master),
                 not(self.nodes.is_ready(master)),
@@ -173,13 +196,22 @@ impl<'w> Masters<'w> {
         })
     }
 
+    /// Whether the masters that stay and are ready are enough for etcd's quorum.
+    pub fn keeps_majority(&self) -> Known<bool> {
+        at_least(self.size()? / 2 + 1, self.staying_ready())
+    }
+
     /// The etcd operator removes a healthy member only when there is one to spare.
     pub fn is_held_by_etcd(&self, master: View) -> Known<bool> {
         known::all([has_hook(master), self.nodes.is_ready(master)])
     }
 
     fn staying(&self) -> Vec<Known<bool>> {
-        self.roster.masters.iter().map(|master| stays(*master)).collect()
+        self.roster
+            .masters
+            .iter()
+            .map(|master| stays(*master))
+            .collect()
     }
 
     fn staying_ready(&self) -> Vec<Known<bool>> {
@@ -203,7 +235,9 @@ impl<'w> Masters<'w> {
 /// Whether a master that is being deleted waits for ever on etcd's hook.
 pub fn deletion_hangs(cluster: &Cluster, master: View) -> Known<bool> {
     let masters = Masters::of(cluster);
-    let is_unreplaced = masters.hazard(master).map(|hazard| hazard == Some(Hazard::NoReplacer));
+    let is_unreplaced = masters
+        .hazard(master)
+        .map(|hazard| hazard == Some(Hazard::NoReplacer));
     known::all([is_unreplaced, masters.is_held_by_etcd(master)])
 }
 

@@ -2,12 +2,12 @@
 
 pub mod admission;
 pub mod authority;
+pub mod installer;
+pub mod instances;
 pub mod machine_sets;
 pub mod masters;
+pub mod mirror;
+pub mod pair;
 mod scaling;
 pub mod stamp;
 pub mod workers;
-pub mod installer;
-pub mod instances;
-pub mod mirror;
-pub mod pair;

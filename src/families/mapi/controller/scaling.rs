@@ -42,27 +42,54 @@ pub fn reconcile(set: &MachineSet, unseen: usize) -> Known<Scaling> {
             present - wanted,
             count(present, "Machine"),
         );
-        vec![effect(Action::Delete, set.object, present - wanted, machine_set::REPLICAS, summary)]
+        vec![effect(
+            Action::Delete,
+            set.object,
+            present - wanted,
+            machine_set::REPLICAS,
+            summary,
+        )]
     } else {
         scale_down(set, present - wanted)?
     };
-    Ok(Scaling { effects, kept: wanted.min(present) })
+    Ok(Scaling {
+        effects,
+        kept: wanted.min(present),
+    })
 }
 
 /// An effect that is due at once.
-pub fn effect<T>(action: Action, on: View, machines: usize, because: Field<T>, summary: impl Into<String>) -> Effect {
+pub fn effect<T>(
+    action: Action,
+    on: View,
+    machines: usize,
+    because: Field<T>,
+    summary: impl Into<String>,
+) -> Effect {
     Effect::new(action, When::Now, on, summary)
         .machines(Count::exactly(machines as u64))
         .because([because.pattern().into()])
 }
 
 fn collect_garbage(set: &MachineSet, unseen: usize) -> Scaling {
-    let summary = format!("It is drained and deleted with its MachineSet {}", set.object.name());
+    let summary = format!(
+        "It is drained and deleted with its MachineSet {}",
+        set.object.name()
+    );
     let delete = |machine: &View| effect(Action::Delete, *machine, 1, meta::DELETED, &summary);
     let mut effects: Vec<Effect> = set.owned.iter().map(delete).collect();
     if unseen > 0 {
-        let summary = format!("With the MachineSet go {} not in the input", count(unseen, "Machine"));
-        effects.push(effect(Action::Delete, set.object, unseen, meta::DELETED, summary));
+        let summary = format!(
+            "With the MachineSet go {} not in the input",
+            count(unseen, "Machine")
+        );
+        effects.push(effect(
+            Action::Delete,
+            set.object,
+            unseen,
+            meta::DELETED,
+            summary,
+        ));
     }
     Scaling { effects, kept: 0 }
 }
@@ -83,19 +110,37 @@ fn scale_up(set: &MachineSet, short: usize) -> Known<Vec<Effect>> {
     let mut effects: Vec<Effect> = leaving.into_iter().take(short).map(replace).collect();
     let more = short - effects.len();
     if more > 0 {
-        let summary = format!("The MachineSet makes {} from its template", count(more, "new Machine"));
-        effects.push(effect(Action::Create, set.object, more, machine_set::REPLICAS, summary));
+        let summary = format!(
+            "The MachineSet makes {} from its template",
+            count(more, "new Machine")
+        );
+        effects.push(effect(
+            Action::Create,
+            set.object,
+            more,
+            machine_set::REPLICAS,
+            summary,
+        ));
     }
     Ok(effects)
 }
 
 fn scale_down(set: &MachineSet, mut excess: usize) -> Known<Vec<Effect>> {
-    let policy = set.object.get(machine_set::DELETE_POLICY)?.unwrap_or("Random");
+    let policy = set
+        .object
+        .get(machine_set::DELETE_POLICY)?
+        .unwrap_or("Random");
     let mut ranks: BTreeMap<Rank, Vec<View>> = BTreeMap::new();
     for machine in set.staying() {
-        ranks.entry(rank(machine, policy)?).or_default().push(machine);
+        ranks
+            .entry(rank(machine, policy)?)
+            .or_default()
+            .push(machine);
     }
-    let summary = format!("The MachineSet {} scales down, and drains and deletes it", set.object.name());
+    let summary = format!(
+        "The MachineSet {} scales down, and drains and deletes it",
+        set.object.name()
+    );
     let mut effects = Vec::new();
     for machines in ranks.into_values() {
         if machines.len() > excess {
@@ -104,7 +149,13 @@ fn scale_down(set: &MachineSet, mut excess: usize) -> Known<Vec<Effect>> {
         }
         excess -= machines.len();
         for machine in machines {
-            effects.push(effect(Action::Delete, machine, 1, machine_set::REPLICAS, &summary));
+            effects.push(effect(
+                Action::Delete,
+                machine,
+                1,
+                machine_set::REPLICAS,
+                &summary,
+            ));
         }
         if excess == 0 {
             break;
@@ -121,13 +172,24 @@ fn left_to_chance(set: &MachineSet, candidates: &[View], share: usize) -> Effect
             "To choose which Machines go, first annotate them with \
              machine.openshift.io/delete-machine=true.",
         ),
-        ..effect(Action::Delete, set.object, share, machine_set::REPLICAS, summary)
+        ..effect(
+            Action::Delete,
+            set.object,
+            share,
+            machine_set::REPLICAS,
+            summary,
+        )
     }
 }
 
 fn rank(machine: View, policy: &str) -> Known<Rank> {
     let is_set = |field| Ok(machine.get(field)?.is_some());
-    let marks = [instance::DELETE_MARK, instance::FORMER_DELETE_MARK, machine::ERROR_REASON, machine::ERROR_MESSAGE];
+    let marks = [
+        instance::DELETE_MARK,
+        instance::FORMER_DELETE_MARK,
+        machine::ERROR_REASON,
+        machine::ERROR_MESSAGE,
+    ];
     if known::any(marks.map(is_set))? {
         return Ok(Rank::Marked);
     }

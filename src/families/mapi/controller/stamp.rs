@@ -2,7 +2,9 @@
 
 use super::machine_sets::MachineSet;
 use crate::families::common::machine_api::{CLUSTER_LABEL, machine};
-use crate::families::common::provider_spec::{Comparison, Facts, Platform, Spec, SpecError, webhook};
+use crate::families::common::provider_spec::{
+    Comparison, Facts, Platform, Spec, SpecError, webhook,
+};
 use crate::families::mapi::kinds::{for_node, instance, machine_set, taint};
 use crate::model::{Cluster, Known, Missing, Path, Text, View, known};
 use serde_json::Value;
@@ -55,12 +57,17 @@ impl<'w> Drift<'w> {
         let mut by_spelling = HashMap::new();
         let mut drift = Drift::default();
         for machine in set.staying() {
-            let spelling = machine.get(instance::PROVIDER).map(|spec| spec.map(View::spelling));
+            let spelling = machine
+                .get(instance::PROVIDER)
+                .map(|spec| spec.map(View::spelling));
             let in_spec = spelling.and_then(|spelling| {
                 let compare = || template.as_ref().map_err(Clone::clone)?.compare(machine);
                 by_spelling.entry(spelling).or_insert_with(compare).clone()
             });
-            let mut own = in_spec.unwrap_or_else(|missing| Departures { doubt: Some(missing), ..Departures::default() });
+            let mut own = in_spec.unwrap_or_else(|missing| Departures {
+                doubt: Some(missing),
+                ..Departures::default()
+            });
             if let Err(missing) = compare_for_node(set.object, machine, &mut own) {
                 own.add(Err(missing));
             }
@@ -112,7 +119,10 @@ impl<'w> Template<'w> {
     }
 
     fn compare(&self, machine: View) -> Known<Departures> {
-        let opaque = Departures { is_opaque: true, ..Departures::default() };
+        let opaque = Departures {
+            is_opaque: true,
+            ..Departures::default()
+        };
         let Some(written) = &self.written else {
             return Ok(opaque);
         };
@@ -127,7 +137,9 @@ impl<'w> Template<'w> {
         };
         let mut departures = Departures::default();
         if own.platform != template.platform {
-            departures.found.push(departure(&"kind".into(), own.value["kind"].clone()));
+            departures
+                .found
+                .push(departure(&"kind".into(), own.value["kind"].clone()));
             return Ok(departures);
         }
 
@@ -139,7 +151,9 @@ impl<'w> Template<'w> {
         let comparison = Comparison::of(&own, &template, &ignored);
         departures.doubt = comparison.differs().err();
         for difference in comparison.differences {
-            departures.found.push(departure(&difference.path, difference.expected));
+            departures
+                .found
+                .push(departure(&difference.path, difference.expected));
         }
         Ok(departures)
     }
@@ -164,7 +178,10 @@ fn compare_for_node(set: View, machine: View, departures: &mut Departures) -> Kn
             if own.is_some() && own == Some(wanted?.unwrap_or_default()) {
                 return Ok(None);
             }
-            Ok(Some(Departure { path: template.path_of(for_node::LABELS).key(key), in_machine: own.into() }))
+            Ok(Some(Departure {
+                path: template.path_of(for_node::LABELS).key(key),
+                in_machine: own.into(),
+            }))
         }));
     }
     Ok(())
@@ -172,13 +189,21 @@ fn compare_for_node(set: View, machine: View, departures: &mut Departures) -> Kn
 
 fn other_taints(template: View, spec: View) -> Known<Option<Departure>> {
     let is_same = |a: View, b: View| {
-        known::all([taint::KEY, taint::VALUE, taint::EFFECT].map(|field| Ok(a.get(field)? == b.get(field)?)))
+        known::all(
+            [taint::KEY, taint::VALUE, taint::EFFECT]
+                .map(|field| Ok(a.get(field)? == b.get(field)?)),
+        )
     };
     let is_there = |wanted: Known<View>| {
         let own = spec.each_known(for_node::TAINTS).into_iter();
         known::any(own.map(|own| is_same(own?, wanted.clone()?)))
     };
-    if known::all(template.each_known(for_node::TAINTS).into_iter().map(is_there))? {
+    if known::all(
+        template
+            .each_known(for_node::TAINTS)
+            .into_iter()
+            .map(is_there),
+    )? {
         return Ok(None);
     }
     Ok(Some(Departure {

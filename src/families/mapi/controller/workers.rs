@@ -66,8 +66,12 @@ fn of_set(state: State, set: &MachineSet, before: Option<&MachineSet>) -> Known<
     let edited = edited.unwrap_or_default();
     if !edited.is_empty() && scaling.kept > 0 {
         let kept = count(scaling.kept, "Machine");
-        let summary = format!("The new template reaches only Machines made from now on, not the {kept} that it keeps");
-        scaling.effects.push(Effect::ignore(set.object, summary).because(edited));
+        let summary = format!(
+            "The new template reaches only Machines made from now on, not the {kept} that it keeps"
+        );
+        scaling
+            .effects
+            .push(Effect::ignore(set.object, summary).because(edited));
     }
     Ok(scaling.effects)
 }
@@ -86,17 +90,36 @@ fn unseen(set: &MachineSet) -> Known<usize> {
 }
 
 /// `is_settled` says that its MachineSet replaces or deletes it.
-fn of_machine(cluster: &Cluster, machine: View, change: Option<&Change>, is_settled: bool) -> Known<Vec<Effect>> {
+fn of_machine(
+    cluster: &Cluster,
+    machine: View,
+    change: Option<&Change>,
+    is_settled: bool,
+) -> Known<Vec<Effect>> {
     if is_cluster_apis(machine)? {
         return Ok(Vec::from_iter(change.map(not_modelled)));
     }
     let mut effects = Vec::from_iter(change.and_then(node_update));
-    let was_master = change.and_then(Change::old).map(|old| is_control_plane(cluster, old));
-    if is_settled || known::any(was_master.into_iter().chain([is_control_plane(cluster, machine)]))? {
+    let was_master = change
+        .and_then(Change::old)
+        .map(|old| is_control_plane(cluster, old));
+    if is_settled
+        || known::any(
+            was_master
+                .into_iter()
+                .chain([is_control_plane(cluster, machine)]),
+        )?
+    {
         return Ok(effects);
     }
     if machine.is_deleting() {
-        effects.push(effect(Action::Delete, machine, 1, meta::DELETED, deletion(cluster, machine)));
+        effects.push(effect(
+            Action::Delete,
+            machine,
+            1,
+            meta::DELETED,
+            deletion(cluster, machine),
+        ));
     } else if change.is_some_and(|change| change.old().is_none()) {
         let summary = "The machine controller builds an instance for it";
         effects.push(effect(Action::Create, machine, 1, meta::NAME, summary));
@@ -126,7 +149,8 @@ fn absent_set<'w>(cluster: &Cluster, machine: View<'w>) -> Known<Option<&'w str>
         return Ok(None);
     };
     let name = controller.require(owner::NAME)?;
-    let is_listed = cluster.coverage(MACHINE_SET, Scope::In(machine.namespace())) == Coverage::Listed;
+    let is_listed =
+        cluster.coverage(MACHINE_SET, Scope::In(machine.namespace())) == Coverage::Listed;
     if is_listed || !controller.is(owner::KIND, MACHINE_SET.name())? {
         return Ok(None);
     }
@@ -135,7 +159,11 @@ fn absent_set<'w>(cluster: &Cluster, machine: View<'w>) -> Known<Option<&'w str>
 }
 
 fn node_update(change: &Change) -> Option<Effect> {
-    let edited = [change.paths_in("spec.taints"), change.paths_in("spec.metadata")].concat();
+    let edited = [
+        change.paths_in("spec.taints"),
+        change.paths_in("spec.metadata"),
+    ]
+    .concat();
     if edited.is_empty() {
         return None;
     }
@@ -150,7 +178,8 @@ fn is_cluster_apis(object: View) -> Known<bool> {
 }
 
 fn not_modelled(change: &Change) -> Effect {
-    let summary = "Its authoritativeAPI hands it to Cluster API, whose controllers are not modelled";
+    let summary =
+        "Its authoritativeAPI hands it to Cluster API, whose controllers are not modelled";
     let edited = change.edits.iter().map(|edit| edit.path.clone());
     Effect::unknown(change.current(), summary).because(edited)
 }

@@ -6,8 +6,27 @@ use crate::families::common::machine_api::{
 use crate::model::Outline;
 
 pub const OUTLINES: &[Outline] = &[
-    Outline { kind: MACHINE, versions: &[], text: concat!(include_str!("parts.txt"), include_str!("machine.txt")) },
-    Outline { kind: MACHINE_SET, versions: &[], text: concat!(include_str!("parts.txt"), include_str!("machine-set.txt")) },
-    Outline { kind: CONTROL_PLANE_MACHINE_SET, versions: &[], text: concat!(include_str!("parts.txt"), include_str!("control-plane-machine-set.txt")) },
-    Outline { kind: INFRASTRUCTURE, versions: &[], text: include_str!("infrastructure.txt") },
+    Outline {
+        kind: MACHINE,
+        versions: &[],
+        text: concat!(include_str!("parts.txt"), include_str!("machine.txt")),
+    },
+    Outline {
+        kind: MACHINE_SET,
+        versions: &[],
+        text: concat!(include_str!("parts.txt"), include_str!("machine-set.txt")),
+    },
+    Outline {
+        kind: CONTROL_PLANE_MACHINE_SET,
+        versions: &[],
+        text: concat!(
+            include_str!("parts.txt"),
+            include_str!("control-plane-machine-set.txt")
+        ),
+    },
+    Outline {
+        kind: INFRASTRUCTURE,
+        versions: &[],
+        text: include_str!("infrastructure.txt"),
+    },
 ];

@@ -32,8 +32,17 @@ pub const RULE: Rule<MachineSets> = Rule {
                      Machine: write them into each Machine's `spec`.",
         },
     },
-    subjects: |sets| Ok(sets.0.iter().filter(|set| is_subject(set) != Ok(false)).count()),
-    causes: &[Cause { id: "machines-differ", test: machines_differ }],
+    subjects: |sets| {
+        Ok(sets
+            .0
+            .iter()
+            .filter(|set| is_subject(set) != Ok(false))
+            .count())
+    },
+    causes: &[Cause {
+        id: "machines-differ",
+        test: machines_differ,
+    }],
 };
 
 fn is_subject(set: &MachineSet) -> Known<bool> {
@@ -75,7 +84,10 @@ fn judge(set: &MachineSet) -> Known<Faults> {
 
 fn fault(set: &MachineSet, drift: Drift) -> Fault {
     let (differing, all) = (drift.machines.len(), set.staying().count());
-    let summary = format!("Its template differs from {differing} of its {}", count(all, "Machine"));
+    let summary = format!(
+        "Its template differs from {differing} of its {}",
+        count(all, "Machine")
+    );
     let mut fault = Fault::info(set.object, summary).related(drift.machines);
     for departure in drift.departures {
         fault = fault.expecting_at(departure.path, departure.in_machine);

@@ -30,9 +30,18 @@ pub const RULE: Rule<Masters> = Rule {
     },
     subjects: |masters| masters.count(),
     causes: &[
-        Cause { id: "no-replacer", test: |masters| at_risk(masters, Hazard::NoReplacer) },
-        Cause { id: "quorum-leaving", test: |masters| at_risk(masters, Hazard::QuorumLeaving) },
-        Cause { id: "dead-member", test: |masters| at_risk(masters, Hazard::DeadMember) },
+        Cause {
+            id: "no-replacer",
+            test: |masters| at_risk(masters, Hazard::NoReplacer),
+        },
+        Cause {
+            id: "quorum-leaving",
+            test: |masters| at_risk(masters, Hazard::QuorumLeaving),
+        },
+        Cause {
+            id: "dead-member",
+            test: |masters| at_risk(masters, Hazard::DeadMember),
+        },
     ],
 };
 
@@ -43,9 +52,15 @@ fn at_risk(masters: &Masters, meant: Hazard) -> Known<Faults> {
             masters.nodes.complete.clone()?;
             return Ok(Faults::none());
         };
-        Ok(Faults::when(hazard == meant, || fault(masters, *master, hazard)))
+        Ok(Faults::when(hazard == meant, || {
+            fault(masters, *master, hazard)
+        }))
     };
-    let leaving = masters.roster.masters.iter().filter(|master| master.is_deleting());
+    let leaving = masters
+        .roster
+        .masters
+        .iter()
+        .filter(|master| master.is_deleting());
     Ok(leaving.map(judge).collect())
 }
 
@@ -53,7 +68,7 @@ fn fault(masters: &Masters, master: View, hazard: Hazard) -> Fault {
     let fault = match hazard {
         Hazard::NoReplacer => no_replacer(masters, master),
         Hazard::QuorumLeaving => quorum_leaving(master),
-        Hazard::DeadMember => dead_member(master),
+        Hazard::DeadMember => dead_member(masters, master),
     };
     fault.related(masters.set.iter().flatten().copied())
 }
@@ -77,11 +92,14 @@ fn no_replacer(masters: &Masters, master: View) -> Fault {
         }
         _ => "Create a master Machine by hand, from a copy of this one's manifest.",
     };
-    Fault::error(master, "The master is being deleted, and nothing will replace it")
-        .consequence(consequence)
-        .remedy(format!(
-            "{remedy} Leave the hook {ETCD_HOOK} in place: it protects etcd's quorum."
-        ))
+    Fault::error(
+        master,
+        "The master is being deleted, and nothing will replace it",
+    )
+    .consequence(consequence)
+    .remedy(format!(
+        "{remedy} Leave the hook {ETCD_HOOK} in place: it protects etcd's quorum."
+    ))
 }
 
 fn quorum_leaving(master: View) -> Fault {
@@ -98,16 +116,21 @@ fn quorum_leaving(master: View) -> Fault {
         ))
 }
 
-fn dead_member(master: View) -> Fault {
+fn dead_member(masters: &Masters, master: View) -> Fault {
     let summary = "The master is being deleted and is not ready, and etcd's hook still holds it";
-    Fault::warning(master, summary)
-        .consequence(
-            "Unless the etcd operator removes the dead member, the deletion hangs and the \
-             replacement cannot join etcd.",
-        )
-        .remedy(format!(
-            "Give the etcd operator some minutes. If the deletion still hangs, make sure that this \
-             master is really down and that all the other etcd members are healthy. Only then \
-             remove the hook {ETCD_HOOK} from this one Machine, and from no other."
-        ))
+    let fault = Fault::warning(master, summary).consequence(
+        "Unless the etcd operator removes the dead member, the deletion hangs and the replacement \
+         cannot join etcd.",
+    );
+    if masters.keeps_majority() != Ok(true) || masters.nodes.complete.is_err() {
+        return fault.remedy(format!(
+            "Leave the hook {ETCD_HOOK} in place: the input does not show that the other masters \
+             are healthy. Check them, and audit again with all the Nodes."
+        ));
+    }
+    fault.remedy(format!(
+        "Give the etcd operator some minutes. If the deletion still hangs, make sure that this \
+         master is really down and that all the other etcd members are healthy. Only then remove \
+         the hook {ETCD_HOOK} from this one Machine, and from no other."
+    ))
 }

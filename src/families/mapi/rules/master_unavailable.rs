@@ -16,7 +16,12 @@ pub const RULE: Rule<Masters> = Rule {
         id: "mapi/master-unavailable",
         run_by: RunBy::Audit,
         subjects: &[MACHINE],
-        evidence: &[NODE, CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE_HEALTH_CHECK],
+        evidence: &[
+            NODE,
+            CONTROL_PLANE_MACHINE_SET,
+            INFRASTRUCTURE,
+            MACHINE_HEALTH_CHECK,
+        ],
         sides: PLAIN_SIDES,
         strategies: &[],
         explanation: Explanation {
@@ -33,10 +38,22 @@ pub const RULE: Rule<Masters> = Rule {
     },
     subjects: |masters| masters.count(),
     causes: &[
-        Cause { id: "failed", test: |masters| down(masters, Outage::Failed) },
-        Cause { id: "instance-off", test: |masters| down(masters, Outage::Off) },
-        Cause { id: "not-created", test: |masters| down(masters, Outage::NotCreated) },
-        Cause { id: "node-not-ready", test: |masters| down(masters, Outage::NotReady) },
+        Cause {
+            id: "failed",
+            test: |masters| down(masters, Outage::Failed),
+        },
+        Cause {
+            id: "instance-off",
+            test: |masters| down(masters, Outage::Off),
+        },
+        Cause {
+            id: "not-created",
+            test: |masters| down(masters, Outage::NotCreated),
+        },
+        Cause {
+            id: "node-not-ready",
+            test: |masters| down(masters, Outage::NotReady),
+        },
     ],
 };
 
@@ -44,11 +61,23 @@ const NOT_HEALED: &str = "A ControlPlaneMachineSet does not replace a master for
 
 fn down(masters: &Masters, meant: Outage) -> Known<Faults> {
     let mut faults = Faults::none();
-    for master in masters.roster.masters.iter().filter(|master| !master.is_deleting()) {
+    for master in masters
+        .roster
+        .masters
+        .iter()
+        .filter(|master| !master.is_deleting())
+    {
         let outage = masters.outage(*master);
-        faults.add(outage.map(|outage| Faults::when(outage == Some(meant), || fault(masters, *master, meant))));
+        faults.add(
+            outage.map(|outage| {
+                Faults::when(outage == Some(meant), || fault(masters, *master, meant))
+            }),
+        );
     }
-    let mut unseen = vec![masters.roster.complete.clone(), masters.nodes.complete.clone()];
+    let mut unseen = vec![
+        masters.roster.complete.clone(),
+        masters.nodes.complete.clone(),
+    ];
     // A set counts the masters, and a list has them all. Otherwise only their number tells.
     if matches!(masters.set, Ok(None)) && !masters.cluster.came_as_list(MACHINE) {
         unseen.push(masters.at_full_size());
@@ -57,8 +86,13 @@ fn down(masters: &Masters, meant: Outage) -> Known<Faults> {
 }
 
 fn fault(masters: &Masters, master: View, outage: Outage) -> Fault {
-    let node = masters.nodes.of_master(master).or_assume(NodeOf::NotShown, "it is only named");
-    let is_whole = masters.is_whole().or_assume(false, "the finding is then the graver");
+    let node = masters
+        .nodes
+        .of_master(master)
+        .or_assume(NodeOf::NotShown, "it is only named");
+    let is_whole = masters
+        .is_whole()
+        .or_assume(false, "the finding is then the graver");
     let fault = match outage {
         Outage::Failed => failed(master, Severity::error_if(!is_whole), masters),
         Outage::Off => off(master, Severity::error_if(!is_whole), masters),
@@ -71,16 +105,22 @@ fn fault(masters: &Masters, master: View, outage: Outage) -> Fault {
     };
     for check in health_checks(masters, master) {
         let name = check.name();
-        fault.consequence += &format!(" The MachineHealthCheck {name} selects it, and may delete it.");
+        fault.consequence +=
+            &format!(" The MachineHealthCheck {name} selects it, and may delete it.");
         fault = fault.related([check]);
     }
     fault
 }
 
 fn failed(master: View, severity: Severity, masters: &Masters) -> Fault {
-    let summary = quoting("The master's Machine has failed", master.get(machine::ERROR_MESSAGE));
+    let summary = quoting(
+        "The master's Machine has failed",
+        master.get(machine::ERROR_MESSAGE),
+    );
     Fault::new(severity, master, summary)
-        .consequence(format!("The machine controller never looks at a Failed Machine again. {NOT_HEALED}"))
+        .consequence(format!(
+            "The machine controller never looks at a Failed Machine again. {NOT_HEALED}"
+        ))
         .remedy(format!(
             "Find out why it failed, so that its successor does not. {}",
             replacing(masters)
@@ -88,26 +128,36 @@ fn failed(master: View, severity: Severity, masters: &Masters) -> Fault {
 }
 
 fn off(master: View, severity: Severity, masters: &Masters) -> Fault {
-    let state = master.get(instance::STATE).or_assume(None, "it is only quoted");
+    let state = master
+        .get(instance::STATE)
+        .or_assume(None, "it is only quoted");
     let summary = format!("The master's instance is {}", state.unwrap_or("off"));
-    Fault::new(severity, master, summary).consequence(format!(
-        "No controller starts it, although the Machine's phase is still Running. {NOT_HEALED}"
-    )).remedy(format!("Start the instance in the cloud or the hypervisor. {}", replacing(masters)))
+    Fault::new(severity, master, summary)
+        .consequence(format!(
+            "No controller starts it, although the Machine's phase is still Running. {NOT_HEALED}"
+        ))
+        .remedy(format!(
+            "Start the instance in the cloud or the hypervisor. {}",
+            replacing(masters)
+        ))
 }
 
 fn not_created(master: View) -> Fault {
     let message = failed_creation(master)
         .and_then(|failure| failure.map_or(Ok(None), |failure| failure.get(explained::MESSAGE)));
-    Fault::warning(master, quoting("The master's instance cannot be created", message))
-        .consequence(
-            "The machine controller retries for ever. A ControlPlaneMachineSet waits for it and \
+    Fault::warning(
+        master,
+        quoting("The master's instance cannot be created", message),
+    )
+    .consequence(
+        "The machine controller retries for ever. A ControlPlaneMachineSet waits for it and \
              does not go Degraded, so its rollout stands still.",
-        )
-        .remedy(
-            "Wait for capacity, or raise the quota. To use another type or zone instead, change the \
+    )
+    .remedy(
+        "Wait for capacity, or raise the quota. To use another type or zone instead, change the \
              template and then delete this Machine, which has no Node. Leave the running masters \
              as they are.",
-        )
+    )
 }
 
 fn not_ready(master: View, node: NodeOf, masters: &Masters) -> Fault {
@@ -119,7 +169,9 @@ fn not_ready(master: View, node: NodeOf, masters: &Masters) -> Fault {
     let is_unavailable = |set: &View| set.condition_status("Available") == Ok(Some("False"));
     let severity = Severity::error_if(masters.set.iter().flatten().any(is_unavailable));
     Fault::new(severity, master, summary)
-        .consequence(format!("etcd has lost a member, and may not survive the loss of another. {NOT_HEALED}"))
+        .consequence(format!(
+            "etcd has lost a member, and may not survive the loss of another. {NOT_HEALED}"
+        ))
         .remedy(format!(
             "A master that is rebooting, as in an upgrade, is not Ready either, so look again in a \
              few minutes. If it lasts, check the instance and its kubelet. {}",
@@ -149,7 +201,10 @@ fn quoting(summary: &str, message: Known<Option<&str>>) -> String {
 
 fn health_checks<'w>(masters: &Masters<'w>, master: View) -> Vec<View<'w>> {
     let why = "they are only named";
-    let mut checks = masters.cluster.seen(MACHINE_HEALTH_CHECK, HOME).or_assume_all(why);
+    let mut checks = masters
+        .cluster
+        .seen(MACHINE_HEALTH_CHECK, HOME)
+        .or_assume_all(why);
     checks.retain(|check| {
         let wanted = check.get(health_check::SELECTOR);
         let selects = wanted.and_then(|wanted| selector::matches(wanted, master));
