@@ -1,6 +1,7 @@
 //! `kubectl drift`. Each folder imports only from those listed before it in `docs/architecture.md`.
 
 mod audit;
+mod change;
 mod cli;
 mod compare;
 mod families;

@@ -11,5 +11,5 @@ mod selection;
 pub use earlier::{Earlier, EarlierFinding};
 pub use options::Options;
 pub use results::{Acceptance, Accepted, Audit, RuleResult, Status, SubjectResult};
-pub use run::audit;
+pub use run::{audit, audit_after};
 pub use selection::{Selection, check_strategy};

@@ -52,7 +52,7 @@ pub struct Accepted {
 }
 
 /// The whole result.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Audit {
     /// The worst first.
     pub findings: Vec<Finding>,

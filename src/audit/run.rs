@@ -4,15 +4,21 @@ use super::options::Options;
 use super::results::{Accepted, Audit, RuleResult, SubjectResult};
 use super::{accept, evidence};
 use crate::families::{FAMILIES, Judgement, Judging};
-use crate::model::{Key, World};
+use crate::model::{Key, State, World};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 pub fn audit(world: &World, options: &Options) -> Audit {
+    audit_after(State::unchanged(world), options)
+}
+
+/// Of the world that a change leads to.
+pub fn audit_after(state: State, options: &Options) -> Audit {
+    let world = state.after;
     let mut judging = Judging::new(options.question());
     for family in FAMILIES {
         if family.rules().iter().any(|rule| judging.is_selected(rule)) {
-            family.judge(world, &mut judging);
+            family.judge_after(state, &mut judging);
         }
     }
     evidence::skip_where_subjects_are_hidden(world, &mut judging);

@@ -32,6 +32,17 @@ pub struct Paths {
 }
 
 impl Paths {
+    /// For a command that has a flag of its own for them.
+    pub fn of(files: Vec<PathBuf>, exclude: Exclude) -> Paths {
+        Paths {
+            paths: Vec::new(),
+            files,
+            kustomizations: Vec::new(),
+            exclude,
+            recursive: false,
+        }
+    }
+
     fn inputs(&self) -> Vec<Input> {
         let paths = self.files.iter().chain(&self.paths);
         let rendered = self.kustomizations.iter();

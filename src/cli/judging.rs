@@ -118,15 +118,8 @@ impl Output {
         options: &Options,
         verdicts: &[Verdict],
     ) -> anyhow::Result<u8> {
-        if options.batch.is_none()
-            && self
-                .report
-                .iter()
-                .map(|(format, _)| format)
-                .chain([&self.output])
-                .any(|format| *format == Format::Name)
-        {
-            bail!("the format `name` lists shoots, so only `preflight` has it");
+        if options.batch.is_none() {
+            self.refuse_names()?;
         }
         let (world, _) = load::load(
             sources,
@@ -136,42 +129,60 @@ impl Output {
             &options.kinds_in_files(),
         )
         .await;
-        self.report
-            .iter()
-            .try_for_each(|(_, path)| sources.protect(&world, path))?;
         let audit = audit(&world, options);
-        let mut status = audit.exit_status(options);
         let report = Report {
             world: &world,
             audit: &audit,
             options,
             invocation: &sources.invocation,
             verdicts,
-            status,
+            status: audit.exit_status(options),
         };
-        audit
-            .notes
-            .iter()
-            .for_each(|note| terminal::complain("note", note));
-        if self.output != Format::Text
-            || !(std::io::stdout().is_terminal() && std::io::stderr().is_terminal())
-        {
-            report
-                .problem_lines()
-                .iter()
-                .for_each(|problem| terminal::complain("problem", problem));
+        let status = self.deliver(sources, &report, |format, width| {
+            report.render(format, width)
+        });
+        // Freeing every object one by one would only delay the exit.
+        std::mem::forget(world);
+        status
+    }
+
+    pub fn refuse_names(&self) -> anyhow::Result<()> {
+        let mut formats = self.report.iter().map(|(format, _)| *format);
+        if self.output == Format::Name || formats.any(|format| format == Format::Name) {
+            bail!("the format `name` lists shoots, so only `preflight` has it");
         }
+        Ok(())
+    }
+
+    /// Writes each report that was asked for, and returns the exit status. `render` gets a format and a width.
+    pub fn deliver(
+        &self,
+        sources: &Sources,
+        report: &Report,
+        render: impl Fn(Format, usize) -> anyhow::Result<String>,
+    ) -> anyhow::Result<u8> {
+        for (_, path) in &self.report {
+            sources.protect(report.world, path)?;
+        }
+        for note in &report.audit.notes {
+            terminal::complain("note", note);
+        }
+        let is_on_screen = std::io::stdout().is_terminal() && std::io::stderr().is_terminal();
+        if self.output != Format::Text || !is_on_screen {
+            for problem in report.problem_lines() {
+                terminal::complain("problem", &problem);
+            }
+        }
+        let mut status = report.status;
         for (format, path) in &self.report {
-            let text = report.render(*format, 80)?;
+            let text = render(*format, 80)?;
             let text = anstream::adapter::strip_str(&text);
             if let Err(error) = file::write(path, Access::Shared, |out| write!(out, "{text}")) {
                 terminal::complain("error", &format!("the report {error}"));
                 status = 2;
             }
         }
-        terminal::print(&report.render(self.output, terminal::width())?)?;
-        // Freeing every object one by one would only delay the exit.
-        std::mem::forget(world);
+        terminal::print(&render(self.output, terminal::width())?)?;
         Ok(status)
     }
 }

@@ -10,6 +10,7 @@ mod generate;
 mod inputs;
 mod judging;
 mod load;
+mod plan;
 mod preflight;
 mod terminal;
 
@@ -19,6 +20,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
+  kubectl drift plan -f change.yaml         What a change will do to machines
   kubectl drift audit                       Audit the current context
   kubectl drift audit must-gather.tar.gz    Audit a dump as it came
   kubectl drift fix                         Show each patch, ask, apply
@@ -60,6 +62,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Plan(plan::Args),
     Audit(audit::Args),
     Preflight(preflight::Args),
     Fix(fix::Args),
@@ -82,6 +85,7 @@ pub fn run() -> anyhow::Result<u8> {
         .enable_all()
         .build()?;
     let status = match cli.command {
+        Command::Plan(args) => runtime.block_on(args.run()),
         Command::Audit(args) => runtime.block_on(args.run()),
         Command::Preflight(args) => runtime.block_on(args.run()),
         Command::Fix(args) => runtime.block_on(args.run()),

@@ -48,17 +48,6 @@ pub trait Family: Sync {
         Ok(None)
     }
 
-    /// What its controllers write at once in answer to the change. `plan` lays it over
-    /// `state.after` before the rules run there.
-    fn reactions(&self, _state: State) -> Vec<Patch> {
-        Vec::new()
-    }
-
-    /// Whether a finding says only that the change was made, so that `plan` leaves it out.
-    fn echoes(&self, _finding: &Finding, _state: State) -> bool {
-        false
-    }
-
     /// Whether a finding says only what one of these effects says, so that accepting the effect
     /// lets a plan pass.
     fn restates(&self, _finding: &Finding, _effects: &[Effect]) -> bool {

@@ -8,6 +8,7 @@ mod judging;
 mod legacy;
 mod legacy_openshift;
 mod rule;
+pub mod unmodelled;
 
 pub mod capz;
 pub mod cpms;

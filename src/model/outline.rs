@@ -42,6 +42,5 @@ pub struct Outline {
     pub kind: Kind,
     /// With none, it holds for every version.
     pub versions: &'static [&'static str],
-    /// A key at the top that it does not name is kept.
     pub text: &'static str,
 }

@@ -45,7 +45,7 @@ enum Entry {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Finding {
+pub(super) struct Finding {
     /// A hash of its cluster's name, rule and object, the same from run to run.
     id: String,
     rule: String,
@@ -75,7 +75,7 @@ struct Finding {
 /// A Kubernetes object, or an Azure resource, which has an `id`.
 #[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Reference {
+pub(super) struct Reference {
     #[serde(skip_serializing_if = "Option::is_none")]
     cluster: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -274,7 +274,7 @@ fn reason(report: &Report, check: &audit::RuleResult) -> Option<String> {
     Some(format!("{scopes}: {reasons}"))
 }
 
-fn reference(object: &model::Object) -> Reference {
+pub(super) fn reference(object: &model::Object) -> Reference {
     if object.kind.info().is_external {
         return Reference {
             kind: object.kind.name().into(),
@@ -297,7 +297,7 @@ fn reference(object: &model::Object) -> Reference {
     }
 }
 
-fn finding(finding: &model::Finding) -> Finding {
+pub(super) fn finding(finding: &model::Finding) -> Finding {
     let patch = |patch: &model::Patch| Patch {
         object: reference(&patch.object),
         subresource: patch.subresource().map(str::to_owned),
@@ -340,8 +340,12 @@ fn finding(finding: &model::Finding) -> Finding {
 }
 
 pub fn schema() -> schemars::Schema {
+    schema_of::<Document>()
+}
+
+pub(super) fn schema_of<T: JsonSchema>() -> schemars::Schema {
     schemars::generate::SchemaSettings::draft2020_12()
         .for_serialize()
         .into_generator()
-        .into_root_schema_for::<Document>()
+        .into_root_schema_for::<T>()
 }

@@ -6,7 +6,7 @@ use super::summary::tags;
 use crate::model::printable::{printable, some_of};
 
 /// Text in which no Markdown, HTML, mention or link takes effect.
-fn plain(text: &str) -> String {
+pub(super) fn plain(text: &str) -> String {
     let escape = |c: char| match c {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),
@@ -37,7 +37,10 @@ fn code(command: &str) -> String {
     format!("{fence}sh\n{}\n{fence}", printable(command))
 }
 
-fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+pub(super) fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
     let line = |cells: [String; N]| format!("| {} |", cells.join(" | "));
     let rows = rows
         .into_iter()
@@ -52,7 +55,7 @@ fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [Stri
     .join("\n")
 }
 
-fn list(items: impl IntoIterator<Item = String>) -> String {
+pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
     items
         .into_iter()
         .map(|item| format!("- {}", plain(&item)))

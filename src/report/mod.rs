@@ -8,6 +8,7 @@ pub mod json;
 mod junit;
 mod markdown;
 pub mod missing;
+pub mod plan;
 mod sarif;
 mod summary;
 pub mod text;

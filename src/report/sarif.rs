@@ -43,7 +43,7 @@ pub fn log(report: &Report) -> Value {
 }
 
 /// In a SARIF message, brackets make a link and braces a placeholder.
-fn message(text: &str) -> Value {
+pub(super) fn message(text: &str) -> Value {
     let escaped = printable(text)
         .replace('\\', "\\\\")
         .replace('[', "\\[")
@@ -79,7 +79,7 @@ fn result(report: &Report, finding: &Finding) -> Value {
 }
 
 /// Code scanning drops a result that has no file, so a live object gets a path made of its identity.
-fn location(report: &Report, object: &Object) -> Value {
+pub(super) fn location(report: &Report, object: &Object) -> Value {
     let steps = [
         &*object.cluster,
         &object.kind.resource(),

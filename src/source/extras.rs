@@ -3,7 +3,7 @@
 use super::history;
 use super::sanitize::{self, Sanitized};
 use crate::families::catalog;
-use crate::model::{Json, Kind, KindName, Origin, Original};
+use crate::model::{Json, Kind, KindName, Object, Origin, Original};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -60,6 +60,12 @@ impl Extras {
                 .any(|named| named.names_unread(api_version, name))
                 .then(|| Kind::unread(api_version, name)),
         }
+    }
+
+    /// An object that was asked for by name, as a cluster gave it.
+    pub fn live_object(&self, value: Value) -> Option<Object> {
+        let kind = self.kind_of(&value)?;
+        Some(self.sanitize(kind, value, Origin::live())?.object)
     }
 
     /// As [`sanitize::sanitize`], and holds what was asked for.

@@ -3,7 +3,7 @@ mod rbac;
 use super::terminal;
 use crate::audit::{Options, Selection};
 use crate::model::printable::pretty;
-use crate::report::{explain, json};
+use crate::report::{explain, json, plan};
 
 /// Print a file of the repository that is made from the source
 #[derive(clap::Args)]
@@ -15,6 +15,7 @@ pub struct Args {
 enum What {
     Rules,
     Schema,
+    PlanSchema,
     Role,
     SecretsRole,
 }
@@ -25,6 +26,7 @@ impl Args {
         terminal::print(&match self.what {
             What::Rules => explain::manual(),
             What::Schema => pretty(&json::schema())?,
+            What::PlanSchema => pretty(&plan::json::schema())?,
             What::Role => rbac::reader(
                 &Options {
                     selection,

@@ -4,9 +4,16 @@ use super::failure::Failure;
 use super::session::Session;
 use crate::model::Json;
 use crate::model::printable::url_word;
+use crate::model::{KindName, Path, split_api_version};
+use futures_util::{StreamExt, stream};
 use kube::core::Request;
-use kube::core::params::{DeleteParams, GetParams, Patch, PatchParams, PostParams};
-use serde_json::Value;
+use kube::core::params::{
+    DeleteParams, GetParams, ListParams, Patch, PatchParams, PostParams, ValidationDirective,
+};
+use kube::core::request::Error as RequestError;
+use serde_json::{Value, json};
+
+const GROUPS_AT_ONCE: usize = 8;
 
 /// Where a cluster serves one kind, in one version.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,15 +24,28 @@ pub struct Resource {
 }
 
 /// A write to one object, as kubectl would send it.
-pub enum Write<'w> {
-    /// POST of the whole object.
-    Create(&'w Value),
-    /// `force` goes only with [`Patch::Apply`].
+pub enum Write {
+    /// POST of the whole object. A key that the kind lacks refuses it.
+    Create(Value),
     Patch {
-        patch: &'w Patch<Value>,
-        force: bool,
+        patch: Patch<Value>,
+        /// Only with [`Patch::Apply`].
+        is_forced: bool,
+        /// A key that the kind lacks refuses it, and is not dropped.
+        is_strict: bool,
     },
     Delete,
+}
+
+impl Write {
+    /// The right that it takes.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Write::Create(_) => "create",
+            Write::Patch { .. } => "patch",
+            Write::Delete => "delete",
+        }
+    }
 }
 
 /// `/api/v1`, or `/apis/GROUP/VERSION`.
@@ -61,18 +81,47 @@ impl Session {
         api_version: &str,
         kind: &str,
     ) -> Result<Option<Resource>, Failure> {
-        let Some(reply) = unless_absent(self.get_json(&api_path(api_version)).await)? else {
-            return Ok(None);
+        let name = KindName::Exact {
+            api_version: api_version.to_owned(),
+            kind: kind.to_owned(),
         };
-        // A subresource has its parent's kind, and a slash in its name.
-        let is_it =
-            |entry: &&Value| entry.text("kind") == kind && !entry.text("name").contains('/');
-        let entry = reply.items("resources").iter().find(is_it);
-        Ok(entry.map(|entry| Resource {
+        Ok(self.resources_in(api_version, &name).await?.pop())
+    }
+
+    /// Every kind that the word may mean, each in its group's preferred version.
+    pub async fn resources_named(&self, name: &KindName) -> Result<Vec<Resource>, Failure> {
+        let groups = self.get_json("/apis").await?;
+        let mut versions = groups.words("groups", "preferredVersion.groupVersion");
+        versions.push("v1");
+        let asked = stream::iter(versions).map(|version| self.resources_in(version, name));
+        let replies: Vec<_> = asked.buffered(GROUPS_AT_ONCE).collect().await;
+        // A group whose server is down keeps no other from being found.
+        Ok(replies.into_iter().flatten().flatten().collect())
+    }
+
+    async fn resources_in(
+        &self,
+        api_version: &str,
+        name: &KindName,
+    ) -> Result<Vec<Resource>, Failure> {
+        let reply = unless_absent(self.get_json(&api_path(api_version)).await)?.unwrap_or_default();
+        let (group, _) = split_api_version(api_version);
+        let is_named = |entry: &&Value| {
+            let others = [vec![entry.text("name")], entry.words("shortNames", "")].concat();
+            // A subresource has its parent's kind, and a slash in its name.
+            !entry.text("name").contains('/') && name.fits(group, entry.text("kind"), &others)
+        };
+        let resource = |entry: &Value| Resource {
             api_version: api_version.to_owned(),
             plural: entry.spelt("name"),
             is_namespaced: entry.is_true("namespaced"),
-        }))
+        };
+        Ok(reply
+            .items("resources")
+            .iter()
+            .filter(is_named)
+            .map(resource)
+            .collect())
     }
 
     /// The object as the server has it, secrets and all, or nothing if there is none.
@@ -88,6 +137,24 @@ impl Session {
         unless_absent(self.json(request).await)
     }
 
+    /// The same for the objects of that name in every namespace.
+    pub async fn objects_named(
+        &self,
+        resource: &Resource,
+        name: &str,
+    ) -> Result<Vec<Value>, Failure> {
+        let params = ListParams::default().fields(&format!("metadata.name={name}"));
+        let list = self.json(resource.requests("").list(&params)).await?;
+        let kind = list.text("kind").trim_end_matches("List");
+        let mut objects = list.items("items").to_vec();
+        // The items of built-in and aggregated kinds come without these.
+        for object in &mut objects {
+            Path::from("apiVersion").set(object, &*resource.api_version);
+            Path::from("kind").set(object, kind);
+        }
+        Ok(objects)
+    }
+
     /// The server's reply to a write that it validates and admits, but does not store.
     pub async fn dry_run(
         &self,
@@ -95,7 +162,7 @@ impl Session {
         namespace: &str,
         name: &str,
         field_manager: &str,
-        write: Write<'_>,
+        write: &Write,
     ) -> Result<Value, Failure> {
         let requests = resource.requests(namespace);
         let field_manager = Some(field_manager.to_owned());
@@ -105,14 +172,20 @@ impl Session {
                     dry_run: true,
                     field_manager,
                 };
-                requests.create(&params, object.to_string().into_bytes())
+                requests
+                    .create(&params, object.to_string().into_bytes())
+                    .and_then(made_strict)
             }
-            Write::Patch { patch, force } => {
+            Write::Patch {
+                patch,
+                is_forced,
+                is_strict,
+            } => {
                 let params = PatchParams {
                     dry_run: true,
-                    force,
+                    force: *is_forced,
                     field_manager,
-                    field_validation: None,
+                    field_validation: is_strict.then_some(ValidationDirective::Strict),
                 };
                 requests.patch(name, &params, patch)
             }
@@ -120,4 +193,40 @@ impl Session {
         };
         self.json(request).await
     }
+
+    /// Whether the user has the right to do that to the object. Asking stores nothing.
+    pub async fn may(
+        &self,
+        verb: &str,
+        resource: &Resource,
+        namespace: &str,
+        name: &str,
+    ) -> Result<bool, Failure> {
+        let review = json!({
+            "apiVersion": "authorization.k8s.io/v1",
+            "kind": "SelfSubjectAccessReview",
+            "spec": {"resourceAttributes": {
+                "verb": verb,
+                "group": split_api_version(&resource.api_version).0,
+                "resource": resource.plural,
+                "namespace": namespace,
+                "name": name,
+            }},
+        });
+        let params = PostParams {
+            dry_run: true,
+            field_manager: None,
+        };
+        let reviews = Request::new("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews");
+        let request = reviews.create(&params, review.to_string().into_bytes());
+        Ok(self.json(request).await?.is_true("status.allowed"))
+    }
+}
+
+/// kube has no parameter for it on a POST.
+fn made_strict(request: http::Request<Vec<u8>>) -> Result<http::Request<Vec<u8>>, RequestError> {
+    let (mut head, body) = request.into_parts();
+    let uri = format!("{}&fieldValidation=Strict", head.uri).parse::<http::Uri>();
+    head.uri = uri.map_err(|error| RequestError::BuildRequest(error.into()))?;
+    Ok(http::Request::from_parts(head, body))
 }

@@ -1,0 +1,380 @@
+//! One operation on one object: with the server's answer if there is one, and else locally.
+
+use super::admission::Admission;
+use super::draft::{DELETED, Draft};
+use super::edits::{self, Grain};
+use super::merge::{self, Failed, Target};
+use super::operation::{Operation, Verb};
+use super::place::Placed;
+use super::refusal::{Refusal, worded};
+use super::result::Merged;
+use super::server::{Answer, Untried};
+use super::version::{Version, written_part};
+use crate::compare::merge::server_side::{self, Applier};
+use crate::compare::opaque;
+use crate::compare::schema::Schema;
+use crate::model::printable::some_of;
+use crate::model::{
+    Cluster, Coverage, Effect, History, Json, KindName, Kinds, Path, Problem, Scope, View, World,
+    meta,
+};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+const CREATED: &str = "metadata.creationTimestamp";
+
+/// Times that are later than any in the state, since no real clock is read.
+pub struct Clock(Timestamp);
+
+impl Clock {
+    pub fn after(world: &World, placed: &[Placed]) -> Clock {
+        let needs_time =
+            |step: &&Placed| !step.exists || matches!(step.operation.verb, Verb::Delete);
+        let kinds: Kinds = placed
+            .iter()
+            .filter(needs_time)
+            .map(|step| step.object.kind)
+            .collect();
+        let objects = kinds.into_iter().flat_map(|kind| world.stored(kind));
+        let times = objects.filter_map(|object| View::of(object).get(meta::CREATED).ok()?);
+        Clock(times.max().unwrap_or_default())
+    }
+
+    fn tick(&mut self) -> String {
+        self.0 = self
+            .0
+            .checked_add(SignedDuration::from_secs(1))
+            .unwrap_or(self.0);
+        self.0.to_string()
+    }
+}
+
+/// What a step has to say of the run as a whole.
+#[derive(Default)]
+pub struct Said {
+    pub notes: Vec<String>,
+    pub problem: Option<Problem>,
+}
+
+/// An operation, and where it is made.
+#[derive(Clone, Copy)]
+pub struct Step<'s> {
+    pub world: &'s World,
+    pub cluster: &'s Cluster,
+    pub operation: &'s Operation,
+    pub schema: &'s Schema,
+    pub applier: Option<&'s Applier>,
+}
+
+impl<'s> Step<'s> {
+    pub fn take(self, draft: &mut Draft, answer: Option<Answer>, clock: &mut Clock) -> Said {
+        let mut said = Said::default();
+        if self.operation.origin.file.is_some() {
+            draft.origin = Some(self.operation.origin.clone());
+        }
+        let outcome = match answer {
+            Some(Answer::Taken(reply)) => self.take_reply(draft, reply, clock),
+            Some(Answer::Refused(refusal)) => {
+                if let Ok(merged) = self.target(draft).merge(&self.operation.verb) {
+                    draft.asked = Some(draft.current.with(merged));
+                }
+                Err(refusal)
+            }
+            Some(Answer::Untried(why)) => {
+                draft.remark(format!("merged locally, since {why}"));
+                if matches!(why, Untried::NoRights) {
+                    said.notes.push(format!(
+                        "{}: the server's dry run is refused for want of rights, so the change is merged locally",
+                        self.cluster.name
+                    ));
+                }
+                self.take_locally(draft, clock, &mut said)
+            }
+            Some(Answer::Failed(why)) => {
+                let outcome = self.take_locally(draft, clock, &mut said);
+                said.problem = outcome.is_ok().then(|| Problem {
+                    cluster: Some(self.cluster.name.to_string()),
+                    ..Problem::new(format!(
+                        "the dry run of {} failed, so it is merged locally: {why}",
+                        draft.current.object.title()
+                    ))
+                });
+                outcome
+            }
+            None => self.take_locally(draft, clock, &mut said),
+        };
+        if let Err(refusal) = outcome {
+            draft.refusal.get_or_insert(refusal);
+        }
+        said
+    }
+
+    fn target<'d>(self, draft: &'d Draft) -> Target<'d>
+    where
+        's: 'd,
+    {
+        Target {
+            version: &draft.current,
+            exists: draft.exists,
+            schema: self.schema,
+            applier: self.applier,
+        }
+    }
+
+    fn admission<'d>(self, draft: &'d Draft) -> Admission<'d>
+    where
+        's: 'd,
+    {
+        Admission {
+            world: self.world,
+            cluster: self.cluster,
+            target: self.target(draft),
+        }
+    }
+
+    fn take_reply(
+        self,
+        draft: &mut Draft,
+        mut reply: Value,
+        clock: &mut Clock,
+    ) -> Result<(), Refusal> {
+        let (verb, old) = (&self.operation.verb, &draft.current);
+        if matches!(verb, Verb::Delete) {
+            delete(draft, clock);
+            return Ok(());
+        }
+        let merged = self.target(draft).merge(verb).ok();
+        if let Some(merged) = &merged {
+            restore_triggers(merged, &old.whole, &mut reply);
+        }
+        // A server counts the generations of some kinds by more than their spec, and that is evidence.
+        if old.object.kind.info().counts_generations || !draft.exists {
+            old.restore_servers_own(&mut reply);
+        }
+        if let (Verb::Apply(manifest), Some(applier)) = (verb, self.applier) {
+            let mut finished = reply.clone();
+            let body = merge::body(manifest);
+            server_side::finish_takeover(self.schema, &old.whole, &body, applier, &mut finished);
+            old.restore_servers_own(&mut finished);
+            let finished = self.admission(draft).with_defaults(finished).whole;
+            if merged.is_some() && removes_from(&reply, &finished) {
+                draft.remark(
+                    "merged locally, since a dry run does not show what kubectl removes as it takes over from a client-side apply",
+                );
+                return self.take_locally(draft, clock, &mut Said::default());
+            }
+        }
+        if let Some(mut merged) = merged {
+            let dropped = crate::compare::schema::prune(self.schema, &mut merged, &old.whole);
+            remark_on_dropped(
+                draft,
+                dropped
+                    .into_iter()
+                    .filter(|path| path.get(&reply).is_none()),
+            );
+        }
+        let version = draft.current.with(reply);
+        store(draft, version, clock);
+        Ok(())
+    }
+
+    fn take_locally(
+        self,
+        draft: &mut Draft,
+        clock: &mut Clock,
+        said: &mut Said,
+    ) -> Result<(), Refusal> {
+        draft.merged = Merged::Locally;
+        match &self.operation.verb {
+            Verb::Fragment => {
+                let holder = self.operation.origin.wrapper.unwrap_or("manifest");
+                doubt(
+                    draft,
+                    format!(
+                        "the {holder} has only a part or a template of it. Plan the manifest that results"
+                    ),
+                );
+                Ok(())
+            }
+            Verb::Apply(manifest) => {
+                said.notes.extend(self.note_on_owners(draft));
+                self.edit(draft, Some(manifest), clock)
+            }
+            _ if !draft.exists => Err(Refusal::NeverCreated),
+            Verb::Delete => {
+                delete(draft, clock);
+                Ok(())
+            }
+            _ => self.edit(draft, None, clock),
+        }
+    }
+
+    /// `manifest` is set for an apply.
+    fn edit(
+        self,
+        draft: &mut Draft,
+        manifest: Option<&Value>,
+        clock: &mut Clock,
+    ) -> Result<(), Refusal> {
+        let merged = match self.target(draft).merge(&self.operation.verb) {
+            Ok(merged) => merged,
+            Err(Failed::Refused(refusal)) => return Err(refusal),
+            Err(Failed::Unknown { pointer }) => {
+                doubt(
+                    draft,
+                    format!(
+                        "the patch reaches into {pointer}, which the input masks or leaves out"
+                    ),
+                );
+                return Ok(());
+            }
+        };
+        let admitted = match self
+            .admission(draft)
+            .admit(merged.clone(), manifest.is_some())
+        {
+            Ok(admitted) => admitted,
+            Err(_) if self.is_in_other_version(draft) => {
+                let stored = &draft.current.object.api_version;
+                doubt(
+                    draft,
+                    format!(
+                        "the state has it as {stored}, which the manifest does not fit. Export it in the manifest's version"
+                    ),
+                );
+                return Ok(());
+            }
+            Err(refusal) => {
+                draft.asked.get_or_insert(draft.current.with(merged));
+                return Err(refusal);
+            }
+        };
+        if let Some(manifest) = manifest {
+            let doubt = self.doubt_of_removals(draft, manifest, &admitted.version);
+            draft.doubts.extend(doubt);
+        }
+        for missing in admitted.doubts {
+            let summary = "whether a webhook refuses the change cannot be told";
+            draft
+                .doubts
+                .push(Effect::lacking(admitted.version.view(), summary, missing));
+        }
+        remark_on_dropped(draft, admitted.dropped);
+        let object = &draft.current.object;
+        let coverage = self
+            .cluster
+            .coverage(object.kind, Scope::In(&object.namespace));
+        if !draft.exists && coverage != Coverage::Listed {
+            draft.remark("it may exist: the state does not list its kind");
+        }
+        store(draft, admitted.version, clock);
+        Ok(())
+    }
+
+    fn is_in_other_version(self, draft: &Draft) -> bool {
+        let stored = &draft.current.object.api_version;
+        matches!(&self.operation.kind, KindName::Exact { api_version, .. } if api_version != stored)
+    }
+
+    fn note_on_owners(self, draft: &Draft) -> Option<String> {
+        let has_owners = draft.first.whole.has("metadata.managedFields");
+        (self.applier.is_some() && draft.existed && !has_owners).then(|| {
+            format!(
+                "{}: the state has no managedFields, so no conflict can be seen, and only what the last-applied \
+                 annotation has is removed. Export it with --show-managed-fields",
+                self.cluster.name
+            )
+        })
+    }
+
+    /// Without the last-applied annotation, any key that the manifest lacks may be removed.
+    fn doubt_of_removals(
+        self,
+        draft: &Draft,
+        manifest: &Value,
+        result: &Version,
+    ) -> Option<Effect> {
+        if draft.current.object.history != History::Lost {
+            return None;
+        }
+        let (old, mut admission) = (&draft.current, self.admission(draft));
+        admission.target.applier = None;
+        let mut barest = admission
+            .target
+            .apply(manifest, &written_part(&old.whole))
+            .ok()?;
+        old.restore_servers_own(&mut barest);
+        let barest = admission.with_defaults(barest);
+        let is_at_stake = |path: &Path| {
+            let is_known = !opaque::covers(&old.whole, path);
+            is_known || (path.get(&barest.whole).is_none() && !path.starts_with(&"metadata".into()))
+        };
+        let edits = edits::between(result, &barest, Grain::Leaves);
+        let paths: Vec<Path> = edits
+            .into_iter()
+            .map(|edit| edit.path)
+            .filter(is_at_stake)
+            .collect();
+        let summary = "the manifest lacks fields that the object has, and this dump does not show whether an apply \
+                       removes them. Collect it again with this release";
+        (!paths.is_empty()).then(|| Effect::unknown(result.view(), summary).because(paths))
+    }
+}
+
+fn store(draft: &mut Draft, mut version: Version, clock: &mut Clock) {
+    if !draft.exists {
+        version = stamped(&version, CREATED, clock);
+    }
+    (draft.current, draft.exists) = (version, true);
+}
+
+fn delete(draft: &mut Draft, clock: &mut Clock) {
+    if draft.first.object.deleting {
+        draft.remark("it is already being deleted");
+    } else {
+        draft.current = stamped(&draft.current, DELETED, clock);
+    }
+    draft.is_deleted = true;
+}
+
+fn stamped(version: &Version, place: &str, clock: &mut Clock) -> Version {
+    let mut whole = version.whole.clone();
+    Path::from(place).set(&mut whole, clock.tick());
+    version.with(whole)
+}
+
+fn doubt(draft: &mut Draft, summary: String) {
+    draft.remark("what it becomes is unknown");
+    let effect = Effect::unknown(draft.current.view(), summary);
+    draft.doubts.push(effect);
+}
+
+fn remark_on_dropped(draft: &mut Draft, dropped: impl IntoIterator<Item = Path>) {
+    let dropped = worded(dropped);
+    if !dropped.is_empty() {
+        let names = some_of(dropped, 5);
+        draft.remark(format!(
+            "the CRD has no field {names}, so the server drops it from the patch"
+        ));
+    }
+}
+
+/// An annotation that only starts something is gone from the reply, but the controllers' models need it.
+fn restore_triggers(merged: &Value, old: &Value, reply: &mut Value) {
+    let annotations = Path::from("metadata.annotations");
+    for (key, value) in annotations.read(merged).as_object().into_iter().flatten() {
+        let path = annotations.key(key);
+        if value.is_string() && path.get(reply).is_none() && path.read(old) != value {
+            path.set(reply, value.clone());
+        }
+    }
+}
+
+/// Whether `lesser` lacks or alters anything that a change can write in `whole`.
+fn removes_from(whole: &Value, lesser: &Value) -> bool {
+    let mut is_lost = false;
+    let (whole, lesser) = (written_part(whole), written_part(lesser));
+    let mut visit = |_: &Path, had: Option<&Value>, _: Option<&Value>| is_lost |= had.is_some();
+    crate::compare::diff::walk(&Path::default(), Some(&whole), Some(&lesser), &mut visit);
+    is_lost
+}

@@ -1,0 +1,15 @@
+//! The reports of `plan`, a file for each format.
+
+mod headline;
+mod html;
+pub mod json;
+mod junit;
+mod markdown;
+mod outlook;
+mod render;
+mod sarif;
+mod text;
+mod words;
+
+pub use render::render;
+pub use words::when_in_words;

@@ -1,0 +1,323 @@
+//! A plan in words, with effects that say the same merged, for the formats that people read.
+
+use super::headline;
+use super::words::{self, Tally};
+use crate::change::{Entry, Outcome, Plan, Planned};
+use crate::model::printable::some_of;
+use crate::model::{Action, Edit, Effect, Origin, Path, Severity};
+use crate::report::Report;
+use crate::report::groups::{self, Group, field, shown};
+use std::collections::{BTreeMap, HashMap};
+
+/// How many objects one line names. The JSON report has them all.
+const MOST_NAMED: usize = 8;
+
+/// All that the text, Markdown and HTML reports say.
+pub struct Outlook {
+    pub headline: String,
+    pub status: u8,
+    /// Those that are not `unchanged`.
+    pub changes: Vec<ChangeRow>,
+    pub unchanged: usize,
+    pub effects: Vec<EffectRow>,
+    /// Less those that only restate an effect.
+    pub findings: Vec<FindingRow>,
+    pub resolved: Vec<String>,
+    pub accepted: Vec<String>,
+    pub gaps: Vec<String>,
+    pub problems: Vec<String>,
+    pub notes: Vec<String>,
+    pub sources: Vec<String>,
+    /// The counts, and then advice.
+    pub closing: Vec<String>,
+}
+
+/// One changed object.
+pub struct ChangeRow {
+    pub outcome: Outcome,
+    pub title: String,
+    pub place: Option<String>,
+    pub reason: Option<String>,
+    pub fields: Vec<FieldRow>,
+}
+
+/// One changed field.
+pub struct FieldRow {
+    pub name: String,
+    /// None if they are never shown.
+    pub values: Option<[String; 2]>,
+    /// What it sets off.
+    pub action: Option<Action>,
+}
+
+/// The effects that differ only in their object.
+pub struct EffectRow {
+    pub action: Action,
+    pub when: &'static str,
+    pub objects: String,
+    /// Empty where machines are not counted.
+    pub machines: String,
+    pub summary: String,
+    pub already: bool,
+    pub fails: bool,
+}
+
+/// The findings that say the same.
+pub struct FindingRow {
+    pub severity: Severity,
+    pub rule: &'static str,
+    pub summary: String,
+    pub objects: String,
+    pub consequence: String,
+    pub remedy: String,
+}
+
+impl Outlook {
+    pub fn of(plan: &Plan, report: &Report) -> Outlook {
+        let wording = Wording { plan };
+        let changed = plan
+            .changes
+            .iter()
+            .filter(|entry| entry.outcome != Outcome::Unchanged || entry.reason.is_some());
+        let causes = Causes::of(plan);
+        let changes: Vec<ChangeRow> = changed
+            .map(|entry| wording.change(entry, &causes))
+            .collect();
+        let findings = plan
+            .audit
+            .findings
+            .iter()
+            .filter(|finding| !plan.is_restatement(finding));
+        let accepted = plan.audit.accepted.iter().map(|known| {
+            format!(
+                "{} on {}: {}",
+                known.finding.rule,
+                known.finding.object.title(),
+                known.why()
+            )
+        });
+        let gaps = report.gaps().into_iter();
+        let sources = plan.world.clusters.iter();
+        Outlook {
+            headline: headline::headline(plan, report.options),
+            status: report.status,
+            unchanged: plan.changes.len() - changes.len(),
+            changes,
+            effects: wording.effects(),
+            findings: groups::by_cause(findings)
+                .iter()
+                .map(|group| wording.finding(group))
+                .collect(),
+            resolved: wording.resolved(),
+            accepted: accepted.collect(),
+            gaps: gaps
+                .map(|gap| format!("{}: {}", some_of(&gap.rules, 3), gap.reason))
+                .collect(),
+            problems: report.problem_lines(),
+            notes: plan.audit.notes.clone(),
+            sources: sources
+                .map(|cluster| format!("{}: {}", cluster.name, report.describe(cluster)))
+                .collect(),
+            closing: closing(plan),
+        }
+    }
+}
+
+impl ChangeRow {
+    pub fn word(&self) -> &'static str {
+        words::outcome(self.outcome)
+    }
+}
+
+impl FieldRow {
+    pub fn before(&self) -> &str {
+        self.values
+            .as_ref()
+            .map_or("(not shown)", |[before, _]| before)
+    }
+
+    pub fn after(&self) -> &str {
+        self.values
+            .as_ref()
+            .map_or("(not shown)", |[_, after]| after)
+    }
+
+    pub fn mark(&self) -> &'static str {
+        self.action.map_or("", words::verb)
+    }
+}
+
+impl EffectRow {
+    pub fn word(&self) -> &'static str {
+        words::action(self.action)
+    }
+
+    /// With whether it was due anyway.
+    pub fn timing(&self) -> String {
+        if self.already && self.action != Action::Unknown {
+            return format!("{} (already due)", self.when);
+        }
+        self.when.to_owned()
+    }
+}
+
+fn closing(plan: &Plan) -> Vec<String> {
+    if !plan.is_made {
+        return Vec::new();
+    }
+    let mut lines = vec![headline::totals(plan)];
+    let brought = plan.effects.iter().filter(|planned| !planned.already);
+    for advice in brought.filter_map(|planned| planned.effect.advice) {
+        if !lines.iter().any(|line| line == advice) {
+            lines.push(advice.to_owned());
+        }
+    }
+    lines.extend(headline::way_to_accept(plan));
+    lines
+}
+
+/// The effects that the change brings, by cluster and namespace.
+struct Causes<'p>(HashMap<(&'p str, &'p str), Vec<&'p Effect>>);
+
+impl<'p> Causes<'p> {
+    fn of(plan: &'p Plan) -> Causes<'p> {
+        let mut causes: HashMap<_, Vec<&Effect>> = HashMap::new();
+        for Planned { effect, .. } in plan.effects.iter().filter(|planned| !planned.already) {
+            let place = (&*effect.object.cluster, &*effect.object.namespace);
+            causes.entry(place).or_default().push(effect);
+        }
+        Causes(causes)
+    }
+
+    /// A template's field is the same as the field of a Machine that is built from it.
+    fn action_of(&self, entry: &Entry, edit: &Edit) -> Option<Action> {
+        let object = &entry.object;
+        let near = self.0.get(&(&*object.cluster, &*object.namespace))?;
+        let short = |path: &Path| Path::from(field(path).as_str());
+        let own = short(&edit.path);
+        let caused = near
+            .iter()
+            .filter(|effect| effect.because.iter().any(|path| short(path).overlaps(&own)));
+        let on_itself = caused.clone().filter(|effect| effect.object == *object);
+        let on_others = caused.filter(|effect| effect.object.kind != object.kind);
+        let action = |effect: &&Effect| effect.action;
+        on_itself
+            .map(action)
+            .min()
+            .or_else(|| on_others.map(action).min())
+    }
+}
+
+struct Wording<'p> {
+    plan: &'p Plan,
+}
+
+impl Wording<'_> {
+    /// The cluster's name, where there are several.
+    fn on(&self, cluster: &str) -> String {
+        if self.plan.world.clusters.len() > 1 {
+            return format!("{cluster}: ");
+        }
+        String::new()
+    }
+
+    fn change(&self, entry: &Entry, causes: &Causes) -> ChangeRow {
+        let is_taken = entry.outcome != Outcome::Refused;
+        let row = |edit: &Edit| FieldRow {
+            name: field(&edit.path),
+            values: (!edit.is_hidden).then(|| [shown(&edit.before), shown(&edit.after)]),
+            action: is_taken.then(|| causes.action_of(entry, edit)).flatten(),
+        };
+        ChangeRow {
+            outcome: entry.outcome,
+            title: self.on(&entry.object.cluster) + &entry.object.title(),
+            place: entry.source.as_ref().and_then(Origin::place),
+            reason: entry.reason.clone(),
+            fields: entry.differences.iter().map(row).collect(),
+        }
+    }
+
+    fn effects(&self) -> Vec<EffectRow> {
+        let mut groups: Vec<Vec<&Planned>> = Vec::new();
+        let mut positions = BTreeMap::new();
+        for planned in &self.plan.effects {
+            let effect = &planned.effect;
+            let place = (&effect.object.cluster, effect.object.kind, &effect.pool);
+            let saying = (
+                effect.action,
+                effect.when,
+                planned.already,
+                words::summary(effect),
+            );
+            let position = *positions.entry((place, saying)).or_insert(groups.len());
+            if position == groups.len() {
+                groups.push(Vec::new());
+            }
+            groups[position].push(planned);
+        }
+        groups.sort_by_key(|group| group[0].already);
+        groups.iter().map(|group| self.effect(group)).collect()
+    }
+
+    fn effect(&self, group: &[&Planned]) -> EffectRow {
+        let Planned { effect, already } = group[0];
+        let names = some_of(
+            group.iter().map(|planned| &planned.effect.object.name),
+            MOST_NAMED,
+        );
+        let pool = effect.pool.as_ref().map(|pool| format!(", pool {pool}"));
+        let is_counted = group
+            .iter()
+            .any(|planned| planned.effect.machines.is_some());
+        EffectRow {
+            action: effect.action,
+            when: effect.when.map_or("", words::when),
+            objects: format!(
+                "{}{} {names}{}",
+                self.on(&effect.object.cluster),
+                effect.object.kind.name(),
+                pool.unwrap_or_default()
+            ),
+            machines: is_counted
+                .then(|| Tally::of(group.iter().copied()).to_string())
+                .unwrap_or_default(),
+            summary: words::summary(effect),
+            already: *already,
+            fails: self.plan.status_of(group[0]) > 0,
+        }
+    }
+
+    fn objects(&self, group: &Group) -> String {
+        let objects = group.findings.iter().map(|finding| &finding.object);
+        let titles = objects.map(|object| {
+            format!(
+                "{}{} {}",
+                self.on(&object.cluster),
+                object.kind.name(),
+                object.name
+            )
+        });
+        some_of(titles, MOST_NAMED)
+    }
+
+    fn finding(&self, group: &Group) -> FindingRow {
+        let first = group.first();
+        FindingRow {
+            severity: first.severity,
+            rule: first.rule,
+            summary: first.summary.clone(),
+            objects: self.objects(group),
+            consequence: first.consequence.clone(),
+            remedy: first.remedy.clone(),
+        }
+    }
+
+    fn resolved(&self) -> Vec<String> {
+        let mut by_rule: BTreeMap<&str, Vec<_>> = BTreeMap::new();
+        for finding in &self.plan.resolved {
+            by_rule.entry(finding.rule).or_default().push(finding);
+        }
+        let line = |(rule, findings)| format!("{rule} on {}", self.objects(&Group { findings }));
+        by_rule.into_iter().map(line).collect()
+    }
+}

@@ -1,0 +1,136 @@
+//! A plan for code scanning: the audit's log, and a result for each effect and refusal, at the
+//! line of the change that brings it.
+
+use super::words;
+use crate::change::{Entry, Outcome, Plan, Planned};
+use crate::model::{Action, Identity, Obj, Path};
+use crate::report::Report;
+use crate::report::sarif::{self as audit, location, message};
+use serde_json::{Value, json};
+
+/// The last part of each rule's id, and what it means.
+const RULES: [(&str, &str); 7] = [
+    ("replace", "Machines are replaced"),
+    ("delete", "Machines are deleted"),
+    ("create", "Machines are created"),
+    ("update", "Machines are updated in place"),
+    ("ignore", "The edit never reaches the machines that exist"),
+    ("unknown", "The effect on machines is not known"),
+    ("refused", "Validation or admission turns the change down"),
+];
+
+/// One result.
+struct Remark<'p> {
+    word: &'static str,
+    fails: bool,
+    text: String,
+    about: &'p Obj,
+    pool: Option<&'p str>,
+    /// The object whose file it is shown in.
+    at: &'p Obj,
+}
+
+pub fn log(plan: &Plan, report: &Report) -> Value {
+    let mut log = audit::log(report);
+    let rules = RULES.map(|(word, title)| {
+        json!({
+            "id": format!("plan/{word}"),
+            "name": format!("plan/{word}"),
+            "shortDescription": {"text": title},
+            "fullDescription": {"text": title},
+            "help": {"text": "Run kubectl drift plan on the change to see all that it sets off."},
+            "properties": {"tags": ["plan"]},
+        })
+    });
+    append(&mut log, "runs[0].tool.driver.rules", rules);
+    let brought = plan
+        .effects
+        .iter()
+        .filter(|planned| !planned.already || planned.effect.action == Action::Unknown);
+    let remarks = brought
+        .map(|planned| of_effect(plan, planned))
+        .chain(plan.refused().map(of_refusal));
+    append(
+        &mut log,
+        "runs[0].results",
+        remarks.map(|remark| result(report, &remark)),
+    );
+    log
+}
+
+fn append(log: &mut Value, list: &str, items: impl IntoIterator<Item = Value>) {
+    if let Some(Value::Array(list)) = Path::from(list).get_mut(log) {
+        list.extend(items);
+    }
+}
+
+fn of_effect<'p>(plan: &'p Plan, planned: &'p Planned) -> Remark<'p> {
+    let effect = &planned.effect;
+    let when = effect
+        .when
+        .map(|when| format!(", {}", words::when_in_words(when)));
+    let word = words::action(effect.action);
+    // A Machine is in no pull request, but the template that replaces it is.
+    let near = plan.changes.iter().filter(|entry| {
+        let is_taken = !matches!(entry.outcome, Outcome::Unchanged | Outcome::Refused);
+        is_taken && entry.source.is_some() && entry.object.cluster == effect.object.cluster
+    });
+    let nearest = near.min_by_key(|entry| {
+        let (own, theirs) = (&entry.object, &effect.object);
+        let is_cause = entry.differences.iter().any(|edit| {
+            let last = edit.path.0.last();
+            effect.because.iter().any(|path| path.0.last() == last)
+        });
+        [own != theirs, own.namespace != theirs.namespace, !is_cause]
+    });
+    Remark {
+        word,
+        fails: plan.status_of(planned) > 0,
+        text: format!(
+            "{}: {word}{}. {}",
+            words::subject(effect),
+            when.unwrap_or_default(),
+            words::summary(effect)
+        ),
+        about: &effect.object,
+        pool: effect.pool.as_deref(),
+        at: nearest.map_or(&effect.object, |entry| &entry.object),
+    }
+}
+
+fn of_refusal(entry: &Entry) -> Remark<'_> {
+    let reason = entry.reason.as_deref().unwrap_or_default();
+    Remark {
+        word: "refused",
+        fails: true,
+        text: format!("{} is refused: {reason}", entry.object.title()),
+        about: &entry.object,
+        pool: None,
+        at: &entry.object,
+    }
+}
+
+fn result(report: &Report, remark: &Remark) -> Value {
+    let (rule, object) = (format!("plan/{}", remark.word), remark.about);
+    let position = RULES.iter().position(|(word, _)| *word == remark.word);
+    let identity = Identity {
+        rule: rule.clone(),
+        group: object.kind.info().group.to_owned(),
+        kind: object.kind.name().to_owned(),
+        namespace: object.namespace.clone(),
+        name: format!("{}/{}", object.name, remark.pool.unwrap_or_default()),
+        cluster: object.cluster.to_string(),
+    };
+    let fingerprint = identity.id();
+    json!({
+        "ruleId": rule,
+        "ruleIndex": position.map(|position| report.audit.checks.len() + position),
+        "level": if remark.fails { "error" } else { "note" },
+        "message": message(&remark.text),
+        "locations": [location(report, remark.at)],
+        "partialFingerprints": {
+            "primaryLocationLineHash": format!("{fingerprint}:1"),
+            "kubectlDrift/v1": fingerprint,
+        },
+    })
+}

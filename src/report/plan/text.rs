@@ -1,0 +1,164 @@
+//! A plan for a terminal: the answer, the changed fields, and what they set off.
+
+use super::outlook::{ChangeRow, EffectRow, FieldRow, FindingRow, Outlook};
+use crate::change::Outcome;
+use crate::model::Action;
+use crate::model::printable::count;
+use crate::report::text::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
+use anstyle::Style;
+
+/// How many objects are listed, and how many fields of each. `-o json` has them all.
+const MOST_OBJECTS: usize = 40;
+const MOST_FIELDS: usize = 20;
+/// The column of labels at the end.
+const LABELS: usize = 10;
+
+pub fn render(outlook: &Outlook, width: usize) -> String {
+    let mut page = Page::new(width);
+    let verdict = [GREEN, RED, YELLOW][usize::from(outlook.status.min(2))];
+    page.paragraph(0, &outlook.headline, verdict);
+    page.gap();
+    for row in outlook.changes.iter().take(MOST_OBJECTS) {
+        change(&mut page, row, width);
+    }
+    more(&mut page, 2, outlook.changes.len(), MOST_OBJECTS);
+    if outlook.unchanged > 0 {
+        page.paragraph(
+            2,
+            &format!("= {} unchanged", count(outlook.unchanged, "object")),
+            DIM,
+        );
+    }
+    page.gap();
+    effects(&mut page, &outlook.effects);
+    for row in &outlook.findings {
+        page.gap();
+        finding(&mut page, row);
+    }
+    page.gap();
+    let lists = [
+        ("resolved", GREEN, &outlook.resolved),
+        ("accepted", DIM, &outlook.accepted),
+        ("skipped", YELLOW, &outlook.gaps),
+        ("problem", RED, &outlook.problems),
+        ("read", DIM, &outlook.sources),
+    ];
+    for (label, style, lines) in lists {
+        for line in lines.iter().take(MOST_OBJECTS) {
+            page.hanging((label, style), LABELS, line, PLAIN);
+        }
+        more(&mut page, LABELS, lines.len(), MOST_OBJECTS);
+    }
+    if !outlook.closing.is_empty() {
+        page.gap();
+    }
+    for line in &outlook.closing {
+        page.paragraph(0, line, PLAIN);
+    }
+    page.finish()
+}
+
+fn more(page: &mut Page, indent: usize, all: usize, listed: usize) {
+    if all > listed {
+        page.paragraph(
+            indent,
+            &format!("and {} more (-o json lists them)", all - listed),
+            DIM,
+        );
+    }
+}
+
+fn change(page: &mut Page, row: &ChangeRow, width: usize) {
+    let sign = match row.outcome {
+        Outcome::Create => ("  +", GREEN),
+        Outcome::Update => ("  ~", YELLOW),
+        Outcome::Delete => ("  -", RED),
+        Outcome::Unchanged => ("  =", DIM),
+        Outcome::Refused => ("  !", RED),
+    };
+    let place = row.place.as_ref().map(|place| format!("  ({place})"));
+    page.hanging(
+        sign,
+        4,
+        &format!("{}{}", row.title, place.unwrap_or_default()),
+        BOLD,
+    );
+    match &row.reason {
+        Some(reason) if row.outcome == Outcome::Refused => {
+            page.hanging(("      refused", RED), 15, reason, PLAIN)
+        }
+        Some(reason) => page.paragraph(6, reason, DIM),
+        None => {}
+    }
+    // What sets something off comes first, so that it is never among those left out.
+    let mut fields: Vec<&FieldRow> = row.fields.iter().collect();
+    fields.sort_by_key(|field| (field.action.is_none(), field.action));
+    fields.truncate(MOST_FIELDS);
+    let lengths = fields.iter().map(|field| field.name.chars().count());
+    let column = lengths
+        .filter(|length| *length < width / 2)
+        .max()
+        .unwrap_or(0);
+    for field in fields {
+        let mut values = match &field.values {
+            Some([before, after]) => format!("{before} -> {after}"),
+            None => "(changed; not shown)".into(),
+        };
+        if field.action.is_some() {
+            values += &format!("  <- {}", field.mark());
+        }
+        let style = field.action.map_or(PLAIN, style_for);
+        if field.name.chars().count() > column {
+            page.paragraph(6, &field.name, PLAIN);
+            page.paragraph(8, &values, style);
+        } else {
+            page.hanging(
+                (&format!("      {}", field.name), PLAIN),
+                column + 8,
+                &values,
+                style,
+            );
+        }
+    }
+    more(page, 6, row.fields.len(), MOST_FIELDS);
+}
+
+fn style_for(action: Action) -> Style {
+    match action {
+        Action::Replace | Action::Delete => RED,
+        Action::Create => GREEN,
+        Action::Update | Action::Ignore => CYAN,
+        Action::Unknown => YELLOW,
+    }
+}
+
+fn effects(page: &mut Page, rows: &[EffectRow]) {
+    let column = rows.iter().map(|row| row.when.len()).max().unwrap_or(0);
+    for row in rows {
+        let label = format!("  {:9}{}", row.word(), row.when);
+        let already = if row.already && row.action != Action::Unknown {
+            " (already due)"
+        } else {
+            ""
+        };
+        let style = if row.already && !row.fails {
+            DIM
+        } else {
+            style_for(row.action)
+        };
+        let indent = 11 + if column > 0 { column + 2 } else { 0 };
+        page.hanging(
+            (&label, style),
+            indent,
+            &format!("{}{already}: {}", row.objects, row.summary),
+            PLAIN,
+        );
+    }
+}
+
+fn finding(page: &mut Page, row: &FindingRow) {
+    page.heading(row.severity.name(), style_of(row.severity), row.rule);
+    page.paragraph(2, &format!("{}: {}", row.objects, row.summary), PLAIN);
+    page.labelled("next", &row.consequence);
+    page.labelled("do", &row.remedy);
+}
