@@ -10,7 +10,10 @@ use crate::report::{self, Report};
 use crate::source::{Extras, Input, manifests};
 use anyhow::bail;
 use clap_complete::{ArgValueCandidates, CompletionCandidate};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+
+const CLUSTERS_AT_ONCE: usize = 8;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -120,7 +123,10 @@ impl Args {
                     namespace: sources.scope.clone(),
                     accepted: self.accept,
                 };
-                let side_by_side = self.connection.parallel.get();
+                let side_by_side = self
+                    .connection
+                    .parallel
+                    .map_or(CLUSTERS_AT_ONCE, NonZeroUsize::get);
                 change::plan(world, &sessions, side_by_side, &request, &options).await?
             }
         };
