@@ -12,6 +12,7 @@ mod cluster;
 mod collect;
 mod command_line;
 mod connections;
+mod control_plane;
 mod damage;
 mod fix_files;
 mod fixes;

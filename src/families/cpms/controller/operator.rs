@@ -210,7 +210,7 @@ impl Start {
             Start::OnActivation => format!("once the set is made Active: {what}"),
             Start::OnDelete => format!("once someone deletes it: {what}"),
             Start::Stalled(stall) => {
-                format!("the operator stands still while {stall}; then {what}")
+                format!("held up, because {stall}; then {what}")
             }
         }
     }

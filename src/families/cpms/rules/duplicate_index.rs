@@ -36,7 +36,7 @@ fn displaced_masters(plane: &ControlPlane) -> Known<Faults> {
 }
 
 fn displaced(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
-    let Some(mut twin) = plane
+    let Some(twin) = plane
         .pass
         .displacer(master, |one| one.is_or_will_be_ready())?
     else {
@@ -44,9 +44,8 @@ fn displaced(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
     };
     let ready = plane.pass.displacer(master, |one| one.is_ready.clone());
     let ready = ready.or_assume(None, "it is a finding either way");
-    twin = ready.unwrap_or(twin);
 
-    let (name, index) = (twin.name(), master.index.clone()?);
+    let (name, index) = (ready.unwrap_or(twin).name(), master.index.clone()?);
     let (summary, timing) = match ready {
         Some(_) => (
             format!("The newer master {name} also has index {index}, and is ready and up to date"),

@@ -91,8 +91,7 @@ fn misplaced(plane: &ControlPlane, place: Field<Part>, key: &str) -> Fault {
     }
     let fault = plane.fault(Severity::Warning, plane.set, summary);
     let fault = fault.expecting_at(path, Value::Null);
-    let mut homes = PLACES.iter().rev().filter(|(_, keys)| keys.contains(&key));
-    match homes.next() {
+    match PLACES.iter().find(|(_, keys)| keys.contains(&key)) {
         Some((home, _)) if key != "spec" => fault.remedy(format!(
             "Move it to {}.{key}. There it takes effect, and may start a rollout of the masters.",
             home.pattern()

@@ -20,8 +20,7 @@ pub const RULE: Rule<ControlPlane> = Rule {
                     the template, so they can be read in a paste or an Insights archive.",
             consequence: "While the set is Degraded no master is replaced, not even a deleted one. \
                           While it is not Available an index has no ready master.",
-            remedy: "Mend what the condition's message names. With the Machines and Nodes in the \
-                     input, the other rules name the object.",
+            remedy: "Mend what the condition's message names.",
         },
     },
     subjects: |plane| {

@@ -98,7 +98,7 @@ fn timing(plane: &ControlPlane, master: &Replica) -> String {
     if when == Some(When::Stalled) {
         let stall = stalls::first(&plane.pass).map(|stall| stall.to_string());
         let stall = stall.unwrap_or_else(|| "a lower index cannot be filled".into());
-        return format!("Nothing happens while {stall}. Once that is cleared,");
+        return format!("The rollout stands still, because {stall}. Once that is cleared,");
     }
     let words = if master.is_leaving() {
         "The master is already being deleted, and"
@@ -149,6 +149,7 @@ fn remedy(plane: &ControlPlane, offered: &[Fix]) -> String {
             "If this is a rollout that you planned, let it run. If the masters are right, write \
              their values into the template."
         }
+        None if offers(ALIGN) => "If this is a rollout that you planned, let it run.",
         None if plane.pass.observed.complete.is_err() => {
             "If this is a rollout that you planned, let it run. If not, audit again with every \
              master in the input: a template that fits this one may make the operator replace the \
@@ -160,6 +161,9 @@ fn remedy(plane: &ControlPlane, offered: &[Fix]) -> String {
              instance already has it: the VM would not change."
         }
     });
+    if stalls::first(&plane.pass).is_some() && plane.is_active() {
+        remedy.insert_str(0, "Decide this before you clear what stops the operator. ");
+    }
     if offers(ALIGN) {
         remedy.push_str(
             " These differences need no new instance: `fix --strategy align-machines` corrects \

@@ -56,7 +56,11 @@ fn nodes(plane: &ControlPlane) -> Known<Faults> {
     }
     let fault = |node: Known<View>| {
         let summary = "The control plane Node belongs to no Machine of the set";
-        Ok(plane.fault(Severity::Error, node?, summary))
+        let fault = plane.fault(Severity::Error, node?, summary);
+        if observed.is_masterless == Ok(true) {
+            return Ok(fault.remedy("Keep the Node. The set has no Machine at all: see cpms/operator-stalled."));
+        }
+        Ok(fault)
     };
     let unmanaged = stalls::unmanaged_nodes(observed).into_iter();
     let faults: Faults = unmanaged.map(fault).collect();
