@@ -28,9 +28,8 @@ impl Plane {
 
     pub fn object(&mut self, kind: &str, name_end: &str) -> &mut Value {
         let mut objects = self.0.iter_mut();
-        let found = objects.find(|one| {
-            one["kind"] == kind && text(&one["metadata"]["name"]).ends_with(name_end)
-        });
+        let found = objects
+            .find(|one| one["kind"] == kind && text(&one["metadata"]["name"]).ends_with(name_end));
         found.unwrap()
     }
 
@@ -149,7 +148,8 @@ fn unreadable_nodes_skip_only_what_depends_on_them() {
 
 #[test]
 fn an_unreadable_infrastructure_skips_only_what_depends_on_it() {
-    let audit = |mut plane: Plane| plane.audit_unreadable("config.openshift.io/v1", "Infrastructure");
+    let audit =
+        |mut plane: Plane| plane.audit_unreadable("config.openshift.io/v1", "Infrastructure");
     let on_vsphere = audit(Plane::of("cpms/vsphere-infrastructure-edit"));
     assert_eq!(status(&on_vsphere, INVALID), "skipped");
     assert_eq!(status(&on_vsphere, DRIFT), "skipped");
@@ -158,7 +158,8 @@ fn an_unreadable_infrastructure_skips_only_what_depends_on_it() {
 
 #[test]
 fn an_unreadable_release_is_not_taken_for_the_newest() {
-    let audit = |mut plane: Plane| plane.audit_unreadable("config.openshift.io/v1", "ClusterVersion");
+    let audit =
+        |mut plane: Plane| plane.audit_unreadable("config.openshift.io/v1", "ClusterVersion");
     let other_image = audit(Plane::of("cpms/boot-image-counts-in-4-20"));
     assert_eq!(status(&other_image, DRIFT), "skipped");
     assert_eq!(status(&other_image, "cpms/boot-image-differs"), "skipped");
@@ -199,9 +200,18 @@ fn the_sets_conditions_are_graded() {
     };
     for (conditions, wanted) in [
         (condition("Degraded", "True", "ExcessIndexes"), "error"),
-        (condition("Degraded", "True", "MachinesAlreadyOwned"), "warning"),
-        (condition("Available", "False", "UnavailableReplicas"), "warning"),
-        (condition("Progressing", "True", "NeedsUpdateReplicas"), "passed"),
+        (
+            condition("Degraded", "True", "MachinesAlreadyOwned"),
+            "warning",
+        ),
+        (
+            condition("Available", "False", "UnavailableReplicas"),
+            "warning",
+        ),
+        (
+            condition("Progressing", "True", "NeedsUpdateReplicas"),
+            "passed",
+        ),
         (condition("Degraded", MASK, "AsExpected"), "skipped"),
         (json!([]), "not-applicable"),
     ] {
@@ -253,7 +263,10 @@ fn no_master_is_promised_for_an_index_that_cannot_be_filled() {
     plane.drop("Node", "master-1");
     plane.set()["status"]["replicas"] = 2.into();
     let report = plane.audit();
-    assert_eq!(finding(&report, STALLED)["causes"], json!(["unfillable-index"]));
+    assert_eq!(
+        finding(&report, STALLED)["causes"],
+        json!(["unfillable-index"])
+    );
     let consequence = text(&finding(&report, "cpms/replica-mismatch")["consequence"]);
     assert!(consequence.contains("stays short"), "{consequence}");
 }

@@ -9,6 +9,7 @@ use crate::families::common::machine_api::{
 };
 use crate::families::common::masters::{Roster, is_control_plane};
 use crate::families::cpms::kinds::layout;
+use crate::families::mapi::deletion_hangs;
 use crate::model::{
     Action, Assume, Change, Cluster, Count, Effect, Known, Missing, Path, State, View, When, known,
     meta,
@@ -188,7 +189,7 @@ impl<'w> Planning<'w> {
     }
 
     fn unreplaced(&self, master: View) -> Effect {
-        let hangs = is_control_plane(self.after, master).map(|is| !is);
+        let hangs = deletion_hangs(self.after, master);
         if hangs.or_assume(false, "going now is the graver answer") {
             let summary = "nothing replaces it, so etcd keeps its member and the deletion hangs";
             return operator::deletion(master, When::Stalled, summary);

@@ -58,7 +58,9 @@ fn nodes(plane: &ControlPlane) -> Known<Faults> {
         let summary = "The control plane Node belongs to no Machine of the set";
         let fault = plane.fault(Severity::Error, node?, summary);
         if observed.is_masterless == Ok(true) {
-            return Ok(fault.remedy("Keep the Node. The set has no Machine at all: see cpms/operator-stalled."));
+            return Ok(fault.remedy(
+                "Keep the Node. The set has no Machine at all: see cpms/operator-stalled.",
+            ));
         }
         Ok(fault)
     };
