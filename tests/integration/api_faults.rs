@@ -145,7 +145,10 @@ fn a_server_without_aggregated_discovery_is_asked_group_by_group() {
     let (done, _) = audit(|request| match request.line.strip_prefix("GET /apis") {
         Some("") => Reply::Json(
             200,
-            json!({"kind": "APIGroupList", "groups": [{"name": GROUP, "versions": [{"version": "v1beta1"}]}]}),
+            json!({
+                "kind": "APIGroupList",
+                "groups": [{"name": GROUP, "versions": [{"version": "v1beta1"}]}],
+            }),
         ),
         Some(path) if path.ends_with("/v1beta1") => {
             Reply::Json(200, json!({"resources": [{"name": "azuremachinepools"}]}))

@@ -36,11 +36,13 @@ pub enum Failure {
     #[error("no login: the server demands a valid client certificate")]
     ClientCertificateRefused,
     #[error(
-        "no login: the server refuses the credential, or got none (401 Unauthorized). Log in again"
+        "no login: the server refuses the credential, or got none (401 Unauthorized). \
+         Log in again"
     )]
     Unauthorized,
     #[error(
-        "no login: the server demands one (401 Unauthorized), and none is sent over plain http. Use https"
+        "no login: the server demands one (401 Unauthorized), and none is sent over \
+         plain http. Use https"
     )]
     UnauthorizedInTheClear,
 
@@ -74,7 +76,8 @@ pub enum Failure {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Distrust {
     #[error(
-        "it is not signed by the cluster's certificate-authority or, with none, by one of the system's"
+        "it is not signed by the cluster's certificate-authority or, with none, \
+         by one of the system's"
     )]
     UnknownAuthority,
     #[error("it has expired, or this machine's clock is wrong")]

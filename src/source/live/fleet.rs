@@ -1,4 +1,4 @@
-//! Logs in to many clusters and reads them side by side, so that one that is down holds up no other.
+//! Logs in to many clusters and reads them side by side. One that is down holds up no other.
 
 use super::discovery;
 use super::failure::Failure;

@@ -3,6 +3,7 @@
 
 mod audit;
 mod fix;
+mod login;
 mod migration;
 mod plugin;
 mod server;

@@ -22,7 +22,10 @@ fn assert_refused(mock: &Mock, words: &str) {
 }
 
 fn holding(certificate: &Certificate) -> Value {
-    json!({"client-certificate-data": certificate.data(), "client-key-data": certificate.key_data()})
+    json!({
+        "client-certificate-data": certificate.data(),
+        "client-key-data": certificate.key_data(),
+    })
 }
 
 fn flawed(base: Profile) -> [(Profile, &'static str); 3] {

@@ -23,7 +23,11 @@ fn server() -> Mock {
             Reply::Json(200, json!({ "token_endpoint": endpoint }))
         }
         "POST /token" if request.earlier == 0 => {
-            let tokens = json!({"access_token": "unused", "id_token": id_token(FUTURE), "refresh_token": "second"});
+            let tokens = json!({
+                "access_token": "unused",
+                "id_token": id_token(FUTURE),
+                "refresh_token": "second",
+            });
             Reply::Json(200, tokens)
         }
         "POST /token" => Reply::Json(400, json!({"error": "invalid_grant"})),

@@ -19,7 +19,7 @@ fn install(scratch: &Scratch, first: &str) {
     let record = r#"echo "$KUBERNETES_EXEC_INFO" >> calls; n=$(grep -c . calls); token=minted"#;
     scratch.write("calls", "");
     scratch.script(
-        "login",
+        "mint",
         &format!("{record}\n{first}\ncat <<END\n{answer}\nEND"),
     );
 }

@@ -119,6 +119,34 @@ fn the_second_reading_of_a_fix_has_the_deadline_too() {
 }
 
 #[test]
+fn the_round_for_secrets_has_the_deadline_too() {
+    let garden = case("gardener/shootstate-lacks-zone-before-restore/input");
+    let objects = objects_under(&garden);
+    let shoot = objects
+        .iter()
+        .find(|object| object["kind"] == "Shoot")
+        .unwrap();
+    let cluster =
+        json!({"metadata": {"name": shoot["status"]["technicalID"]}, "spec": {"shoot": shoot}});
+    let version = json!({"version": "v1alpha1", "resources": [{"resource": "clusters"}]});
+    let group = json!({"metadata": {"name": "extensions.gardener.cloud"}, "versions": [version]});
+    let mock = Mock::start(move |request| match request.line.as_str() {
+        "GET /apis" => Reply::Json(
+            200,
+            json!({"kind": "APIGroupDiscoveryList", "items": [group]}),
+        ),
+        line if line.contains("/clusters?") => page(std::slice::from_ref(&cluster), ""),
+        line if line.contains("/secrets?") => page(&[], &request.earlier.to_string()),
+        _ => page(&[], ""),
+    });
+    let scratch = mock.scratch(json!({}));
+    let mut audit = scratch.command("audit --context mock --cluster-timeout 3s -f");
+    let done = audit.arg(garden).run();
+    done.says("Secrets could not be listed")
+        .says("not read within 3 s");
+}
+
+#[test]
 fn a_server_that_has_not_answered_holds_no_slot() {
     const CLUSTERS: usize = 24;
     let all_have_asked = Barrier::new(CLUSTERS);

@@ -1,4 +1,5 @@
-//! An API server on loopback whose answers a test scripts. It serves one AzureMachinePool that rolls for ever.
+//! An API server on loopback whose answers a test scripts. It serves one AzureMachinePool that
+//! rolls for ever.
 
 use super::Scratch;
 use super::pki::{Certificate, Profile};
@@ -75,7 +76,10 @@ pub fn discovery(freshness: &str, resources: &[&str]) -> Reply {
     let version = json!({"version": "v1beta1", "freshness": freshness, "resources": resources});
     Reply::Json(
         200,
-        json!({"kind": "APIGroupDiscoveryList", "items": [{"metadata": {"name": GROUP}, "versions": [version]}]}),
+        json!({
+            "kind": "APIGroupDiscoveryList",
+            "items": [{"metadata": {"name": GROUP}, "versions": [version]}],
+        }),
     )
 }
 
@@ -132,7 +136,7 @@ impl Mock {
         Mock::showing(&authority.issue(Profile::default()), &authority, script)
     }
 
-    /// Over TLS with this certificate. The authority is the kubeconfig's, and checks any client's certificate.
+    /// Over TLS with this certificate. The authority is the kubeconfig's, and that of any client.
     pub fn showing(
         certificate: &Certificate,
         authority: &Certificate,
@@ -203,7 +207,9 @@ pub fn kubeconfig(contexts: &[(&str, Value, Value)]) -> String {
         "current-context": contexts[0].0,
         "clusters": each(|(name, cluster, _)| json!({"name": name, "cluster": cluster})),
         "users": each(|(name, _, user)| json!({"name": name, "user": user})),
-        "contexts": each(|(name, ..)| json!({"name": name, "context": {"cluster": name, "user": name}})),
+        "contexts": each(|(name, ..)| {
+            json!({"name": name, "context": {"cluster": name, "user": name}})
+        }),
     });
     config.to_string()
 }

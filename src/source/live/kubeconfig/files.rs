@@ -27,7 +27,7 @@ struct Merged {
 }
 
 impl Kubeconfigs {
-    /// `--kubeconfig`, else each file of `KUBECONFIG` that exists, else the one in the home directory.
+    /// `--kubeconfig`, else each file of `KUBECONFIG` that exists, else `~/.kube/config`.
     pub fn load(explicit: Option<&Path>) -> Result<Kubeconfigs, KubeconfigError> {
         let paths = explicit.map_or_else(usual_paths, |path| vec![path.to_owned()]);
         let mut merged = Merged {

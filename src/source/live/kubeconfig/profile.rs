@@ -1,4 +1,4 @@
-//! The cluster and the user of one target, with the flags laid over them, checked as kubectl checks them.
+//! The cluster and the user of one target, with the flags laid over them and kubectl's checks made.
 
 use super::error::KubeconfigError;
 use super::pod;

@@ -64,7 +64,8 @@ pub enum OidcFault {
     #[error("the OIDC id-token is not a JWT")]
     NotAJwt,
     #[error(
-        "the OIDC id-token is missing or has expired, and there is no refresh-token. Log in again"
+        "the OIDC id-token is missing or has expired, and there is no refresh-token. \
+         Log in again"
     )]
     NoRefreshToken,
     #[error(

@@ -130,7 +130,7 @@ async fn refresh(target: &Target) -> Result<&'static str, OidcFault> {
             .stdin(Stdio::null())
             // The issuer's reply, which it would quote, may hold tokens.
             .stderr(Stdio::null());
-        // Not --request-timeout: to stop it between the refresh and the save would log the user out.
+        // Not --request-timeout: stopping it between refresh and save would log the user out.
         match process::run(&mut command, target.connection.cluster_timeout).await {
             Ok(_) | Err(Failure::Late) => return Ok(program),
             Err(Failure::NotFound | Failure::Other(_)) => {}

@@ -1,4 +1,4 @@
-//! Exec credential plugins. kube would run them three times, with no deadline, and quote their output.
+//! Exec credential plugins. kube would run them thrice, with no deadline, and quote their output.
 
 use super::credential::Credential;
 use super::error::{LoginError, PluginFault};

@@ -133,7 +133,8 @@ fn distrust(fault: &CertificateError) -> Distrust {
             Distrust::WrongName
         }
         CertificateError::Other(other) => Distrust::Other(format!(
-            "it is not itself in the certificate-authority, and cannot be checked against it ({other})"
+            "it is not itself in the certificate-authority, and cannot be checked \
+             against it ({other})"
         )),
         other => Distrust::Other(other.to_string()),
     }

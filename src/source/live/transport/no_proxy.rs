@@ -1,10 +1,10 @@
-//! `NO_PROXY`, as Go reads it. curl's rules, which the crates follow, differ in ports and leading dots.
+//! `NO_PROXY`, as Go reads it. The crates follow curl, which differs in ports and leading dots.
 
 use crate::source::live::address::Address;
 use ipnet::IpNet;
 use std::net::{IpAddr, SocketAddr};
 
-/// Whether the list says to reach the server directly. An entry that makes no sense matches nothing.
+/// Whether the list says to reach the server directly. A senseless entry matches nothing.
 pub fn exempts(list: &str, server: &Address) -> bool {
     list.to_lowercase().split(',').map(str::trim).any(|entry| {
         entry == "*"
