@@ -20,6 +20,7 @@ use crate::model::{
     Assume, Change, Cluster, Effect, Finding, Intake, Known, Outline, Overview, Patch, State,
     Subject, World, Write,
 };
+use pools::controller::restore::Restore;
 use preflight::migration::Migration;
 use shoot::Shoot;
 
@@ -33,9 +34,10 @@ impl Family for Gardener {
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
         let of_shoots = rules::RULES.iter().chain(pools::rules::ON_SHOOTS);
-        let of_moves = preflight::rules::RULES.iter().chain(pools::rules::ON_MOVES);
-        let of_shoots = of_shoots.map(|rule| &rule.info);
-        of_shoots.chain(of_moves.map(|rule| &rule.info)).collect()
+        let mut all: Vec<&RuleInfo> = of_shoots.map(|rule| &rule.info).collect();
+        all.extend(preflight::rules::RULES.iter().map(|rule| &rule.info));
+        all.extend(pools::rules::ON_MOVES.iter().map(|rule| &rule.info));
+        all
     }
 
     fn judge(&self, world: &World, judging: &mut Judging) {
@@ -130,5 +132,9 @@ fn judge_shoot(shoot: &Shoot, subject: &Subject, judging: &mut Judging) {
 fn judge_move(migration: &Migration, subject: &Subject, judging: &mut Judging) {
     judging.apply(rules::RULES, migration.shoot, subject);
     judging.apply(preflight::rules::RULES, migration, subject);
-    judging.apply(pools::rules::ON_MOVES, migration, subject);
+    judging.apply(
+        pools::rules::ON_MOVES,
+        &Restore::of(migration.shoot),
+        subject,
+    );
 }

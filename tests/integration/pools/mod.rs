@@ -2,4 +2,5 @@
 
 mod hash;
 mod landscape;
+mod plans;
 mod rules;

@@ -9,7 +9,7 @@ use crate::families::gardener::kinds::{
     INFRASTRUCTURE, MACHINE_DEPLOYMENT, WORKER, cluster, pool, shoot,
 };
 use crate::families::gardener::shoot::{Shoot, is_being_restored};
-use crate::model::{Kind, Known, View, known};
+use crate::model::{Kind, Known, Missing, View, known};
 
 /// What runs. With no object from the seed, that is taken to be the Shoot.
 pub struct Running<'w> {
@@ -84,6 +84,14 @@ pub fn settled<'w>(shoot: &Shoot<'w>, kind: Kind) -> Known<Option<View<'w>>> {
         [] => hidden.map_or(Ok(None), Err),
         [only] => Ok(Some(only)),
         _ => known::find(objects, |object| known::not(is_being_restored(*object))),
+    }
+}
+
+pub fn not_on_seed(shoot: &Shoot, kind: Kind, name: &str) -> Missing {
+    Missing::Object {
+        kind,
+        namespace: shoot.technical_id.clone(),
+        name: name.to_owned(),
     }
 }
 

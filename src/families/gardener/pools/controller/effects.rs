@@ -1,9 +1,10 @@
 //! All that Gardener does to the nodes of the shoots in a state.
 
 use super::edits::Edits;
-use super::moving::{Move, Reroll, TESTS};
+use super::moving::TESTS;
 use super::nodes::{Nodes, in_words};
 use super::pool_effects::{PoolEdit, first_nodes, unknown};
+use super::restore::{Move, Reroll};
 use super::shoot_edit::ShootEdit;
 use crate::families::gardener::join;
 use crate::families::gardener::kinds::{CLUSTER, INFRASTRUCTURE, SHOOT, WORKER, shoot};
@@ -202,9 +203,9 @@ fn add_move<'w>(
 fn add_reroll(shoot: &ShootEdit, reroll: Reroll, effects: &mut Vec<Effect>) -> Known<()> {
     let summary = reroll.summary();
     let mut replace = shoot.effect(Action::Replace, &reroll.pool, reroll.nodes, summary)?;
-    (replace.drains, replace.advice) = (true, Some(reroll.remedy));
+    (replace.drains, replace.advice) = (true, Some(reroll.reason.remedy));
     let mut because = vec![shoot.object.path_of(shoot::BOUND_SEED)];
-    because.extend(paths(&reroll.differences));
+    because.extend(paths(&reroll.reason.differences));
     if let Some(earlier) = effects.iter().find(|own| own.action == Action::Replace) {
         because.extend(earlier.because.iter().cloned());
         replace.summary = format!("{}. {}", earlier.summary, replace.summary);

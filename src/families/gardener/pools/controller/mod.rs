@@ -8,6 +8,7 @@ pub mod operations;
 pub mod pair;
 pub mod pending;
 mod pool_effects;
+pub mod restore;
 pub mod roll;
 mod shoot_edit;
 mod timing;

@@ -1,47 +1,27 @@
 //! Why a restore on another seed builds other machine templates than those that were saved.
 
-use super::nodes::{Nodes, amount, in_words};
+use super::nodes::amount;
+use super::restore::{Move, Reason, Reroll};
 use crate::compare::version::Version;
 use crate::families::gardener::extension;
-use crate::families::gardener::kinds::{MACHINE_DEPLOYMENT, WORKER, pool, shoot};
+use crate::families::gardener::kinds::{MACHINE_DEPLOYMENT, pool, shoot};
 use crate::families::gardener::pools::hash::config::{ConfigTable, VIRTUAL_CAPACITY};
 use crate::families::gardener::pools::hash::providers::{self, AWS_VOLUME};
 use crate::families::gardener::pools::kinds::{dependency, deployment, worker};
-use crate::families::gardener::pools::pool::{Pool, named};
-use crate::families::gardener::pools::running::Running;
-use crate::families::gardener::pools::scheme::{Asker, NEW_HASH_BY_DEFAULT, shows_v1};
+use crate::families::gardener::pools::pool::Pool;
+use crate::families::gardener::pools::running::not_on_seed;
+use crate::families::gardener::pools::scheme::{Asker, NEW_HASH_BY_DEFAULT};
 use crate::families::gardener::pools::setting::Setting;
 use crate::families::gardener::preflight::migration::gardenlet_version;
-use crate::model::{Assume, Count, Difference, Kind, Known, Missing, Severity, Text, View, known};
+use crate::model::{Assume, Count, Difference, Known, Severity, Text, known};
 use serde_json::Value;
 
 /// The first gardenlet that restores the Secret which records the pools' hash versions.
 const RESTORES_HASH_VERSIONS: Version = Version(1, 130, 0);
 /// From this Kubernetes version on, OpenStack's server groups are found by an exact name.
 const NAMES_SERVER_GROUPS: Version = Version(1, 35, 0);
-const POOL_LABEL: &str = "worker.gardener.cloud/pool";
 /// Stands for an extension whose version `plan` does not know.
 const LATEST: Version = Version(u64::MAX, 0, 0);
-
-/// A shoot that is to be restored on another seed.
-pub struct Move<'m, 'w> {
-    pub running: &'m Running<'w>,
-    /// The pools that the restore builds.
-    pub pools: &'m [Pool<'w>],
-    pub destination: Known<&'m str>,
-    pub asker: Asker,
-}
-
-/// A pool that the restore replaces, although nobody has edited it.
-pub struct Reroll {
-    pub pool: String,
-    pub nodes: Count,
-    pub severity: Severity,
-    /// A clause that goes on from "because".
-    pub reason: String,
-    pub differences: Vec<Difference>,
-    pub remedy: &'static str,
-}
 
 /// Asks one question of one pool.
 pub type Test = for<'w> fn(&Move<'_, 'w>, &Pool<'w>) -> Known<Option<Reroll>>;
@@ -54,89 +34,16 @@ pub const TESTS: [Test; 5] = [
     shared_server_group,
 ];
 
-impl Reroll {
-    pub fn summary(&self) -> String {
-        let will = if self.severity == Severity::Error {
-            "replaces"
-        } else {
-            "may replace"
-        };
-        let (nodes, pool, reason) = (in_words(self.nodes), &self.pool, &self.reason);
-        format!("The restore {will} {nodes} of pool {pool}, because {reason}")
-    }
-}
-
-impl<'w> Move<'_, 'w> {
-    /// An error on the whole pool, if it has nodes.
-    fn reroll(&self, pool: &Pool, reason: String, remedy: &'static str) -> Known<Option<Reroll>> {
-        let old = named(&self.running.pools, pool.name).map(|old| (self.running, old));
-        let nodes = Nodes::between(old, Some(pool))?.staying(|_| true);
-        Ok(nodes.map(|nodes| Reroll::new(pool, nodes, reason, remedy)))
-    }
-
-    fn lacks(&self, kind: Kind, name: &str) -> Missing {
-        Missing::Object {
-            kind,
-            namespace: self.running.shoot.technical_id.clone(),
-            name: name.to_owned(),
-        }
-    }
-
-    fn worker(&self) -> Known<View<'w>> {
-        let name = &self.running.shoot.name;
-        self.running.worker.ok_or_else(|| self.lacks(WORKER, name))
-    }
-
-    fn is_on_v1(&self, pool: &Pool) -> Known<bool> {
-        self.running
-            .deployed(pool.name)?
-            .map_or(Ok(false), shows_v1)
-    }
-
-    /// The pool in a MachineDeployment's label, or else the longest name that its own begins with.
-    fn owner(&self, object: View<'w>) -> Option<&'w str> {
-        if let Ok(Some(name)) = object.label(POOL_LABEL) {
-            return Some(name);
-        }
-        let rest = object.name().strip_prefix(object.namespace());
-        let rest = format!("{}-", rest.unwrap_or(object.name()));
-        let names = self.running.pools.iter().map(|pool| pool.name);
-        names
-            .filter(|name| rest.starts_with(&format!("-{name}-")))
-            .max_by_key(|name| name.len())
-    }
-}
-
-impl Reroll {
-    fn new(pool: &Pool, nodes: Count, reason: String, remedy: &'static str) -> Reroll {
-        Reroll {
-            pool: pool.name.to_owned(),
-            nodes,
-            severity: Severity::Error,
-            reason,
-            differences: vec![Difference {
-                path: pool.entry.path_of(pool::NAME),
-                expected: pool.name.into(),
-                actual: pool.name.into(),
-            }],
-            remedy,
-        }
-    }
-
-    fn at(mut self, differences: Vec<Difference>) -> Reroll {
-        if !differences.is_empty() {
-            self.differences = differences;
-        }
-        self
-    }
-}
-
 /// `rollout-workers` leaves an annotation in the template for good, and annotations do not travel.
 pub fn rolled_by_hand<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Option<Reroll>> {
     let all = moving.running.deployments.clone()?;
     if all.is_empty() {
         let names = format!("{}-*", moving.running.shoot.technical_id);
-        return Err(moving.lacks(MACHINE_DEPLOYMENT, &names));
+        return Err(not_on_seed(
+            moving.running.shoot,
+            MACHINE_DEPLOYMENT,
+            &names,
+        ));
     }
     let (mut nodes, mut names) = (0_u64, Vec::new());
     for object in all {
@@ -155,19 +62,22 @@ pub fn rolled_by_hand<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Optio
     if names.is_empty() {
         return Ok(None);
     }
-    let reason = format!(
+    let clause = format!(
         "the template of MachineDeployment {} has annotations, as rollout-workers leaves them, \
          and those are not restored",
         names.join(", ")
     );
-    let remedy =
-        "Move the shoot when that pool can be rolled. Removing the annotations rolls it too.";
-    Ok(Some(Reroll::new(
-        pool,
-        Count::exactly(nodes),
-        reason,
-        remedy,
-    )))
+    Ok(Some(Reroll {
+        pool: pool.name.to_owned(),
+        nodes: Count::exactly(nodes),
+        reason: Reason {
+            severity: Severity::Error,
+            clause,
+            differences: pointing_at(pool.at("name"), "(a pool with no template annotations)"),
+            remedy: "Move the shoot when that pool can be rolled. \
+                     Removing the annotations rolls it too.",
+        },
+    }))
 }
 
 pub fn old_hash<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Option<Reroll>> {
@@ -186,12 +96,14 @@ pub fn old_hash<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Option<Rero
         return Ok(None);
     }
     let version = version?;
-    let reason = format!("it is on hash v1, and gardenlet {version} does not restore that fact");
-    let remedy = "Upgrade both seeds to Gardener v1.130 or later first.";
-    // Before the new hash became the default, a feature gate that no object shows decides.
-    let severity = Severity::error_if(version >= NEW_HASH_BY_DEFAULT);
-    let reroll = moving.reroll(pool, reason, remedy)?;
-    Ok(reroll.map(|reroll| Reroll { severity, ..reroll }))
+    let reason = Reason {
+        // Before the new hash became the default, a feature gate that no object shows decides.
+        severity: Severity::error_if(version >= NEW_HASH_BY_DEFAULT),
+        clause: format!("it is on hash v1, and gardenlet {version} does not restore that fact"),
+        differences: pointing_at(pool.at("name"), "(a pool on the new hash)"),
+        remedy: "Upgrade both seeds to Gardener v1.130 or later first.",
+    };
+    moving.reroll(pool, reason)
 }
 
 /// A restore on AWS hashes the pool, sorts its data volumes, and hashes it again.
@@ -211,10 +123,14 @@ pub fn unsorted_volumes<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Opt
     for (sorted, own) in providers::sorted_volumes(pool)?.into_iter().zip(listed) {
         differences.extend(sorted.at("name").changes_to(own.at("name"))?);
     }
-    let reason = "its dataVolumes are not sorted by name; the next reconcile replaces them again";
-    let remedy = "Sort the pool's dataVolumes by name before the move, which rolls it only once.";
-    let reroll = moving.reroll(pool, reason.to_owned(), remedy)?;
-    Ok(reroll.map(|reroll| reroll.at(differences)))
+    let reason = Reason {
+        severity: Severity::Error,
+        clause: "its dataVolumes are not sorted by name. The next reconcile replaces them again"
+            .to_owned(),
+        differences,
+        remedy: "Sort the pool's dataVolumes by name before the move, which rolls it only once.",
+    };
+    moving.reroll(pool, reason)
 }
 
 pub fn other_extension<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Option<Reroll>> {
@@ -238,18 +154,21 @@ pub fn other_extension<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Opti
         LATEST => "the latest, it is assumed".to_owned(),
         version => version.to_string(),
     };
-    let reason = format!(
+    let clause = format!(
         "provider-{} hashes its providerConfig differently on the source ({}) \
          and on the destination ({})",
         pool.shoot.provider()?,
         spell(source),
         spell(destination)
     );
-    let remedy = "Bring the provider extension to the same version on both seeds first. \
-                  That may itself roll the pool, at a time that you choose.";
-    let place = pool.config().at("kind");
-    let reroll = moving.reroll(pool, reason, remedy)?;
-    Ok(reroll.map(|reroll| reroll.at(pointing_at(place))))
+    let reason = Reason {
+        severity: Severity::Error,
+        clause,
+        differences: pointing_at(pool.config().at("kind"), "(no providerConfig)"),
+        remedy: "Bring the provider extension to the same version on both seeds first. \
+                 That may itself roll the pool, at a time that you choose.",
+    };
+    moving.reroll(pool, reason)
 }
 
 /// The extension's versions on the source and the destination. None if they are known to be one.
@@ -317,24 +236,24 @@ pub fn shared_server_group<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<
     let Some(rival) = rival else {
         return Ok(None);
     };
-    let reason = format!(
-        "it can take the server group of pool {}, whose name begins like its own, for its own",
-        rival.name
-    );
-    let reroll = moving.reroll(pool, reason, "Move the shoot when that pool can be rolled.")?;
-    let place = Setting::of(pool.entry, pool::SERVER_GROUP_POLICY);
-    Ok(reroll.map(|reroll| Reroll {
+    let policy = Setting::of(pool.entry, pool::SERVER_GROUP_POLICY);
+    let reason = Reason {
         severity: Severity::Warning,
-        ..reroll.at(pointing_at(place))
-    }))
+        clause: format!(
+            "it looks for its server group by a prefix, which that of pool {} has too",
+            rival.name
+        ),
+        differences: pointing_at(policy, "(a policy that the other pool does not have)"),
+        remedy: "Move the shoot when that pool can be rolled.",
+    };
+    moving.reroll(pool, reason)
 }
 
-/// Names a leaf that is at fault although no other value would be right.
-fn pointing_at(place: Setting) -> Vec<Difference> {
-    let value = place.value().or_assume(Value::Null, "it is only shown");
+/// Names the leaf that is at fault where no one value would be right, and says what would.
+fn pointing_at(place: Setting, wanted: &str) -> Vec<Difference> {
     vec![Difference {
         path: place.path(),
-        expected: value.clone(),
-        actual: value,
+        expected: wanted.into(),
+        actual: place.value().or_assume(Value::Null, "it is only shown"),
     }]
 }

@@ -2,14 +2,14 @@
 
 use super::subjects::{PROFILES, has_pools};
 use crate::families::gardener::kinds::SHOOTS;
+use crate::families::gardener::pools::controller::restore::Restore;
 use crate::families::gardener::pools::kinds::{mapped_image, offered};
-use crate::families::gardener::pools::pool::{Blueprint, Pool};
-use crate::families::gardener::preflight::migration::Migration;
+use crate::families::gardener::pools::pool::Pool;
 use crate::families::{Cause, Explanation, Faults, Rule, RuleInfo, RunBy};
 use crate::model::{Fault, Known, View, known};
 use serde_json::Value;
 
-pub const RULE: Rule<Migration> = Rule {
+pub const RULE: Rule<Restore> = Rule {
     info: RuleInfo {
         id: "cpm/image-not-offered",
         run_by: RunBy::Preflight,
@@ -28,8 +28,8 @@ pub const RULE: Rule<Migration> = Rule {
                      image before the move, which rolls the pool.",
         },
     },
-    subjects: |migration| {
-        let shoot = migration.shoot;
+    subjects: |restore| {
+        let shoot = restore.shoot;
         known::all([has_pools(shoot), known::not(shoot.is_restoring())]).map(usize::from)
     },
     causes: &[Cause {
@@ -38,13 +38,13 @@ pub const RULE: Rule<Migration> = Rule {
     }],
 };
 
-fn not_mapped(migration: &Migration) -> Known<Faults> {
-    let profile = migration.shoot.cloud_profile()?;
+fn not_mapped(restore: &Restore) -> Known<Faults> {
+    let profile = restore.shoot.cloud_profile()?;
     let images = profile.each(offered::MAPPED_IMAGES)?;
     if images.is_empty() {
         return Ok(Faults::none());
     }
-    let pools = Blueprint::of(migration.object()?).pools()?;
+    let pools = restore.pools.as_ref().map_err(Clone::clone)?;
     Ok(pools
         .iter()
         .map(|pool| fault(profile, &images, pool))

@@ -8,7 +8,7 @@ mod roll_pending;
 mod subjects;
 
 use crate::families::Rule;
-use crate::families::gardener::preflight::migration::Migration;
+use crate::families::gardener::pools::controller::restore::Restore;
 use crate::families::gardener::shoot::Shoot;
 
 pub use roll_pending::RULE as ROLL_PENDING;
@@ -18,4 +18,4 @@ pub const ON_SHOOTS: &[&Rule<Shoot>] = &[
     &pool_on_old_hash::RULE,
     &maintenance_rolls_nodes::RULE,
 ];
-pub const ON_MOVES: &[&Rule<Migration>] = &[&move_rolls_nodes::RULE, &image_not_offered::RULE];
+pub const ON_MOVES: &[&Rule<Restore>] = &[&move_rolls_nodes::RULE, &image_not_offered::RULE];

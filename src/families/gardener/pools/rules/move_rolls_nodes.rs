@@ -2,16 +2,13 @@
 
 use super::subjects::{RUNNING, has_nodes};
 use crate::families::gardener::kinds::SHOOTS;
-use crate::families::gardener::pools::controller::moving::{self, Move, Reroll, Test};
+use crate::families::gardener::pools::controller::moving::{self, Test};
 use crate::families::gardener::pools::controller::pending::{self, Pending};
-use crate::families::gardener::pools::pool::{Blueprint, Pool};
-use crate::families::gardener::pools::running::Running;
-use crate::families::gardener::pools::scheme::Asker;
-use crate::families::gardener::preflight::migration::Migration;
+use crate::families::gardener::pools::controller::restore::{Reroll, Restore};
 use crate::families::{Cause, Explanation, Faults, Rule, RuleInfo, RunBy};
 use crate::model::{Fault, Known, known};
 
-pub const RULE: Rule<Migration> = Rule {
+pub const RULE: Rule<Restore> = Rule {
     info: RuleInfo {
         id: "cpm/move-rolls-nodes",
         run_by: RunBy::Preflight,
@@ -29,8 +26,8 @@ pub const RULE: Rule<Migration> = Rule {
             remedy: "Reconcile the shoot on the source first, at a good time, or undo the edit.",
         },
     },
-    subjects: |migration| {
-        let shoot = migration.shoot;
+    subjects: |restore| {
+        let shoot = restore.shoot;
         known::all([has_nodes(shoot), known::not(shoot.is_restoring())]).map(usize::from)
     },
     causes: &[
@@ -40,55 +37,44 @@ pub const RULE: Rule<Migration> = Rule {
         },
         Cause {
             id: "rolled-by-hand",
-            test: |migration| each_pool(migration, moving::rolled_by_hand),
+            test: |restore| each_pool(restore, moving::rolled_by_hand),
         },
         Cause {
             id: "hash-v1",
-            test: |migration| each_pool(migration, moving::old_hash),
+            test: |restore| each_pool(restore, moving::old_hash),
         },
         Cause {
             id: "unsorted-data-volumes",
-            test: |migration| each_pool(migration, moving::unsorted_volumes),
+            test: |restore| each_pool(restore, moving::unsorted_volumes),
         },
         Cause {
             id: "extension-versions",
-            test: |migration| each_pool(migration, moving::other_extension),
+            test: |restore| each_pool(restore, moving::other_extension),
         },
         Cause {
             id: "server-group",
-            test: |migration| each_pool(migration, moving::shared_server_group),
+            test: |restore| each_pool(restore, moving::shared_server_group),
         },
     ],
 };
 
-fn pending_edit(migration: &Migration) -> Known<Faults> {
-    let object = migration.object()?;
-    let answers = pending::of(&Running::of(migration.shoot)?)?;
+fn pending_edit(restore: &Restore) -> Known<Faults> {
+    let object = restore.shoot.object()?;
+    let answers = pending::of(restore.as_move()?.running)?.into_iter();
     let fault = |own: Pending| Fault::error(object, own.summary).differences(own.differences);
-    Ok(answers
-        .into_iter()
-        .map(|answer| Ok(answer?.map(fault)))
-        .collect())
+    Ok(answers.map(|answer| Ok(answer?.map(fault))).collect())
 }
 
-fn each_pool(migration: &Migration, test: Test) -> Known<Faults> {
-    let object = migration.object()?;
-    let (running, pools) = (
-        Running::of(migration.shoot)?,
-        Blueprint::of(object).pools()?,
-    );
-    let moving = Move {
-        running: &running,
-        pools: &pools,
-        destination: migration.destination_name(),
-        asker: Asker::Rule,
-    };
+fn each_pool(restore: &Restore, test: Test) -> Known<Faults> {
+    let (shoot, moving) = (restore.shoot, restore.as_move()?);
+    let object = shoot.object()?;
     let fault = |own: Reroll| {
-        Fault::new(own.severity, object, own.summary())
-            .remedy(own.remedy)
-            .differences(own.differences)
-            .related(migration.destination())
+        let destination = shoot.restoring_seed().and_then(|name| shoot.seed(name));
+        Fault::new(own.reason.severity, object, own.summary())
+            .remedy(own.reason.remedy)
+            .differences(own.reason.differences)
+            .related(destination)
     };
-    let answer = |pool: &Pool<'_>| Ok(test(&moving, pool)?.map(fault));
-    Ok(pools.iter().map(answer).collect())
+    let answers = moving.pools.iter().map(|pool| test(&moving, pool));
+    Ok(answers.map(|answer| Ok(answer?.map(fault))).collect())
 }

@@ -5,11 +5,11 @@ use crate::compare::version::Version;
 use crate::families::gardener::kinds::{CLUSTER, SHOOTS, WORKER, pool};
 use crate::families::gardener::pools::kinds::worker;
 use crate::families::gardener::pools::pool::Blueprint;
-use crate::families::gardener::pools::running::settled;
+use crate::families::gardener::pools::running::{not_on_seed, settled};
 use crate::families::gardener::pools::scheme::shows_v1;
 use crate::families::gardener::shoot::Shoot;
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
-use crate::model::{Fault, Known, Missing, View};
+use crate::model::{Fault, Known, View};
 
 const KNOWS_ONLY_NEW_HASH: Version = Version(1, 146, 0);
 
@@ -49,11 +49,7 @@ fn hash_v1(shoot: &Shoot) -> Known<Faults> {
         return Ok(Faults::none());
     }
     deployed?;
-    Err(Missing::Object {
-        kind: WORKER,
-        namespace: shoot.technical_id.clone(),
-        name: shoot.name.clone(),
-    })
+    Err(not_on_seed(shoot, WORKER, &shoot.name))
 }
 
 fn fault(object: View, entry: View) -> Known<Option<Fault>> {
