@@ -79,14 +79,10 @@ pub async fn load(
         sessions.add_secrets(&mut world, places).await;
     }
     if azure.az {
-        let commands = capz::analyse(&world)
-            .iter()
-            .filter(|pool| pool.scale_set.is_none())
-            .flat_map(capz::Pool::az_commands)
-            .collect();
+        let requests = capz::az_requests(&world);
         source::az::add_records(
             &mut world,
-            commands,
+            requests,
             flags.request_timeout.unwrap_or(AZ_DEADLINE),
         )
         .await;

@@ -164,7 +164,7 @@ crate::fields! {
         DIAGNOSTICS: Whole = "spec.template.diagnostics";
         BOOT_DIAGNOSTICS: Whole = "spec.template.diagnostics.boot";
         CAPABILITIES: Whole = "spec.template.additionalCapabilities";
-        EXTENSIONS: Part = "spec.template.vmExtensions[*]" => extension;
+        EXTENSIONS: Part = "spec.template.vmExtensions" => extensions;
         TERMINATE_TIMEOUT: Int = "spec.template.terminateNotificationTimeout";
         NO_BOOTSTRAP_EXTENSION: Flag = "spec.template.disableVMBootstrapExtension";
         INTERFACES: Whole = "spec.template.networkInterfaces";
@@ -187,11 +187,11 @@ crate::fields! {
         MESSAGE: Text = "message";
     }
 
-    /// Its `settings` and `protectedSettings` may hold secrets, and are not kept.
-    pub mod extension {
-        NAME: Text = "name";
-        PUBLISHER: Text = "publisher";
-        VERSION: Text = "version";
+    /// Their `settings` and `protectedSettings` may hold secrets, and are not kept.
+    pub mod extensions {
+        NAME: Text = "[*].name";
+        PUBLISHER: Text = "[*].publisher";
+        VERSION: Text = "[*].version";
     }
 
     pub mod interface {

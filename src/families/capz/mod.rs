@@ -1,16 +1,22 @@
 //! `capz/`: Cluster API Provider Azure's machine pools, their image and their purchase plan.
 
+mod admission;
 pub mod az;
 mod azure_errors;
 mod controller;
 mod fixes;
 pub mod kinds;
+mod overview;
+mod plan;
 mod redact;
 mod rules;
 
-use crate::families::{Family, Judging, RuleInfo};
-use crate::model::{Intake, Subject, World};
+use crate::families::{Family, Judging, Question, RuleInfo};
+use crate::model::{
+    Change, Effect, Finding, Intake, Known, Outline, Overview, Patch, State, Subject, World, Write,
+};
 use az::AzRequest;
+use controller::Pool;
 
 /// The family of `capz/` rules.
 pub struct Capz;
@@ -27,9 +33,46 @@ impl Family for Capz {
     fn judge(&self, world: &World, judging: &mut Judging) {
         judge_each(&controller::pools(world), judging);
     }
+
+    fn judge_after(&self, state: State, judging: &mut Judging) {
+        judge_each(&plan::pools_after(state), judging);
+    }
+
+    fn effects(&self, state: State) -> Vec<Effect> {
+        plan::effects(state)
+    }
+
+    fn answers_for(&self, change: &Change) -> bool {
+        plan::answers_for(change)
+    }
+
+    fn outlines(&self) -> &'static [Outline] {
+        admission::OUTLINES
+    }
+
+    fn defaults(&self, write: Write) -> Option<Patch> {
+        admission::defaults(write)
+    }
+
+    fn refusal(&self, write: Write) -> Known<Option<String>> {
+        admission::refusal(write)
+    }
+
+    fn restates(&self, finding: &Finding, _effects: &[Effect]) -> bool {
+        finding.rule == rules::ROLLOUT_IN_PROGRESS.info.id
+    }
+
+    fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
+        if !question.rules.iter().any(|rule| rule.family() == "capz") {
+            return Vec::new();
+        }
+        let pools = controller::pools(world);
+        let by_cluster = pools.chunk_by(|a, b| a.view.cluster() == b.view.cluster());
+        by_cluster.map(overview::overview).collect()
+    }
 }
 
-fn judge_each(pools: &[controller::Pool], judging: &mut Judging) {
+fn judge_each(pools: &[Pool], judging: &mut Judging) {
     for pool in pools {
         let subject = Subject::Cluster(pool.view.cluster().clone());
         judging.apply(rules::RULES, pool, &subject);
@@ -39,27 +82,5 @@ fn judge_each(pools: &[controller::Pool], judging: &mut Judging) {
 /// The `az` commands that supply what the world lacks of Azure's side.
 pub fn az_requests(world: &World) -> Vec<AzRequest> {
     let pools = controller::pools(world);
-    pools
-        .iter()
-        .flat_map(controller::Pool::az_requests)
-        .collect()
-}
-
-/// The form in which `cli::load` asks for [`az_requests`].
-pub struct Pool {
-    pub scale_set: Option<()>,
-    requests: Vec<AzRequest>,
-}
-
-impl Pool {
-    pub fn az_commands(&self) -> Vec<AzRequest> {
-        self.requests.clone()
-    }
-}
-
-pub fn analyse(world: &World) -> Vec<Pool> {
-    vec![Pool {
-        scale_set: None,
-        requests: az_requests(world),
-    }]
+    pools.iter().flat_map(Pool::az_requests).collect()
 }

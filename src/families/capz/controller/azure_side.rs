@@ -4,7 +4,7 @@ use super::pool::Pool;
 use super::scale_set::{Resource, ScaleSet};
 use crate::families::capz::az::{Address, AzRequest, Query};
 use crate::families::capz::kinds::pool;
-use crate::model::{Assume, Known, Missing, Need};
+use crate::model::{Assume, Known, Missing, Need, known};
 
 const NO_SCALE_SET: Need = Need {
     what: "its scale set in Azure is not in the input",
@@ -33,6 +33,13 @@ impl<'w> Pool<'w> {
     /// What new VMs of its scale set are made from.
     pub fn model(&self) -> Known<Resource<'w>> {
         Ok(self.require_scale_set()?.model)
+    }
+
+    /// The same if it is in the input, unless an update is on its way there.
+    pub fn model_at_rest(&self) -> Known<Option<Resource<'w>>> {
+        let scale_set = self.scale_set.as_ref().map_err(Clone::clone);
+        let model = scale_set.map(|found| found.as_ref().map(|scale_set| scale_set.model));
+        known::provided(known::not(self.is_in_flight()), model)
     }
 
     /// Fails if the pool should have VMs, and the input has none.

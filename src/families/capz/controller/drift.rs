@@ -48,6 +48,18 @@ impl<'w> Pool<'w> {
         self.require_owner()?.each(owner::ZONE)
     }
 
+    /// Whether the spec has a tag that the scale set lacks, or has with another value.
+    pub fn has_new_tags(&self, model: Resource<'w>) -> Known<bool> {
+        let held = model.0.entries::<Text>(resource::TAGS)?;
+        let declared = self.view.entries::<Text>(pool::TAG_MAP)?.into_iter();
+        known::any(declared.map(
+            |(key, value)| match held.iter().find(|(own, _)| *own == key) {
+                Some((_, theirs)) => Ok(theirs.clone()? != value?),
+                None => Ok(true),
+            },
+        ))
+    }
+
     /// The tags that this controller takes for a change of the model.
     pub fn foreign_tags(&self, model: Resource<'w>) -> Known<Vec<Tag<'w>>> {
         let compares_tags = self.controller.compares_tags();

@@ -10,7 +10,7 @@ pub struct Machine<'w> {
     /// It is the pool's, and is not being deleted. Unknown if its label is masked.
     pub is_live: Known<bool>,
     /// Whether it will be stale once CAPZ has seen a change, where its status cannot say yet.
-    pub turns_stale: Option<bool>,
+    pub turns_stale: Option<Known<bool>>,
 }
 
 impl Machine<'_> {
@@ -27,15 +27,15 @@ impl Machine<'_> {
 
     /// CAPZ finds that its VM has another image than the spec.
     pub fn is_stale(&self) -> Known<bool> {
-        if let Some(turns_stale) = self.turns_stale {
-            return known::all([self.is_live(), Ok(turns_stale)]);
+        if let Some(turns_stale) = &self.turns_stale {
+            return known::all([self.is_live(), turns_stale.clone()]);
         }
         let is_latest = self.view.is_true(machine::IS_LATEST);
-        known::all([self.is_provisioned(), is_latest.map(|latest| !latest)])
+        known::all([self.is_provisioned(), known::not(is_latest)])
     }
 
     pub fn is_current(&self) -> Known<bool> {
-        known::all([self.is_provisioned(), self.is_stale().map(|stale| !stale)])
+        known::all([self.is_provisioned(), known::not(self.is_stale())])
     }
 
     pub fn is_ready(&self) -> Known<bool> {
@@ -45,7 +45,7 @@ impl Machine<'_> {
     /// Its VM is there, and its Node is not ready. One that is still being made does not count.
     pub fn is_unready(&self) -> Known<bool> {
         let is_ready = self.view.is_true(machine::READY);
-        known::all([self.is_provisioned(), is_ready.map(|ready| !ready)])
+        known::all([self.is_provisioned(), known::not(is_ready)])
     }
 
     pub fn is_stale_and_unready(&self) -> Known<bool> {

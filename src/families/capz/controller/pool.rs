@@ -89,16 +89,13 @@ impl<'w> Pool<'w> {
         };
         known::all([
             image.has_compute_gallery_plan(),
-            self.controller.sends_gallery_plan().map(|sends| !sends),
+            known::not(self.controller.sends_gallery_plan()),
         ])
     }
 
     /// No VM of it can ever count as up to date.
     pub fn is_lossy(&self) -> Known<bool> {
-        known::all([
-            self.never_compares_equal(),
-            self.is_patched().map(|patched| !patched),
-        ])
+        known::all([self.never_compares_equal(), known::not(self.is_patched())])
     }
 
     fn never_compares_equal(&self) -> Known<bool> {
@@ -116,7 +113,7 @@ impl<'w> Pool<'w> {
         known::all([
             self.never_compares_equal(),
             self.machines.shows(Machine::is_provisioned),
-            self.machines.any(Machine::is_stale).map(|stale| !stale),
+            known::not(self.machines.any(Machine::is_stale)),
             self.has_seen_its_image(),
         ])
     }

@@ -39,3 +39,12 @@ pub struct ScaleSet<'w> {
     /// Set if the input has a VM whose scale set is masked.
     pub doubt: Option<Missing>,
 }
+
+impl<'w> ScaleSet<'w> {
+    /// The VM that a machine's `spec.providerID` names.
+    pub fn instance(&self, provider_id: &str) -> Option<Resource<'w>> {
+        let id = provider_id.trim_start_matches("azure://");
+        let is_named = |vm: &Resource| vm.0.uid().is_some_and(|own| own.eq_ignore_ascii_case(id));
+        self.instances.iter().copied().find(is_named)
+    }
+}

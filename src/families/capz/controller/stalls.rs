@@ -76,7 +76,7 @@ impl Pool<'_> {
             if *hold != Hold::Gate {
                 return self.is_under(*hold);
             }
-            let stops = self.rolls_under_the_gate().map(|rolls| !rolls);
+            let stops = known::not(self.rolls_under_the_gate());
             known::all([self.is_under(Hold::Gate), stops])
         })
     }
@@ -86,7 +86,7 @@ impl Pool<'_> {
         known::all([
             self.is_uniform(),
             self.surge().map(|surge| surge > 0),
-            self.deletes_newest().map(|newest| !newest),
+            known::not(self.deletes_newest()),
         ])
     }
 
@@ -100,7 +100,7 @@ impl Pool<'_> {
         let has_stale = self
             .require_machines()
             .and_then(|()| self.machines.any(Machine::is_stale));
-        known::all([self.is_lossy().map(|lossy| !lossy), has_stale])
+        known::all([known::not(self.is_lossy()), has_stale])
     }
 
     /// The strategy lets no machine go, and none is being added.
@@ -108,7 +108,7 @@ impl Pool<'_> {
         known::all([
             self.unavailable().map(|unavailable| unavailable == 0),
             known::any([self.is_flexible(), self.surge().map(|surge| surge == 0)]),
-            self.is_in_flight().map(|in_flight| !in_flight),
+            known::not(self.is_in_flight()),
             self.surplus().map(|surplus| surplus == 0),
         ])
     }

@@ -226,13 +226,18 @@ impl<'w> Survey<'w> {
 
 /// The name of the AzureMachinePool that a MachinePool refers to, if it refers to one.
 pub fn owned_pool(owner: View<'_>) -> Known<Option<&str>> {
-    let Some(target) = owner.get(owner::INFRASTRUCTURE)? else {
+    referred_name(owner.get(owner::INFRASTRUCTURE)?, AZURE_MACHINE_POOL.name())
+}
+
+/// The name in a reference, if that is to an object of this kind.
+pub fn referred_name<'w>(reference: Option<View<'w>>, kind: &str) -> Known<Option<&'w str>> {
+    let Some(reference) = reference else {
         return Ok(None);
     };
-    if !target.is(object_ref::KIND, AZURE_MACHINE_POOL.name())? {
-        return Ok(None);
-    }
-    target.get(object_ref::NAME)
+    known::provided(
+        reference.is(object_ref::KIND, kind),
+        reference.get(object_ref::NAME),
+    )
 }
 
 fn cluster_name<'w>(pool: View<'w>, owner: Option<View<'w>>) -> Known<&'w str> {

@@ -41,7 +41,7 @@ fn scaled_in_azure(pool: &Pool) -> Known<Faults> {
         pool.is_under(Hold::Autoscaler),
         joins_with_kubeadm(owner),
         // That autoscaler raises spec.replicas, which sends a fresh token.
-        is_set(owner, owner::MIN_SIZE).map(|is_set| !is_set),
+        known::not(is_set(owner, owner::MIN_SIZE)),
         version.clone().map(|version| version >= Version(1, 21, 2)),
     ]);
     if !holds? {

@@ -1,11 +1,11 @@
 //! `capz/model-drift`: the scale set's image, size, zones or tags are not the spec's.
 
-use super::shared::{EVIDENCE, POOLS, the_pool};
+use super::shared::{EVIDENCE, POOLS, is_any, the_pool};
 use crate::families::capz::controller::{Pool, Resource, Tag};
 use crate::families::capz::fixes;
 use crate::families::capz::kinds::{owner, pool};
 use crate::families::{Cause, Explanation, Faults, Rule, RuleInfo, RunBy};
-use crate::model::{Assume, Fault, Known, Missing, Path, Severity, View, known, mask};
+use crate::model::{Assume, Fault, Known, Path, Severity, View, known, mask};
 use serde_json::Value;
 
 pub const RULE: Rule<Pool<'static>> = Rule {
@@ -52,20 +52,11 @@ struct Drift {
 
 fn template(pool: &Pool) -> Known<Faults> {
     let model = pool.model()?;
-    let (mut drifts, mut doubts) = (Vec::new(), Vec::<Missing>::new());
-    for answer in [image(pool, model), size(pool, model), tags(pool, model)] {
-        match answer {
-            Ok(found) => drifts.extend(found),
-            Err(missing) => doubts.push(missing),
-        }
-    }
-    let is_idle = pool.is_in_flight().map(|in_flight| !in_flight);
-    let differs = doubts
-        .iter()
-        .cloned()
-        .map(Err)
-        .chain([Ok(!drifts.is_empty())]);
-    if !known::all([is_idle, known::any(differs)])? || only_restates_the_edit(pool, &drifts) {
+    let answers = [image(pool, model), size(pool, model), tags(pool, model)];
+    let (found, doubts) = known::partition(answers.map(|answer| answer.map(Some)));
+    let drifts: Vec<Drift> = found.into_iter().flatten().collect();
+    let differs = known::all([known::not(pool.is_in_flight()), is_any(&drifts, &doubts)]);
+    if !differs? || only_restates_the_edit(pool, &drifts) {
         return Ok(Faults::none());
     }
     let mut what: Vec<&str> = drifts.iter().map(|drift| drift.what).collect();
@@ -81,7 +72,7 @@ fn template(pool: &Pool) -> Known<Faults> {
 fn zones(pool: &Pool) -> Known<Faults> {
     let model = pool.model()?;
     let differs = pool.zones().and_then(|own| Ok(own != model.zones()?));
-    if !known::all([pool.is_in_flight().map(|in_flight| !in_flight), differs])? {
+    if !known::all([known::not(pool.is_in_flight()), differs])? {
         return Ok(Faults::none());
     }
     let (owner, own, theirs) = (pool.require_owner()?, pool.zones()?, model.zones()?);

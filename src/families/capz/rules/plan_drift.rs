@@ -1,6 +1,6 @@
 //! `capz/plan-drift`: Azure has another plan than the pool declares.
 
-use super::shared::{EVIDENCE, POOLS, Picked, error_if_known, names, the_pool};
+use super::shared::{EVIDENCE, POOLS, error_if_known, names, pick, the_pool};
 use crate::families::capz::controller::{Image, Pool, PurchasePlan, Resource};
 use crate::families::capz::fixes::{self, offered};
 use crate::families::{Cause, Explanation, Faults, Rule, RuleInfo, RunBy};
@@ -51,7 +51,7 @@ fn scale_set(pool: &Pool) -> Known<Faults> {
         Some(_) => "The scale set has another plan than the pool declares",
         None => "The scale set has no plan, but the pool declares one",
     };
-    let is_sent = pool.plan_is_not_sent().map(|left_out| !left_out);
+    let is_sent = known::not(pool.plan_is_not_sent());
     Ok(Fault::new(error_if_known(is_sent), pool.view, summary)
         .related([model.0])
         .differences([difference(image, held, declared)])
@@ -68,16 +68,15 @@ fn instance(pool: &Pool) -> Known<Faults> {
     if has_other_plan(scale_set.model, declared) == Ok(true) {
         return Ok(Faults::none());
     }
-    let instances = scale_set.instances.iter().copied();
-    let odd = Picked::among(instances, |vm| {
-        known::all([pool.has_image_of(*vm), has_other_plan(*vm, declared)])
+    let (odd, doubts) = pick(&scale_set.instances, |vm| {
+        known::all([pool.has_image_of(vm), has_other_plan(vm, declared)])
     });
-    let Some(first) = odd.found.first() else {
+    let Some(first) = odd.first() else {
         return Ok(Faults::none()
-            .lacking(odd.doubts)
+            .lacking(doubts)
             .lacking(scale_set.doubt.clone()));
     };
-    let vms: Vec<_> = odd.found.iter().map(|vm| vm.0).collect();
+    let vms: Vec<_> = odd.iter().map(|vm| vm.0).collect();
     let summary = format!(
         "The plan is not the declared one on {}: {}",
         count(vms.len(), "VM"),

@@ -43,7 +43,7 @@ fn old_controller(pool: &Pool) -> Known<Faults> {
     }
     let boots = pool.boots();
     let mut fault = Fault::new(
-        error_if_known(boots.clone().map(|boots| !boots)),
+        error_if_known(known::not(boots.clone())),
         pool.view,
         format!(
             "CAPZ {} leaves computeGallery.plan out of its request",

@@ -31,7 +31,7 @@ pub const RULE: Rule<Pool<'static>> = Rule {
 };
 
 fn outdated(pool: &Pool) -> Known<Faults> {
-    if !known::all([pool.is_outdated(), pool.is_stuck().map(|stuck| !stuck)])? {
+    if !known::all([pool.is_outdated(), known::not(pool.is_stuck())])? {
         return Ok(Faults::none());
     }
     let stale = pool.machines.known_to(Machine::is_stale);

@@ -32,26 +32,14 @@ pub fn names(views: &[View]) -> String {
 }
 
 /// The items that are known to pass a test, and why that is not known of others.
-pub struct Picked<T> {
-    pub found: Vec<T>,
-    pub doubts: Vec<Missing>,
+pub fn pick<T: Copy>(items: &[T], test: impl Fn(T) -> Known<bool>) -> (Vec<T>, Vec<Missing>) {
+    known::partition(items.iter().map(|item| Ok(test(*item)?.then_some(*item))))
 }
 
-impl<T> Picked<T> {
-    pub fn among(items: impl Iterator<Item = T>, test: impl Fn(&T) -> Known<bool>) -> Picked<T> {
-        let (mut found, mut doubts) = (Vec::new(), Vec::new());
-        for item in items {
-            match test(&item) {
-                Ok(true) => found.push(item),
-                Ok(false) => {}
-                Err(missing) => doubts.push(missing),
-            }
-        }
-        Picked { found, doubts }
-    }
-
-    pub fn is_any(&self) -> Known<bool> {
-        let doubts = self.doubts.iter().cloned().map(Err);
-        known::any(doubts.chain([Ok(!self.found.is_empty())]))
+/// Whether anything is found, given why there may be more.
+pub fn is_any<T>(found: &[T], doubts: &[Missing]) -> Known<bool> {
+    match doubts.first() {
+        Some(doubt) if found.is_empty() => Err(doubt.clone()),
+        _ => Ok(!found.is_empty()),
     }
 }

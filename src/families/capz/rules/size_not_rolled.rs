@@ -1,6 +1,6 @@
 //! `capz/size-not-rolled`: VMs keep an old size, and CAPZ calls them current.
 
-use super::shared::{EVIDENCE, POOLS, Picked, names, the_pool};
+use super::shared::{EVIDENCE, POOLS, is_any, names, pick, the_pool};
 use crate::families::capz::controller::{Pool, Resource};
 use crate::families::capz::kinds::pool;
 use crate::families::{Cause, Explanation, Faults, Rule, RuleInfo, RunBy};
@@ -35,25 +35,22 @@ pub const RULE: Rule<Pool<'static>> = Rule {
 
 fn old_size(pool: &Pool) -> Known<Faults> {
     let (model, instances) = (pool.model()?, pool.require_instances()?);
-    let old = Picked::among(instances.iter().copied(), |vm| {
-        known::all([
-            stays(pool, model, *vm),
-            has_its_size(pool, *vm).map(|same| !same),
-        ])
+    let (old, doubts) = pick(instances, |vm| {
+        known::all([stays(pool, model, vm), known::not(has_its_size(pool, vm))])
     });
     let holds = known::all([
-        old.is_any(),
+        is_any(&old, &doubts),
         has_its_size(pool, model),
-        pool.is_in_flight().map(|in_flight| !in_flight),
+        known::not(pool.is_in_flight()),
         pool.replicas()
             .map(|replicas| instances.len() as u64 <= replicas),
     ]);
     if !holds? {
         return Ok(Faults::none());
     }
-    let sizes = old.found.iter().map(|vm| pool.size_of(*vm));
+    let sizes = old.iter().map(|vm| pool.size_of(*vm));
     let sizes = some_of(sizes.collect::<Known<BTreeSet<_>>>()?, 3);
-    let vms: Vec<_> = old.found.iter().map(|vm| vm.0).collect();
+    let vms: Vec<_> = old.iter().map(|vm| vm.0).collect();
     let summary = format!(
         "The size is still {sizes}, not {}, on {} of {}: {}",
         pool.view.require(pool::SIZE)?,

@@ -63,5 +63,5 @@ fn fixed_property(pool: &Pool) -> Known<Faults> {
 /// A refused plan is `capz/plan-rejected`, whatever else the error says.
 fn is_refused_with(pool: &Pool, error: &str) -> Known<bool> {
     let is_about_plan = known::any(azure_errors::PLAN.map(|code| pool.reports(code)));
-    known::all([pool.reports(error), is_about_plan.map(|plan| !plan)])
+    known::all([pool.reports(error), known::not(is_about_plan)])
 }
