@@ -72,3 +72,64 @@ fn two_gardens_with_a_shoot_of_one_name_are_both_judged() {
         2 * once
     );
 }
+
+#[test]
+fn a_masked_machine_state_is_neither_empty_nor_undecodable() {
+    let scratch = changed(
+        "gardener/shootstate-matches-source-seed",
+        "ShootState",
+        |state| {
+            for entry in state["spec"]["gardener"].as_array_mut().unwrap() {
+                if entry["type"] == "machine-state" {
+                    entry["data"]["state"] = "***HIDDEN***".into();
+                }
+            }
+        },
+    );
+    let report = scratch.report("audit a.json");
+    assert_eq!(
+        check(&report, "gardener/machine-state-incomplete")["status"],
+        "skipped"
+    );
+}
+
+#[test]
+fn a_masked_terraform_state_names_no_zone_and_stays_masked_in_a_dump() {
+    let id = "shoot--p--a";
+    let infrastructure = |terraform: Value| {
+        let subnets = json!([{"name": format!("{id}-nodes")}]);
+        let zones = json!([{"name": 1, "cidr": "10.0.1.0/24"}, {"name": 2, "cidr": "10.0.2.0/24"}]);
+        let object = json!({
+            "apiVersion": "extensions.gardener.cloud/v1alpha1",
+            "kind": "Infrastructure",
+            "metadata": {"name": "a", "namespace": id},
+            "spec": {
+                "type": "azure",
+                "providerConfig": {"networks": {"workers": "10.0.1.0/24", "zones": zones}},
+            },
+            "status": {"state": {
+                "savedProviderStatus": {"networks": {"subnets": subnets}},
+                "terraformState": terraform,
+            }},
+        });
+        Scratch::with("a.json", object.to_string())
+    };
+    let fixes = |scratch: &Scratch, path: &str| {
+        let report = scratch.report(&format!("audit {path}"));
+        let found = finding(&report, "gardener/zone-annotation-missing");
+        found["fixes"].as_array().unwrap().len()
+    };
+    assert_eq!(
+        fixes(
+            &infrastructure(json!({"encoding": "none", "data": "{}"})),
+            "a.json"
+        ),
+        1
+    );
+    let masked = infrastructure(json!({"encoding": "base64", "data": "***HIDDEN***"}));
+    masked.drift("collect --archive dump.tgz a.json").expect(0);
+    assert_eq!(
+        [fixes(&masked, "a.json"), fixes(&masked, "dump.tgz")],
+        [0, 0]
+    );
+}

@@ -1,3 +1,8 @@
+//! `preflight` on a batch of shoots.
+
+pub mod landscape;
+mod moves;
+
 use crate::support::*;
 use serde_json::Value;
 

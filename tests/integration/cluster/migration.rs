@@ -1,4 +1,7 @@
+//! Gardener's objects on real API servers, with Gardener's list rights as RBAC.
+
 use super::server::*;
+use crate::preflight::landscape::{Landscape, PROVIDERS};
 use crate::preflight::seed_of;
 use crate::support::mock::kubeconfig;
 use crate::support::*;
@@ -34,7 +37,7 @@ fn a_shoot_goes_from_no_go_through_fix_to_go_on_three_servers() {
             "project",
             Some("garden-shop"),
             &["*"],
-            &["shoots"],
+            &["shoots", "shootstates"],
             &["list"],
         ),
         grant("public", None, &["core.gardener.cloud"], &public, &["list"]),
@@ -71,7 +74,7 @@ fn a_shoot_goes_from_no_go_through_fix_to_go_on_three_servers() {
         .says("Applied 1");
     assert!(source.get("infrastructures.extensions.gardener.cloud shop-0 -n shoot--shop--shop-0")["status"]["state"]["data"][ZONE].is_string());
 
-    // As from gardenctl, for a member of one project.
+    // As from gardenctl, for someone who may see only one project.
     let piped = kubeconfig(&[garden.context("member", "viewer")]);
     let member = |more: &str| {
         scratch
@@ -151,4 +154,76 @@ fn each_kind_is_listed_once_however_many_shoots_there_are() {
         .expect(0)
         .says("6 go");
     assert_eq!(requests() - before, 1);
+}
+
+#[test]
+#[ignore = "needs etcd, kube-apiserver and kubectl"]
+fn an_administrator_gets_a_go_on_every_provider_live_and_from_a_dump() {
+    for provider in PROVIDERS {
+        let Landscape { garden, source } = Landscape::on(provider);
+        let server = server_with(&[garden, source].concat());
+        let (scratch, seeds) = (server.scratch(), "--garden admin --source-seed admin");
+        scratch
+            .drift(&format!("preflight {seeds} --to new"))
+            .expect(0)
+            .says("1 go");
+        scratch
+            .drift(&format!("collect --archive move.tgz {seeds}"))
+            .expect(0);
+        scratch
+            .drift("preflight --garden move.tgz --source-seed move.tgz --to new")
+            .expect(0)
+            .says("1 go");
+    }
+}
+
+#[test]
+#[ignore = "needs etcd, kube-apiserver and kubectl"]
+fn a_project_member_audits_without_a_problem_but_clears_no_move() {
+    // The server stands for the seed too, so the member gets what a seed's viewer has.
+    let on_seed = ["extensions.gardener.cloud", "machine.sapcloud.io", "apps"];
+    let core = ["core.gardener.cloud"];
+    let in_project = ["shoots", "namespacedcloudprofiles"];
+    let grants = [
+        grant("member", Some("garden-post"), &core, &in_project, &["list"]),
+        grant(
+            "everyone",
+            None,
+            &core,
+            &["seeds", "cloudprofiles"],
+            &["list"],
+        ),
+        grant("seed", None, &on_seed, &["*"], &["list"]),
+    ];
+    let Landscape { garden, source } = Landscape::on("aws");
+    let server = server_with(&[garden, source, grants.concat()].concat());
+    let scratch = server.scratch();
+    let member = "--context viewer -n garden-post";
+    let audit = format!("audit {member} --rule gardener");
+    assert!(eventually(|| scratch.drift(&audit).status == 0));
+    scratch
+        .drift(&audit)
+        .says("403 Forbidden")
+        .says("shootstates.core.gardener.cloud, which takes a garden administrator");
+    scratch
+        .drift("audit --context viewer --rule gardener")
+        .expect(2)
+        .says("403");
+
+    let seeds = "--garden viewer --source-seed viewer -n garden-post";
+    scratch
+        .drift(&format!("collect --archive member.tgz {seeds}"))
+        .expect(0);
+    scratch
+        .drift("audit member.tgz")
+        .expect(0)
+        .says("403 Forbidden");
+    let report = scratch.report(&format!("preflight {seeds} --to new"));
+    assert_eq!(report["problems"], json!([]));
+    assert_eq!(report["shoots"][0]["verdict"], "unknown");
+    assert_eq!(
+        report["shoots"][0]["skipped"],
+        json!(["cpm/extension-unavailable", "cpm/known-defect"])
+    );
+    assert!(text(&check(&report, "cpm/known-defect")["reason"]).contains("administrator"));
 }

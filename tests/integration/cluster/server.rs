@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 /// Groups, each with its versions and kinds. A `!` marks a kind that is not namespaced. Gardener's own API server
 /// is not run, so CRDs stand in for the garden's kinds.
-const KINDS: [(&str, &str, &str); 9] = [
+const KINDS: [(&str, &str, &str); 10] = [
     (
         "machine.openshift.io",
         "v1beta1",
@@ -30,6 +30,7 @@ const KINDS: [(&str, &str, &str); 9] = [
         "Shoot ShootState !Seed !CloudProfile !ControllerRegistration !ControllerInstallation",
     ),
     ("core.gardener.cloud", "v1", "!ControllerDeployment"),
+    ("druid.gardener.cloud", "v1alpha1", "Etcd"),
     (
         "extensions.gardener.cloud",
         "v1alpha1",

@@ -9,8 +9,8 @@ use crate::families::gardener::shoot::Shoot;
 use crate::model::{Known, Missing, Need, View, known};
 
 const NO_RECORD: Need = Need {
-    what: "the shoot has a subnet for each zone, and nothing in the input records its subnets",
-    how: "Add its Infrastructure, with its status, from the seed:",
+    what: "the shoot has a subnet for each zone, and its Infrastructure lists no subnets",
+    how: "Export it from the seed with its status:",
 };
 
 /// The entries of `networks.zones`. `None` with neither a Shoot nor an Infrastructure.
@@ -73,6 +73,10 @@ pub fn applied_zones(object: View<'_>) -> Known<Vec<View<'_>>> {
 }
 
 pub fn no_record(shoot: &Shoot) -> Missing {
+    let (objects, _) = shoot.on_seeds(INFRASTRUCTURE).split();
+    if objects.is_empty() {
+        return shoot.lacks_on_seed(INFRASTRUCTURE);
+    }
     Missing::Need {
         need: &NO_RECORD,
         about: Some(shoot.title()),

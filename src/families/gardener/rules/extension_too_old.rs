@@ -62,7 +62,7 @@ struct Release {
     unchecked: Need,
 }
 
-const BY_HAND: &str = "Check that by hand, or add the evidence that is named with this.";
+const BY_HAND: &str = "If the input cannot show its version, check that by hand.";
 
 const AZURE: Release = Release {
     provider: "azure",

@@ -68,7 +68,10 @@ fn unlisted(shoot: &Shoot) -> Known<Faults> {
     if is_shown || shoot.holder().is_none() || !shoot.should_have_machines()? {
         return Ok(Faults::none());
     }
-    Err(shoot.lacks_on_seed(MACHINE))
+    let kinds = [MACHINE, MACHINE_SET, MACHINE_DEPLOYMENT].into_iter();
+    let absent =
+        kinds.filter(|kind| *kind == MACHINE || shoot.on_seeds(*kind).split().0.is_empty());
+    Ok(Faults::none().lacking(absent.map(|kind| shoot.lacks_on_seed(kind))))
 }
 
 fn on_seed(shoot: &Shoot, seed: &Cluster) -> Faults {
