@@ -2,7 +2,7 @@
 
 use super::options::Options;
 use super::results::{Audit, RuleResult};
-use crate::families::Judging;
+use crate::families::{Judging, catalog};
 use crate::model::printable::some_of;
 use crate::model::{Cluster, Kind, Missing, Problem, Reach, Refusal, Scope, Subject, World};
 use std::collections::{BTreeMap, BTreeSet};
@@ -112,7 +112,7 @@ fn role_note(world: &World, cluster: &Cluster) -> Option<String> {
         .iter()
         .map(|(role, kinds)| format!("{}, which takes {role}", kinds.join(" and ")));
     Some(format!(
-        "{}: this role may not list (403 Forbidden) {}. A rule that needs them is skipped",
+        "{}: this role may not list (403 Forbidden) {}. Any rule that needs them is skipped",
         cluster.name,
         Vec::from_iter(parts).join("; nor ")
     ))
@@ -180,7 +180,8 @@ fn explain_emptiness(world: &World, options: &Options, audit: &mut Audit) {
             )
         } else {
             format!(
-                "nothing to audit in the namespace {namespace}: the subjects lie in others. Check -n, or leave it out"
+                "nothing to audit in the namespace {namespace}: the subjects lie in others. \
+                 Check -n, or leave it out"
             )
         }
     } else if !answered.is_empty() {
@@ -209,10 +210,12 @@ fn explain_emptiness(world: &World, options: &Options, audit: &mut Audit) {
         if !audit.problems.is_empty() && places.iter().all(is_named) {
             return;
         }
+        let subjects = catalog::kinds().iter().filter(|kind| kind.info().subject);
+        let subjects: BTreeSet<&str> = subjects.map(|kind| kind.name()).collect();
         format!(
-            "nothing to audit in {}: no Machine, MachineSet, ControlPlaneMachineSet, AzureMachinePool, \
-             Shoot, ShootState, or Gardener Cluster or Infrastructure",
-            some_of(places, 20)
+            "nothing to audit in {}: there is no object of a kind that the rules judge ({})",
+            some_of(places, 20),
+            some_of(subjects, usize::MAX)
         )
     };
     if !options.allow_empty {

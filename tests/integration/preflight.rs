@@ -6,9 +6,10 @@ mod moves;
 use crate::support::*;
 use serde_json::Value;
 
-const MOVE: &str = "preflight --garden garden.json --source-seed source.json --destination-seed input/destination-seed --to az-weu-2";
+const MOVE: &str = "preflight --garden garden.json --source-seed source.json \
+                    --destination-seed input/destination-seed --to az-weu-2";
 
-/// The garden's and the source's objects, with the one shoot of a `go` case copied as `shop-0` and so on.
+/// The garden's and the source's objects, with the shoot of a `go` case copied as `shop-N`.
 pub fn seed_of(shoots: usize) -> [Vec<Value>; 2] {
     ["garden", "source-seed"].map(|side| {
         let objects = objects_under(&case("gardener/preflight-go/input").join(side));

@@ -68,7 +68,7 @@ fn withhold(path: Path, object: &mut Value, marks: &mut Vec<Mark>) {
     }
 }
 
-/// Terraform's state may hold credentials. Only the old subnet's range is kept, in the place it had.
+/// Terraform's state may hold credentials. Only the old subnet's range is kept, where it was.
 fn keep_subnet_range(path: &Path, object: &mut Value, marks: &mut Vec<Mark>) {
     let wrapped = path.read(object);
     if !wrapped.has("data") {

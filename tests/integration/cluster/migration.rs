@@ -215,7 +215,7 @@ fn a_project_member_audits_without_a_problem_but_clears_no_move() {
         .drift(&format!("collect --archive member.tgz {seeds}"))
         .expect(0);
     scratch
-        .drift("audit member.tgz")
+        .drift("audit member.tgz --rule gardener")
         .expect(0)
         .says("403 Forbidden");
     let report = scratch.report(&format!("preflight {seeds} --to new"));

@@ -115,7 +115,12 @@ impl Landscape {
             "spec": {"replicas": 1},
             "status": {"ready": true, "conditions": [{"type": "BackupReady", "status": "True"}]},
         });
-        let profile = object(CORE, "CloudProfile", "cloud", json!({"spec": {"type": provider}}));
+        let profile = object(
+            CORE,
+            "CloudProfile",
+            "cloud",
+            json!({"spec": {"type": provider}}),
+        );
         let copies = json!({
             "spec": {"shoot": shoot(provider), "seed": seed("old"), "cloudProfile": profile},
         });

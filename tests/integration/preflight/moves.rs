@@ -107,7 +107,10 @@ fn only_a_403_on_a_kind_beyond_the_role_is_a_note() {
 
 #[test]
 fn a_shoot_must_be_at_rest() {
-    let rotation = |phase| json!({"status": {"credentials": {"rotation": {"serviceAccountKey": {"phase": phase}}}}});
+    let rotation = |phase| {
+        let rotation = json!({"serviceAccountKey": {"phase": phase}});
+        json!({"status": {"credentials": {"rotation": rotation}}})
+    };
     let rows = [
         (last_operation("Reconcile", "Failed"), "error"),
         (last_operation("Reconcile", "Error"), "warning"),

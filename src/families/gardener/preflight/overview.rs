@@ -37,7 +37,7 @@ fn of_move(migration: &Migration) -> Overview {
         rows.map(|((name, source), destination)| vec![(*name).to_owned(), source, destination]);
     Overview {
         subject: shoot.subject(),
-        all_clear: "Nothing that was checked stands against the move.",
+        all_clear: "No node would be replaced, and nothing that was checked stops the move.",
         speaks_for: &["gardener", "cpm"],
         caption: format!(
             "{}: {}, {operation}; {}; {}",

@@ -20,7 +20,7 @@ pub const RULE: Rule<Shoot> = Rule {
         sides: PLAIN_SIDES,
         strategies: &[record_zone::STRATEGY],
         explanation: Explanation {
-            title: "The state that a restore reads lacks the old subnet's zone, or has the wrong one",
+            title: "The state that a restore reads does not have the old subnet's zone right",
             cause: "A restore takes the zone annotation from the Infrastructure's state. The \
                     state was last written by an Azure extension before v1.50.0, or the Shoot's \
                     zones have not reached the Infrastructure, or it holds a stale zone.",

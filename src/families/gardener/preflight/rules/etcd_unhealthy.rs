@@ -83,7 +83,7 @@ fn of_running_etcd(
     Ok(fault.related([object]).into())
 }
 
-/// The Shoot's condition comes from the same check, so a role that may not list Etcds loses nothing.
+/// The Shoot's condition comes from the same check, so a role without Etcds loses nothing.
 fn condition(migration: &Migration) -> Known<Faults> {
     if migration.source_etcd().is_some() {
         return Ok(Faults::none());

@@ -92,7 +92,8 @@ fn reserved(migration: &Migration) -> Known<Faults> {
         let fault = own.and_then(|own| {
             let touches = RESERVED.iter().any(|reserved| overlap(own, *reserved));
             let summary = format!(
-                "The shoot's network {own} touches 240.0.0.0 to 244.255.255.255, which the VPN reserves"
+                "The shoot's network {own} touches 240.0.0.0 to 244.255.255.255, which the VPN \
+                 reserves"
             );
             migration.error_if(Ok(touches), summary)
         });
