@@ -23,6 +23,7 @@ mod machine_api;
 mod masks;
 mod openshift;
 mod pools;
+mod plan_masters;
 mod preflight;
 #[cfg(unix)]
 mod prompts;

@@ -22,7 +22,6 @@ pub struct Master<'w> {
 /// Orders masters from the oldest to the newest.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Age<'w> {
-    is_yet_to_be_created: bool,
     created: Option<jiff::Timestamp>,
     name: &'w str,
 }
@@ -69,10 +68,8 @@ impl<'w> Master<'w> {
     }
 
     pub fn age(&self) -> Known<Age<'w>> {
-        let created = self.view.get(meta::CREATED)?;
         Ok(Age {
-            is_yet_to_be_created: created.is_none(),
-            created,
+            created: self.view.get(meta::CREATED)?,
             name: self.name(),
         })
     }

@@ -180,7 +180,11 @@ impl<'w> Planning<'w> {
                 let summary = "the Machine API creates its instance";
                 let effect = Effect::new(Action::Create, When::Now, master, summary);
                 effects.push(effect.machines(Count::exactly(1)));
-            } else if !effects.iter().any(|effect| effect.is_on(master)) {
+            } else if effects.iter().any(|effect| effect.is_on(master)) {
+                continue;
+            } else if master.is_deleting() {
+                effects.push(self.unreplaced(master));
+            } else {
                 let summary = "only the Machine object changes; its VM stays as it is";
                 let edits = change.paths_in(machine::PROVIDER_SPEC.pattern());
                 effects.extend(ignored(Some(master), summary, edits));
