@@ -5,3 +5,4 @@ mod installer;
 mod instances;
 mod machine_sets;
 mod masters;
+mod plan;
