@@ -10,9 +10,10 @@ use super::refusal::{Refusal, worded};
 use super::result::Merged;
 use super::server::{Answer, Untried};
 use super::version::{Version, written_part};
+use crate::compare::merge::client_side;
 use crate::compare::merge::server_side::{self, Applier};
-use crate::compare::opaque;
-use crate::compare::schema::Schema;
+use crate::compare::schema::{self, Schema};
+use crate::compare::{diff, opaque};
 use crate::model::printable::some_of;
 use crate::model::{
     Cluster, Coverage, Effect, History, Json, KindName, Kinds, Path, Problem, Scope, View, World,
@@ -165,7 +166,7 @@ impl<'s> Step<'s> {
             }
         }
         if let Some(mut merged) = merged {
-            let dropped = crate::compare::schema::prune(self.schema, &mut merged, &old.whole);
+            let dropped = schema::prune(self.schema, &mut merged, &old.whole);
             remark_on_dropped(
                 draft,
                 dropped
@@ -294,7 +295,8 @@ impl<'s> Step<'s> {
         manifest: &Value,
         result: &Version,
     ) -> Option<Effect> {
-        if draft.current.object.history != History::Lost {
+        let is_applied_again = client_side::last_applied(&draft.current.whole).is_object();
+        if draft.current.object.history != History::Lost || is_applied_again {
             return None;
         }
         let (old, mut admission) = (&draft.current, self.admission(draft));
@@ -375,6 +377,6 @@ fn removes_from(whole: &Value, lesser: &Value) -> bool {
     let mut is_lost = false;
     let (whole, lesser) = (written_part(whole), written_part(lesser));
     let mut visit = |_: &Path, had: Option<&Value>, _: Option<&Value>| is_lost |= had.is_some();
-    crate::compare::diff::walk(&Path::default(), Some(&whole), Some(&lesser), &mut visit);
+    diff::walk(&Path::default(), Some(&whole), Some(&lesser), &mut visit);
     is_lost
 }

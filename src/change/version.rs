@@ -62,6 +62,8 @@ impl Version {
             object.set_marks([object.marks(), unknown].concat());
         }
         object.namespace = like.namespace.clone();
+        object.copies = like.copies.clone();
+        object.history = like.history.clone();
         let object = Arc::new(object.in_cluster(&like.cluster));
         Version { whole, object }
     }

@@ -39,7 +39,12 @@ impl Extras {
 
     /// The names that a search for words must find, since their kinds may be any.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.named.keys().map(String::as_str)
+        let is_searched_for = |name: &KindName| {
+            let mut kinds = catalog::kinds().iter();
+            kinds.any(|kind| !kind.is_built_in() && name.names(*kind))
+        };
+        let named = self.named.iter();
+        named.filter(move |(_, kinds)| !kinds.iter().all(is_searched_for)).map(|(name, _)| name.as_str())
     }
 
     fn kinds_for(&self, value: &Value) -> impl Iterator<Item = &KindName> {

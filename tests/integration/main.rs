@@ -24,6 +24,7 @@ mod masks;
 mod openshift;
 mod pools;
 mod plan_masters;
+mod plan;
 mod preflight;
 #[cfg(unix)]
 mod prompts;

@@ -16,6 +16,7 @@ struct Found {
     objects: Vec<Object>,
     /// By the operation's position.
     homes: Vec<(usize, String)>,
+    notes: Vec<String>,
     problem: Option<Problem>,
 }
 
@@ -39,6 +40,7 @@ impl Servers<'_> {
             for (index, namespace) in found.homes {
                 named.homes.insert((cluster.clone(), index), namespace);
             }
+            world.notes.extend(found.notes);
             world.problems.extend(found.problem);
         }
     }
@@ -54,20 +56,18 @@ impl Server<'_> {
                 continue;
             }
             let asked = self.find(operation, namespace, index, &mut found).await;
-            match asked {
-                // What may not be read may exist, and the plan says so.
-                Err(failure) if failure.status() != Some(403) => {
-                    found.problem = Some(Problem {
-                        cluster: Some(self.cluster.to_string()),
-                        ..Problem::new(format!(
-                            "{} could not be read: {failure}",
-                            operation.title()
-                        ))
-                    });
-                    break;
-                }
-                _ => {}
+            let Err(failure) = asked else { continue };
+            let message = format!("{} could not be read: {failure}", operation.title());
+            // What may not be read may exist, and the plan says so.
+            if failure.status() == Some(403) {
+                found.notes.push(format!("{}: {message}", self.cluster));
+                continue;
             }
+            found.problem = Some(Problem {
+                cluster: Some(self.cluster.to_string()),
+                ..Problem::new(message)
+            });
+            break;
         }
         found
     }

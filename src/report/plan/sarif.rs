@@ -3,10 +3,13 @@
 
 use super::words;
 use crate::change::{Entry, Outcome, Plan, Planned};
-use crate::model::{Action, Identity, Obj, Path};
+use crate::model::{Action, Identity, Json, Obj, Path};
 use crate::report::Report;
 use crate::report::sarif::{self as audit, location, message};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+const RESULTS: &str = "runs[0].results";
 
 /// The last part of each rule's id, and what it means.
 const RULES: [(&str, &str); 7] = [
@@ -32,6 +35,7 @@ struct Remark<'p> {
 
 pub fn log(plan: &Plan, report: &Report) -> Value {
     let mut log = audit::log(report);
+    soften_restatements(plan, &mut log);
     let rules = RULES.map(|(word, title)| {
         json!({
             "id": format!("plan/{word}"),
@@ -52,10 +56,23 @@ pub fn log(plan: &Plan, report: &Report) -> Value {
         .chain(plan.refused().map(of_refusal));
     append(
         &mut log,
-        "runs[0].results",
+        RESULTS,
         remarks.map(|remark| result(report, &remark)),
     );
     log
+}
+
+/// Only the effect counts, so that accepting it leaves no error behind.
+fn soften_restatements(plan: &Plan, log: &mut Value) {
+    let ids: BTreeSet<String> = plan.restatements.iter().map(Identity::id).collect();
+    let Some(Value::Array(results)) = Path::from(RESULTS).get_mut(log) else {
+        return;
+    };
+    for result in results {
+        if ids.contains(result["partialFingerprints"].text(r#"["kubectlDrift/v1"]"#)) {
+            result["level"] = "note".into();
+        }
+    }
 }
 
 fn append(log: &mut Value, list: &str, items: impl IntoIterator<Item = Value>) {

@@ -5,5 +5,7 @@ mod audit;
 mod fix;
 mod login;
 mod migration;
+mod plan;
+mod plan_merge;
 mod plugin;
 mod server;
