@@ -51,7 +51,11 @@ pub fn cluster_after(cluster: &Cluster, patches: &[Patch]) -> Cluster {
 /// Whether the patch writes a mask, or overwrites a value that is not known.
 pub fn meets_a_mask(patch: &Patch) -> bool {
     let is_manifest = patch.object.origin.provenance == Provenance::Manifest;
-    let writes_mask = |new: &Value| mask::holds_mask(new.spelt(""), is_manifest);
+    let writes_mask = |new: &Value| {
+        let text = new.spelt("");
+        // It stands for bytes that were not text.
+        text.contains(char::REPLACEMENT_CHARACTER) || mask::holds_mask(text, is_manifest)
+    };
     patch
         .ops
         .iter()

@@ -2,8 +2,10 @@
 
 use super::content::Content;
 use super::copies;
-use crate::model::{Cluster, Coverage, Kind, Listing, Source, World};
-use std::collections::BTreeMap;
+use crate::model::{Cluster, Coverage, Fragment, Kind, Listing, Problem, Scope, Source, World};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 /// What one source says of one cluster. Drafts of one name become one cluster.
 pub struct ClusterInput {
@@ -13,6 +15,7 @@ pub struct ClusterInput {
     pub(super) coverage: Coverage,
     /// Its name was chosen for it, so another draft of that name is another cluster.
     pub stands_alone: bool,
+    pub(super) input_files: Vec<PathBuf>,
 }
 
 impl ClusterInput {
@@ -27,6 +30,7 @@ impl ClusterInput {
             content,
             coverage: Coverage::Listed,
             stands_alone: false,
+            input_files: Vec::new(),
         }
     }
 
@@ -56,6 +60,7 @@ impl ClusterInput {
             own.listings.entry(kind).or_default().merge(listing);
         }
         own.sources.extend(theirs.sources);
+        own.fragments.extend(theirs.fragments);
         own.answered |= theirs.answered;
         own.has_scope = own.has_scope.or(theirs.has_scope);
         own.role = own.role.or(theirs.role);
@@ -68,40 +73,65 @@ impl ClusterInput {
 }
 
 pub fn assemble(drafts: Vec<ClusterInput>) -> World {
-    let shared: Vec<_> = drafts
-        .iter()
-        .filter(|draft| !draft.stands_alone)
-        .map(|draft| draft.cluster.name.clone())
-        .collect();
+    let mut world = World::default();
+    let shared = drafts.iter().filter(|draft| !draft.stands_alone);
+    let mut taken: BTreeSet<Arc<str>> = shared.map(|draft| draft.cluster.name.clone()).collect();
+    let mut positions: BTreeMap<Arc<str>, usize> = BTreeMap::new();
     let mut merged: Vec<ClusterInput> = Vec::new();
     for mut draft in drafts {
+        world.input_files.append(&mut draft.input_files);
         draft.record_listings();
-        let wanted = draft.cluster.name.clone();
-        let is_taken = |name: &str| {
-            shared
-                .iter()
-                .chain(merged.iter().map(|other| &other.cluster.name))
-                .any(|other| &**other == name)
-        };
-        if draft.stands_alone && is_taken(&wanted) {
-            draft.cluster.name = (2..)
-                .map(|number| format!("{wanted}#{number}"))
-                .find(|name| !is_taken(name))
-                .unwrap_or_default()
-                .into();
+        if draft.stands_alone {
+            draft.cluster.name = take_name(&draft.cluster.name, &mut taken);
         }
-        match merged
-            .iter_mut()
-            .find(|other| other.cluster.name == draft.cluster.name)
-        {
+        let position = positions.entry(draft.cluster.name.clone());
+        let position = *position.or_insert(merged.len());
+        match merged.get_mut(position) {
             Some(other) => other.merge(draft),
             None => merged.push(draft),
         }
     }
-    let mut world = World::default();
     merged.into_iter().for_each(|draft| add(&mut world, draft));
     world.problems.dedup();
     world
+}
+
+/// The name itself, or else the first of `name#2`, `name#3`, … that is free.
+fn take_name(wanted: &Arc<str>, taken: &mut BTreeSet<Arc<str>>) -> Arc<str> {
+    let (mut name, mut number) = (wanted.clone(), 1);
+    while !taken.insert(name.clone()) {
+        number += 1;
+        name = format!("{wanted}#{number}").into();
+    }
+    name
+}
+
+/// A saved refusal hides its kind, unless the cluster's input has that kind from elsewhere.
+fn weigh_refusals(cluster: &Cluster, content: &mut Content) {
+    for refusal in std::mem::take(&mut content.refusals) {
+        let problem = |why: String| Problem::in_file(&refusal.file, Some(refusal.line), why);
+        let Some(kind) = refusal.kind else {
+            let why = "this is the API server's refusal of the user, and no export. Log in, and get the objects again";
+            content.problems.push(problem(why.to_owned()));
+            continue;
+        };
+        if cluster.covers(kind, Scope::Everywhere).is_err() {
+            let why = format!(
+                "the API server refused to show {}, so the export lacks them. Get them as a user who may list them",
+                kind.resource()
+            );
+            content.damage(problem(why).hiding([kind]));
+        }
+    }
+}
+
+/// One note for each file and kind.
+fn note_fragments(fragments: &mut Vec<Fragment>, notes: &mut Vec<String>) {
+    fragments.sort();
+    fragments.dedup_by(|next, kept| (next.kind, &next.file) == (kept.kind, &kept.file));
+    for fragment in fragments {
+        notes.push(format!("{}. {}", fragment.what(), fragment.how()));
+    }
 }
 
 fn add(
@@ -112,6 +142,9 @@ fn add(
         ..
     }: ClusterInput,
 ) {
+    weigh_refusals(&cluster, &mut content);
+    cluster.fragments.append(&mut content.fragments);
+    note_fragments(&mut cluster.fragments, &mut content.notes);
     copies::deduplicate(&mut content);
     for kind in &content.damaged {
         cluster

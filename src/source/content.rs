@@ -1,13 +1,22 @@
 //! What one file turned out to hold.
 
-use super::etcd::Store;
+use super::etcd::store::Store;
+use super::input_path::InputPath;
 use crate::families::catalog;
-use crate::model::{Kind, Kinds, Object, Problem};
+use crate::model::{Fragment, Kind, Kinds, Object, Problem};
 
+/// One file may have thousands, and the first few say enough.
+const MOST_PROBLEMS: usize = 20;
+
+/// The objects of a file or of several, and all else that was learnt from them.
 #[derive(Default)]
 pub struct Content {
     pub objects: Vec<Object>,
     pub azure: Vec<Object>,
+    pub fragments: Vec<Fragment>,
+    pub refusals: Vec<RefusedRead>,
+    /// What counts only if the file lies in no dump: wrapped objects, their pieces, and refusals.
+    pub loose: Option<Box<Content>>,
     /// Kinds of which it holds a typed list, even an empty one.
     pub listed: Kinds,
     /// Kinds whose objects came as the items of a list.
@@ -20,7 +29,21 @@ pub struct Content {
     pub raw: Option<Vec<u8>>,
     pub store: Option<Store>,
     pub is_json: bool,
+    /// It holds a Kubernetes object, be it of a kind that nobody wants, or an Azure record.
+    pub holds_objects: bool,
+    /// It is prose or code, and a line of it has `kind` and the name of a subject.
+    pub mentions_subject: bool,
+    /// It was never opened, so it does not count as a file that was read.
+    pub is_unopened: bool,
     pub bytes: u64,
+}
+
+/// A saved refusal of the API server.
+pub struct RefusedRead {
+    /// With none, the server did not say what it was asked for.
+    pub kind: Option<Kind>,
+    pub file: String,
+    pub line: usize,
 }
 
 impl Content {
@@ -33,15 +56,20 @@ impl Content {
         self.problems.push(problem);
     }
 
-    pub fn broken(file: &str, message: impl Into<String>) -> Content {
+    pub fn broken(file: &str, message: impl ToString) -> Content {
         let mut content = Content::default();
-        content.damage(Problem::in_file(file, None, message));
+        content.damage(Problem::in_file(file, None, message.to_string()));
         content
     }
 
     pub fn absorb(&mut self, other: Content) {
         self.objects.extend(other.objects);
         self.azure.extend(other.azure);
+        self.fragments.extend(other.fragments);
+        self.refusals.extend(other.refusals);
+        if let Some(loose) = other.loose {
+            self.loose_mut().absorb(*loose);
+        }
         self.listed.extend(other.listed);
         self.in_lists.extend(other.in_lists);
         self.problems.extend(other.problems);
@@ -49,51 +77,63 @@ impl Content {
         self.notes.extend(other.notes);
         self.bytes += other.bytes;
     }
-}
 
-/// Where a file lies: the path as given, then `/` in directories and `!` before each archive member.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct InputPath {
-    pub shown: String,
-    /// Where the part below the argument starts. Only that part is evidence of a layout.
-    pub start: usize,
-}
-
-impl InputPath {
-    pub fn steps(&self) -> Vec<&str> {
-        self.shown[self.start..].split(['/', '!']).collect()
+    pub fn loose_mut(&mut self) -> &mut Content {
+        self.loose.get_or_insert_default()
     }
 
-    pub fn name(&self) -> &str {
-        self.shown[self.start..]
-            .rsplit(['/', '!'])
-            .next()
-            .unwrap_or_default()
+    /// Whether it has nothing to judge, and nothing to complain of.
+    pub fn is_empty(&self) -> bool {
+        self.objects.is_empty()
+            && self.azure.is_empty()
+            && self.fragments.is_empty()
+            && self.refusals.is_empty()
+            && self.problems.is_empty()
+            && self.loose.as_deref().is_none_or(Content::is_empty)
     }
 
-    pub fn member(&self, name: &str) -> InputPath {
-        let steps: Vec<&str> = name
-            .split(['/', '\\'])
-            .filter(|step| !matches!(*step, "" | "."))
-            .collect();
-        InputPath {
-            shown: format!("{}!{}", self.shown, steps.join("/")),
-            start: self.start,
+    /// The kinds of which it has anything.
+    pub fn kinds(&self) -> Kinds {
+        let mut kinds = self.listed.clone();
+        kinds.extend(self.objects.iter().map(|object| object.kind));
+        kinds.extend(self.fragments.iter().map(|fragment| fragment.kind));
+        kinds.extend(self.problems.iter().flat_map(|problem| &problem.kinds));
+        kinds.extend(self.loose.iter().flat_map(|loose| loose.kinds()));
+        kinds
+    }
+
+    pub fn forbid_edits(&mut self) {
+        for object in &mut self.objects {
+            object.origin.editable = None;
         }
     }
 
-    /// The folder that holds the first `depth` steps, with its final separator.
-    pub fn folder(&self, depth: usize) -> &str {
-        let length: usize = self
-            .steps()
+    /// For the content of one file: lets one problem stand for all but the first few.
+    pub fn shorten_problems(&mut self) {
+        if let Some(loose) = &mut self.loose {
+            loose.shorten_problems();
+        }
+        if self.problems.len() <= MOST_PROBLEMS + 1 {
+            return;
+        }
+        let rest = self.problems.split_off(MOST_PROBLEMS);
+        let mut kinds: Kinds = rest
             .iter()
-            .take(depth)
-            .map(|step| step.len() + 1)
-            .sum();
-        &self.shown[..(self.start + length).min(self.shown.len())]
+            .flat_map(|problem| &problem.kinds)
+            .copied()
+            .collect();
+        if rest.iter().any(|problem| problem.kinds.is_empty()) {
+            kinds.clear();
+        }
+        let more = Problem {
+            message: "more of the file is damaged or past a limit, from here on".into(),
+            ..rest[0].clone()
+        };
+        self.problems.push(more.hiding(kinds));
     }
 }
 
+/// A file that was met, and what it held.
 pub struct File {
     pub spot: InputPath,
     pub content: Content,

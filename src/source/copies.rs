@@ -78,7 +78,7 @@ fn choose(kept: &mut Object, other: &mut Object) -> Result<(), Problem> {
         return Err(conflict(
             kept,
             other,
-            ". If one is an edit that you mean to make, give it to `kubectl drift plan`",
+            ". If one is an edit that you mean to make, see what it does with `kubectl drift plan -f EDITED --against ORIGINAL`, or leave it out with --exclude",
         ));
     }
     if (theirs, other.masked().is_empty()) > (own, kept.masked().is_empty()) {

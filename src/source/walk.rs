@@ -1,17 +1,24 @@
-//! Reads the paths of the command line: files, directories and standard input.
+//! Reads the paths of the command line: files, directories, standard input and Kustomizations.
 
 use super::assemble::ClusterInput;
-use super::content::{Content, InputPath};
+use super::budget::Budget;
+use super::content::Content;
+use super::error::ReadError;
 use super::extras::Extras;
 use super::input::Input;
-use super::text::Filter;
-use super::unpack::{Found, Reader};
-use super::{kustomize, layout};
-use crate::model::Kinds;
+use super::input_path::InputPath;
+use super::kustomize;
+use super::layout::{self, Found, kustomization};
+use super::text::{self, Filter};
+use super::unpack::{self, Reader};
+use crate::model::{Kinds, Origin};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use std::path::Path;
-use walkdir::WalkDir;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use walkdir::{DirEntry, WalkDir};
+
+const MANIFEST_ENDINGS: [&str; 3] = ["yaml", "yml", "json"];
 
 pub fn read_inputs(
     inputs: &[Input],
@@ -27,152 +34,212 @@ pub fn read_filtered(
     filter: &Filter,
     progress: &ProgressBar,
 ) -> Vec<ClusterInput> {
-    let mut drafts = Vec::new();
-    let mut done: Vec<&Option<String>> = Vec::new();
-    for first in inputs {
-        if done.contains(&&first.label) {
-            continue;
+    let mut groups: Vec<Vec<&Input>> = Vec::new();
+    for input in inputs {
+        match groups
+            .iter_mut()
+            .find(|group| group[0].label == input.label)
+        {
+            Some(group) => group.push(input),
+            None => groups.push(vec![input]),
         }
-        done.push(&first.label);
-        let group: Vec<&Input> = inputs
-            .iter()
-            .filter(|input| input.label == first.label)
-            .collect();
-        let reader = Reader::new(filter, progress);
-        group.iter().for_each(|input| read_path(&reader, input));
-        let places: Vec<String> = group
-            .iter()
-            .map(|input| input.path.display().to_string())
-            .collect();
-        let found: Found = reader.finish();
-        for mut draft in layout::recognise(found, filter.wanted(), &places) {
-            // Of a dump that holds all three clusters of a move, each flag takes its own.
-            if first.role.is_some()
-                && draft
-                    .cluster
-                    .role
-                    .is_some_and(|role| Some(role) != first.role)
-            {
-                continue;
-            }
-            draft.cluster.role = first.role.or(draft.cluster.role);
-            if let Some(label) = &first.label {
-                (draft.cluster.name, draft.stands_alone) = (label.as_str().into(), false);
-            }
-            drafts.push(draft);
+    }
+    let drafts = groups
+        .iter()
+        .flat_map(|group| read_group(group, filter, progress));
+    drafts.collect()
+}
+
+/// The inputs have one label, or all have none.
+fn read_group(group: &[&Input], filter: &Filter, progress: &ProgressBar) -> Vec<ClusterInput> {
+    let found = Mutex::new(Found::default());
+    for input in group {
+        let reader = Reader {
+            filter,
+            progress,
+            exclusions: &input.exclusions,
+            is_one_file: !input.path.is_dir(),
+            found: &found,
+        };
+        read_input(&reader, input);
+    }
+    let found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let arguments: Vec<String> = group
+        .iter()
+        .map(|input| input.path.display().to_string())
+        .collect();
+    let mut drafts = layout::recognise(found, filter.wanted(), &arguments);
+    let Input { label, role, .. } = group[0];
+    let input_files = std::mem::take(&mut drafts[0].input_files);
+    // Of a dump that holds all three clusters of a move, each flag takes its own.
+    drafts.retain(|draft| {
+        role.is_none() || draft.cluster.role.is_none() || draft.cluster.role == *role
+    });
+    if let Some(first) = drafts.first_mut() {
+        first.input_files = input_files;
+    }
+    for draft in &mut drafts {
+        draft.cluster.role = role.or(draft.cluster.role);
+        if let Some(label) = label {
+            (draft.cluster.name, draft.stands_alone) = (label.as_str().into(), false);
         }
     }
     drafts
 }
 
-fn read_path(reader: &Reader, input: &Input) {
-    let path = &input.path;
-    let shown = path.display().to_string();
+fn read_input(reader: &Reader, input: &Input) {
+    let (path, shown) = (&input.path, input.path.display().to_string());
     if input.is_kustomization {
-        let spot = InputPath {
-            start: shown.len(),
-            shown,
-        };
-        return match kustomize::render(path) {
-            Ok(yaml) => reader.read_stream(spot, &mut yaml.as_slice()),
-            Err(error) => reader.keep(
-                spot.clone(),
-                Content::broken(&spot.shown, error.to_string()),
-            ),
-        };
+        return read_rendered(reader, path, shown);
     }
     if path == Path::new("-") {
-        return reader.read_stream(
-            InputPath { shown, start: 0 },
-            &mut reader.progress.wrap_read(std::io::stdin().lock()),
-        );
+        let mut stream = reader.progress.wrap_read(std::io::stdin().lock());
+        let spot = InputPath { shown, start: 0 };
+        return unpack::read_stream(reader, spot, &mut stream, Path::new("/dev/stdin"));
     }
     if path.is_dir() {
         return read_directory(reader, path, &shown);
     }
-    let start = shown.len()
-        - path
-            .file_name()
-            .map_or(0, |name| name.to_string_lossy().len())
-            .min(shown.len());
-    reader
-        .progress
-        .inc_length(path.metadata().map_or(0, |metadata| metadata.len()));
-    let start = if shown.is_char_boundary(start) {
-        start
-    } else {
-        0
+    let start = shown.rfind(std::path::is_separator).map_or(0, |at| at + 1);
+    let length = path.metadata().map_or(0, |metadata| metadata.len());
+    reader.progress.inc_length(length);
+    unpack::read_file(reader, InputPath { shown, start }, path, true);
+}
+
+fn read_rendered(reader: &Reader, folder: &Path, shown: String) {
+    let spot = InputPath {
+        start: shown.len(),
+        shown,
     };
-    reader.read_file(InputPath { shown, start }, path, true);
+    let yaml = match kustomize::render(folder) {
+        Ok(yaml) => yaml,
+        Err(error) => {
+            let mut content = Content::broken(&spot.shown, error);
+            content.is_unopened = true;
+            return reader.keep(spot, content);
+        }
+    };
+    let request = text::Request {
+        filter: reader.filter,
+        origin: Origin {
+            file: Some(spot.shown.as_str().into()),
+            ..Origin::default()
+        },
+        implied: None,
+        explicit: true,
+    };
+    let (mut content, _) = text::read_within(&Budget::ample(), &mut yaml.as_slice(), &request);
+    if let Some(loose) = content.loose.take() {
+        content.absorb(*loose);
+    }
+    // The lines are those of an output that nobody has seen.
+    for object in &mut content.objects {
+        (object.origin.line, object.origin.wrapper) = (None, Some(kustomization::RENDERED));
+    }
+    content
+        .fragments
+        .iter_mut()
+        .for_each(|fragment| fragment.line = None);
+    content
+        .problems
+        .iter_mut()
+        .for_each(|problem| problem.line = None);
+    reader.keep(spot, content);
+    for entry in WalkDir::new(folder).into_iter().flatten() {
+        if super::input_path::has_ending(&entry.file_name().to_string_lossy(), &["yaml", "yml"]) {
+            reader.protect(entry.path());
+        }
+    }
 }
 
 fn read_directory(reader: &Reader, root: &Path, shown: &str) {
     let prefix = format!("{}/", shown.trim_end_matches(std::path::is_separator));
+    if holds_only_documentation(root) {
+        reader.found().repositories.insert(prefix.clone());
+    }
     let spot_of = |path: &Path| {
-        let steps: Vec<_> = path
-            .strip_prefix(root)
-            .unwrap_or(path)
-            .iter()
-            .map(|step| step.to_string_lossy())
-            .collect();
+        let below = path.strip_prefix(root).unwrap_or(path);
+        let steps: Vec<_> = below.iter().map(|step| step.to_string_lossy()).collect();
         InputPath {
             shown: format!("{prefix}{}", steps.join("/")),
             start: prefix.len(),
         }
     };
-    let mut files = Vec::new();
-    // Links to folders are not followed, so no loop can form. What they lead to inside the tree is read anyway.
-    for entry in WalkDir::new(root)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(|entry| reader.wants(&spot_of(entry.path())))
-    {
-        let entry = match entry {
-            Ok(entry) if entry.file_type().is_dir() => continue,
-            Ok(entry) => entry,
+    let mut files: Vec<(InputPath, PathBuf)> = Vec::new();
+    // Links to folders are not followed, so no loop can form. Inside the tree, they are read anyway.
+    let entries = WalkDir::new(root).min_depth(1).into_iter();
+    for entry in entries.filter_entry(|entry| reader.wants(&spot_of(entry.path()), entry.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => {
+                let spot = spot_of(entry.path());
+                match without_opening(reader, &entry, &spot, root) {
+                    Some(content) => reader.keep(spot, content),
+                    None => files.push((spot, entry.into_path())),
+                }
+            }
             Err(error) => {
-                let spot = spot_of(error.path().unwrap_or(root));
                 let cause = error
                     .io_error()
                     .map_or_else(|| error.to_string(), ToString::to_string);
-                reader.keep(
-                    spot.clone(),
-                    Content::broken(&spot.shown, format!("cannot be read: {cause}")),
-                );
-                continue;
+                let spot = spot_of(error.path().unwrap_or(root));
+                reader.keep_unopened(spot, &ReadError::Unreadable(cause));
             }
-        };
-        let spot = spot_of(entry.path());
-        match entry.path().metadata() {
-            // Pipes and devices are never opened, nor the files of /proc, which have no size.
-            Ok(target) if target.is_file() && target.len() > 0 => {
-                reader.progress.inc_length(target.len());
-                files.push((spot, entry.into_path()));
-            }
-            Ok(target) if target.is_dir() && leads_outside(entry.path(), root) => {
-                let notes = vec![format!(
-                    "{} is a link to a folder outside the input, and was not followed",
-                    spot.shown
-                )];
-                reader.keep(
-                    spot,
-                    Content {
-                        notes,
-                        ..Content::default()
-                    },
-                );
-            }
-            _ => reader.keep(spot, Content::default()),
         }
     }
     files
         .into_par_iter()
-        .for_each(|(spot, path)| reader.read_file(spot, &path, false));
+        .for_each(|(spot, path)| unpack::read_file(reader, spot, &path, false));
+}
+
+/// Whether the prose in a folder can be no ticket: it is `docs`, or lies in a Git work tree.
+fn holds_only_documentation(folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|folder| {
+        folder.ends_with("docs") || folder.ancestors().any(|above| above.join(".git").exists())
+    })
+}
+
+/// All that there is to say of an entry, unless it is a file to be read.
+fn without_opening(
+    reader: &Reader,
+    entry: &DirEntry,
+    spot: &InputPath,
+    root: &Path,
+) -> Option<Content> {
+    let mut content = Content::default();
+    match entry.path().metadata() {
+        // Pipes and devices are never opened, nor the files of /proc, which have no size.
+        Ok(target) if target.is_file() && target.len() > 0 => {
+            reader.progress.inc_length(target.len());
+            return None;
+        }
+        Ok(target) if target.is_dir() && leads_outside(entry.path(), root) => {
+            let link = &spot.shown;
+            let note =
+                format!("{link} is a link to a folder outside the input, and was not followed");
+            content.notes.push(note);
+        }
+        Ok(_) => {}
+        Err(error) => {
+            // Emacs locks a file with such a link.
+            if spot.has_ending(&MANIFEST_ENDINGS) && !spot.name().starts_with(".#") {
+                let is_link = entry.path_is_symlink();
+                let why = if is_link {
+                    ReadError::BrokenLink
+                } else {
+                    error.into()
+                };
+                content = Content::broken(&spot.shown, why);
+            }
+            content.is_unopened = true;
+        }
+    }
+    Some(content)
 }
 
 fn leads_outside(link: &Path, root: &Path) -> bool {
-    link.canonicalize()
-        .ok()
-        .zip(root.canonicalize().ok())
-        .is_some_and(|(target, root)| !target.starts_with(&root) && !root.starts_with(&target))
+    match (link.canonicalize(), root.canonicalize()) {
+        (Ok(target), Ok(root)) => !target.starts_with(&root) && !root.starts_with(&target),
+        _ => false,
+    }
 }

@@ -40,10 +40,9 @@ fn eight_layers_are_read_and_nine_are_refused() {
 #[test]
 fn a_bomb_is_refused() {
     refused(&gzip(&vec![0; 1 << 20]).repeat(300), "expansion limit");
-    // Tiny documents are the slowest to parse. Only the strongest level packs them past the limit.
-    let mut tiny = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
-    std::io::Write::write_all(&mut tiny, &b"---\n".repeat(1 << 20)).unwrap();
-    refused(&tiny.finish().unwrap().repeat(100), "expansion limit");
+    // No one layer is past the limit.
+    let once = gzip(&[&[0; 1 << 20][..], &noise(3000)].concat());
+    refused(&gzip(&once.repeat(4)).repeat(70), "expansion limit");
     let aliases: String = (1..12)
         .map(|level| {
             format!(
@@ -58,13 +57,64 @@ fn a_bomb_is_refused() {
     );
 }
 
+/// Text that does not compress, which keeps what lies around it under the limit on expansion.
+fn noise(length: u64) -> Vec<u8> {
+    let digest =
+        |number: u64| aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, &number.to_le_bytes());
+    let letters = (0..length).map(|number| b'a' + digest(number).as_ref()[0] % 26);
+    letters.collect()
+}
+
+#[test]
+fn millions_of_tiny_documents_are_refused_and_the_next_member_is_judged() {
+    let tiny = gzip(&b"---\n".repeat(1 << 18)).repeat(9);
+    let members = [
+        ("tiny.gz", &tiny[..]),
+        ("next.gz", &gzip(example("azure.yaml").as_bytes())),
+    ];
+    Scratch::with("a", tar(&members))
+        .drift("audit a")
+        .expect(2)
+        .says("a!tiny.gz")
+        .says("2,000,000 documents")
+        .says("capz/plan-false-drift");
+}
+
+#[test]
+fn an_objects_nodes_count_towards_its_size() {
+    let head = r#"{"apiVersion": "machine.openshift.io/v1beta1", "kind": "Machine", "x": ["#;
+    let json = format!("{head}{}0]}}", r#"{"a":0},"#.repeat(400_000));
+    refused(json.as_bytes(), "once its nodes are counted");
+    let copies = format!(
+        "{MACHINE}a: &a [{}]\nb: [{}]",
+        "{},".repeat(1000),
+        "*a,".repeat(400)
+    );
+    refused(copies.as_bytes(), "once its nodes are counted");
+}
+
+#[test]
+fn the_limit_on_aliases_holds_for_a_files_documents_together() {
+    let document = format!(
+        "---\n{MACHINE}status:\n  a: &a [{}]\n  b: [{}]\n",
+        "0,".repeat(1000),
+        "*a,".repeat(501)
+    );
+    refused(document.repeat(2).as_bytes(), "limit of 1,000,000");
+}
+
+#[test]
+fn a_list_may_not_wait_for_its_kind_without_end() {
+    let items = r#"{"metadata":0},"#.repeat(500_002);
+    refused(
+        format!(r#"{{"items": [{items}null]}}"#).as_bytes(),
+        "limit of 500,000 items",
+    );
+}
+
 #[test]
 fn an_object_past_the_size_limit_is_refused() {
-    // Enough that does not compress keeps it under the limit on expansion.
-    let noise: String = (0..8000_u64)
-        .map(|number| format!("{:x}", number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52))
-        .collect();
-    let chunk = gzip(format!("{noise}{}", "a".repeat(1 << 20)).as_bytes());
+    let chunk = gzip(&[noise(5000), vec![b'a'; 1 << 20]].concat());
     refused(
         &[
             gzip(format!("{MACHINE}spec: ").as_bytes()),
@@ -100,7 +150,7 @@ fn nesting_is_read_to_128_levels() {
     for write in [&json as &dyn Fn(usize) -> String, &yaml] {
         Scratch::with("a", write(128)).drift("audit a").expect(0);
         refused(write(129).as_bytes(), "nesting limit");
-        refused(write(100_000).as_bytes(), "nesting limit");
+        refused(write(20_000).as_bytes(), "nesting limit");
     }
 }
 

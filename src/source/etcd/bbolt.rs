@@ -1,7 +1,7 @@
 //! A read-only walk over one bucket of a bbolt file. Only pages that the tree reaches are read: free pages keep
 //! deleted objects. Every length in the file is checked against the file before it is used.
 
-use crate::model::limits;
+use crate::model::limits::{self, Limit};
 use std::collections::HashSet;
 use std::io::{Read, Seek, SeekFrom};
 
@@ -10,16 +10,35 @@ const HEADER: usize = 16;
 const ELEMENT: usize = 16;
 const BRANCH: u64 = 1;
 const LEAF: u64 = 2;
-const CORRUPT: &str = "damaged: a page is corrupt";
 
-pub type Visit<'v> = dyn FnMut(&[u8], &[u8]) -> Result<(), &'static str> + 'v;
+/// Its text completes "the snapshot is …".
+#[derive(Debug, thiserror::Error)]
+pub enum Damage {
+    #[error("damaged: a page is corrupt")]
+    Corrupt,
+    #[error("cut or damaged: it has no valid meta page")]
+    NoMeta,
+    #[error("cut: it is shorter than its own page count says")]
+    Cut,
+    #[error("damaged: it does not match its SHA-256")]
+    Checksum,
+    #[error("a bbolt file, but not etcd's: it has no keys")]
+    NoKeys,
+    #[error("unreadable: {0}")]
+    Unreadable(#[from] std::io::Error),
+    #[error(transparent)]
+    Limit(#[from] Limit),
+}
+
+/// Takes a key and its value.
+pub type Visit<'v> = dyn FnMut(&[u8], &[u8]) -> Result<(), Damage> + 'v;
 
 pub fn is_snapshot(head: &[u8]) -> bool {
     head.get(16..20) == Some(&MAGIC)
 }
 
-fn number(bytes: &[u8], at: usize, width: usize) -> Result<u64, &'static str> {
-    let bytes = bytes.get(at..at + width).ok_or(CORRUPT)?;
+fn number(bytes: &[u8], at: usize, width: usize) -> Result<u64, Damage> {
+    let bytes = bytes.get(at..at + width).ok_or(Damage::Corrupt)?;
     Ok(bytes
         .iter()
         .rev()
@@ -63,8 +82,8 @@ struct Tree<F> {
     seen: HashSet<u64>,
 }
 
-/// Visits the bucket's keys and values in order. The error completes "the snapshot is …".
-pub fn walk(mut file: impl Read + Seek, bucket: &[u8], visit: &mut Visit) -> Result<(), String> {
+/// Visits the bucket's keys and values in order.
+pub fn walk(mut file: impl Read + Seek, bucket: &[u8], visit: &mut Visit) -> Result<(), Damage> {
     let first = meta(&mut file, 0);
     let second = meta(
         &mut file,
@@ -74,16 +93,14 @@ pub fn walk(mut file: impl Read + Seek, bucket: &[u8], visit: &mut Visit) -> Res
         .into_iter()
         .chain(second)
         .max_by_key(|meta| meta.transaction)
-        .ok_or("cut or damaged: it has no valid meta page")?;
-    let length = file
-        .seek(SeekFrom::End(0))
-        .map_err(|error| format!("unreadable: {error}"))?;
+        .ok_or(Damage::NoMeta)?;
+    let length = file.seek(SeekFrom::End(0))?;
     if meta
         .pages
         .checked_mul(meta.page_size)
         .is_none_or(|needed| length < needed)
     {
-        return Err("cut: it is shorter than its own page count says".into());
+        return Err(Damage::Cut);
     }
     verify_trailer(&mut file, length)?;
     let mut tree = Tree {
@@ -97,66 +114,64 @@ pub fn walk(mut file: impl Read + Seek, bucket: &[u8], visit: &mut Visit) -> Res
         header = header.take().or((key == bucket).then(|| value.to_vec()));
         Ok(())
     })?;
-    let header = header.ok_or("a bbolt file, but not etcd's: it has no keys")?;
+    let header = header.ok_or(Damage::NoKeys)?;
     let top = match number(&header, 0, 8)? {
-        0 => header.get(16..).ok_or(CORRUPT)?.to_vec(),
+        0 => header.get(16..).ok_or(Damage::Corrupt)?.to_vec(),
         page => tree.page(page)?,
     };
-    Ok(tree.descend(top, visit)?)
+    tree.descend(top, visit)
 }
 
 /// `etcdctl snapshot save` appends the file's SHA-256.
-fn verify_trailer(file: &mut (impl Read + Seek), length: u64) -> Result<(), &'static str> {
+fn verify_trailer(file: &mut (impl Read + Seek), length: u64) -> Result<(), Damage> {
     if length % 512 != 32 {
         return Ok(());
     }
     let mut digest = aws_lc_rs::digest::Context::new(&aws_lc_rs::digest::SHA256);
     let (mut buffer, mut left) = (vec![0; 256 << 10], length - 32);
-    file.rewind().map_err(|_| CORRUPT)?;
+    file.rewind()?;
     while left > 0 {
         let chunk = &mut buffer[..left.min(256 << 10) as usize];
-        file.read_exact(chunk).map_err(|_| CORRUPT)?;
+        file.read_exact(chunk)?;
         digest.update(chunk);
         left -= chunk.len() as u64;
     }
-    file.read_exact(&mut buffer[..32]).map_err(|_| CORRUPT)?;
+    file.read_exact(&mut buffer[..32])?;
     if digest.finish().as_ref() == &buffer[..32] {
         Ok(())
     } else {
-        Err("damaged: it does not match its SHA-256")
+        Err(Damage::Checksum)
     }
 }
 
 impl<F: Read + Seek> Tree<F> {
     /// A page with its overflow. Each may be read once, which ends any cycle and bounds the work by the file's size.
-    fn page(&mut self, id: u64) -> Result<Vec<u8>, &'static str> {
+    fn page(&mut self, id: u64) -> Result<Vec<u8>, Damage> {
         let size = self.meta.page_size;
         let mut page = vec![0; size as usize];
         if id >= self.meta.pages {
-            return Err(CORRUPT);
+            return Err(Damage::Corrupt);
         }
         self.file
             .seek(SeekFrom::Start(id * size))
-            .and_then(|_| self.file.read_exact(&mut page))
-            .map_err(|_| CORRUPT)?;
+            .and_then(|_| self.file.read_exact(&mut page))?;
         let overflow = number(&page, 12, 4)?;
         if number(&page, 0, 8)? != id
             || overflow >= self.meta.pages - id
             || !(id..=id + overflow).all(|id| self.seen.insert(id))
         {
-            return Err(CORRUPT);
+            return Err(Damage::Corrupt);
         }
         if overflow * size > limits::OBJECT_BYTES as u64 {
-            return Err("past the size limit of 256 MiB for one object");
+            return Err(Limit::ObjectSize.into());
         }
         (&mut self.file)
             .take(overflow * size)
-            .read_to_end(&mut page)
-            .map_err(|_| CORRUPT)?;
+            .read_to_end(&mut page)?;
         Ok(page)
     }
 
-    fn descend(&mut self, mut page: Vec<u8>, visit: &mut Visit) -> Result<(), &'static str> {
+    fn descend(&mut self, mut page: Vec<u8>, visit: &mut Visit) -> Result<(), Damage> {
         let mut waiting: Vec<u64> = Vec::new();
         loop {
             let elements =
@@ -172,12 +187,12 @@ impl<F: Read + Seek> Tree<F> {
                         let [position, key, value] = [4, 8, 12].map(|field| {
                             number(&page, at + field, 4).map(|length| length as usize)
                         });
-                        let rest = page.get(at + position?..).ok_or(CORRUPT)?;
-                        let (key, rest) = rest.split_at_checked(key?).ok_or(CORRUPT)?;
-                        visit(key, rest.get(..value?).ok_or(CORRUPT)?).map_err(|_| CORRUPT)?;
+                        let rest = page.get(at + position?..).ok_or(Damage::Corrupt)?;
+                        let (key, rest) = rest.split_at_checked(key?).ok_or(Damage::Corrupt)?;
+                        visit(key, rest.get(..value?).ok_or(Damage::Corrupt)?)?;
                     }
                 }
-                _ => return Err(CORRUPT),
+                _ => return Err(Damage::Corrupt),
             }
             match waiting.pop() {
                 Some(id) => page = self.page(id)?,

@@ -1,9 +1,9 @@
-use super::{kind_of, protobuf, read_snapshot};
+use super::store::{Store, kind_of, read_snapshot};
+use super::{objects, protobuf};
 use crate::families::catalog;
 use crate::families::common::kubernetes::NODE;
 use crate::families::common::machine_api::MACHINE;
 use crate::families::gardener::kinds::SEED;
-use crate::model::Kind;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
@@ -12,8 +12,12 @@ use proptest::test_runner::{Config, RngSeed};
 const DATABASE: &[u8] =
     include_bytes!("../../../tests/cases/inputs/etcd-member-directory/input/member/snap/db");
 
-fn read(bytes: &[u8]) -> super::Store {
-    read_snapshot(std::io::Cursor::new(bytes), &catalog::kinds().clone()).unwrap()
+fn read(bytes: &[u8]) -> Store {
+    read_snapshot(
+        std::io::Cursor::new(bytes),
+        catalog::kinds(),
+        &Default::default(),
+    )
 }
 
 #[test]
@@ -43,7 +47,7 @@ proptest! {
         let store = read(&bytes);
         prop_assert!(store.rows.values().all(|row| row.value.len() < bytes.len()));
         let is_damaged = store.damage.is_some();
-        let content = store.into_content("db");
+        let content = objects::of_store(store, "db");
         prop_assert!(!is_damaged || (content.objects.is_empty() && !content.problems.is_empty()));
     }
 

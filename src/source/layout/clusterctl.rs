@@ -1,6 +1,6 @@
 //! `clusterctl move --to-directory`: `<Kind>_<namespace>_<name>.yaml`, each one line of JSON.
 
-use super::{Dump, Layout, Marker, PLAIN};
+use super::dump::{Dump, Layout, Marker, PLAIN};
 use crate::families::capz::kinds::CAPI_CLUSTER;
 use crate::model::Path;
 use crate::source::ClusterInput;

@@ -1,9 +1,9 @@
 //! The dump that `collect` writes, read back.
 
+use super::dump::{Dump, Handling, Layout, Marker, PLAIN};
 use super::dump_format::{
     ClusterEntry, FORMAT_VERSION, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
 };
-use super::{Dump, Handling, Layout, Marker, PLAIN};
 use crate::families::catalog;
 use crate::model::{
     Cluster, History, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance, Source,

@@ -1,7 +1,8 @@
 //! An etcd snapshot, a copied `member/snap/db`, or the two files of OpenShift's `cluster-backup.sh`.
 
-use super::{Dump, Layout, Marker, PLAIN};
+use super::dump::{Dump, Layout, Marker, PLAIN};
 use crate::source::ClusterInput;
+use crate::source::etcd::objects;
 
 pub const LAYOUT: Layout = Layout {
     name: "etcd-snapshot",
@@ -18,7 +19,8 @@ pub const LAYOUT: Layout = Layout {
 fn read(mut dump: Dump) -> Vec<ClusterInput> {
     for file in &mut dump.files {
         if let Some(store) = file.content.store.take() {
-            file.content.absorb(store.into_content(&file.spot.shown));
+            file.content
+                .absorb(objects::of_store(store, &file.spot.shown));
         }
         if file.spot.steps().ends_with(&["snap", "db"]) {
             file.content.notes.push(format!(

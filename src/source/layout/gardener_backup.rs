@@ -1,12 +1,13 @@
-//! Gardener's etcd backups: the latest full snapshot of a directory, then each incremental one after it.
+//! Gardener's etcd backups: the latest full snapshot of a directory, then each incremental one.
 
-use super::{Dump, Handling, Layout, Marker, Steps};
+use super::dump::{Dump, Handling, Layout, Marker, Steps};
 use crate::model::Problem;
-use crate::source::ClusterInput;
+use crate::source::assemble::ClusterInput;
 use crate::source::content::{Content, File};
-use crate::source::etcd::Store;
-use base64::prelude::*;
-use serde::Deserialize;
+use crate::source::etcd::backup_name::BackupName;
+use crate::source::etcd::store::Store;
+use crate::source::etcd::{incremental, objects};
+use std::collections::BTreeMap;
 
 pub const LAYOUT: Layout = Layout {
     name: "etcd-backup",
@@ -16,183 +17,143 @@ pub const LAYOUT: Layout = Layout {
     read,
 };
 
-/// `{Full,Incr}-<first revision>-<last revision>-<time>[.gz|.zlib|.Z][.final]`.
-#[derive(Clone, Copy)]
-pub struct Snapshot {
-    is_full: bool,
-    first: u64,
-    last: u64,
-    time: u64,
-}
+const UNPLACED: &str = "this is an incremental etcd snapshot, but its name does not say where it \
+                        belongs. Give it back its name, Incr-<first>-<last>-<time>";
 
-impl Snapshot {
-    pub fn parse(name: &str) -> Option<Snapshot> {
-        let [kind @ ("Full" | "Incr"), first, last, time] =
-            name.split('.').next()?.split('-').collect::<Vec<_>>()[..]
-        else {
-            return None;
-        };
-        Some(Snapshot {
-            is_full: kind == "Full",
-            first: first.parse().ok()?,
-            last: last.parse().ok()?,
-            time: time.parse().ok()?,
-        })
-    }
+struct Snapshot {
+    name: BackupName,
+    file: File,
 }
 
 fn root(file: &File) -> Option<usize> {
-    Snapshot::parse(file.spot.name())?;
-    // The older layout has a folder for each full snapshot.
+    let is_incremental = file.content.raw.as_deref().is_some_and(incremental::is_one);
+    let is_named = BackupName::find(file.spot.name())
+        .is_some_and(|name| name.has_upstreams_suffix() || file.content.store.is_some());
+    if !is_named && !is_incremental {
+        return None;
+    }
     let steps = file.spot.steps();
-    Some(
-        steps.len()
-            - if matches!(steps[..], [.., "v1", folder, _] if folder.starts_with("Backup-")) {
-                2
-            } else {
-                1
-            },
-    )
+    match steps[..] {
+        // The older layout has a folder for each full snapshot.
+        [.., "v1", folder, _] if folder.starts_with("Backup-") => Some(steps.len() - 2),
+        _ => Some(steps.len() - 1),
+    }
 }
 
 /// A part of an upload, below the snapshot's name.
 fn is_chunk(steps: Steps) -> bool {
-    matches!(steps, [.., snapshot, _] if Snapshot::parse(snapshot).is_some())
+    let [.., folder, file] = steps else {
+        return false;
+    };
+    let snapshot = BackupName::find(folder.trim_end_matches(".chunk"));
+    snapshot.is_some_and(|name| name.has_upstreams_suffix())
+        && file.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn handling(steps: Steps) -> Handling {
-    if steps
-        .last()
-        .and_then(|name| Snapshot::parse(name))
-        .is_some_and(|snapshot| !snapshot.is_full)
-    {
-        Handling::Raw
-    } else {
-        Handling::Text
+    match steps.last().and_then(|name| BackupName::find(name)) {
+        Some(name) if !name.is_full && name.has_upstreams_suffix() => Handling::Raw,
+        _ => Handling::Text,
     }
 }
 
-fn read(mut dump: Dump) -> Vec<ClusterInput> {
-    let (mut snapshots, others): (Vec<File>, Vec<File>) = dump
-        .files
-        .drain(..)
-        .partition(|file| Snapshot::parse(file.spot.name()).is_some());
-    let of = |file: &File| Snapshot::parse(file.spot.name());
-    snapshots.sort_by_key(|file| {
-        of(file).map(|snapshot| {
-            (
-                snapshot.last,
-                snapshot.is_full,
-                snapshot.time,
-                file.content.problems.is_empty(),
-            )
-        })
+/// One cluster for each prefix.
+fn read(dump: Dump) -> Vec<ClusterInput> {
+    let mut chains: BTreeMap<String, Vec<Snapshot>> = BTreeMap::new();
+    // These may bear on any chain.
+    let mut problems = Vec::new();
+    for file in dump.files {
+        match BackupName::find(file.spot.name()) {
+            Some(name) => {
+                let chain = chains.entry(name.prefix.clone()).or_default();
+                chain.push(Snapshot { name, file });
+            }
+            None if file.content.raw.is_some() => {
+                problems.push(Problem::in_file(&file.spot.shown, None, UNPLACED));
+            }
+            None => problems.extend(file.content.problems),
+        }
+    }
+    if chains.is_empty() {
+        chains.insert(String::new(), Vec::new());
+    }
+    let mut drafts = Vec::new();
+    for (prefix, snapshots) in chains {
+        let mut draft = Dump {
+            root: format!("{}{}", dump.root, prefix.trim_end_matches(['_', '-', ' '])),
+            files: restore(snapshots),
+            ..dump
+        }
+        .into_input();
+        for problem in &problems {
+            draft.content.damage(problem.clone());
+        }
+        drafts.push(draft);
+    }
+    drafts
+}
+
+/// The files from the latest full snapshot on. The first has the objects.
+fn restore(mut snapshots: Vec<Snapshot>) -> Vec<File> {
+    snapshots.sort_by_key(|Snapshot { name, file }| {
+        (
+            name.last,
+            name.is_full,
+            name.time,
+            file.content.problems.is_empty(),
+        )
     });
-    let full = snapshots
-        .iter()
-        .rposition(|file| of(file).is_some_and(|snapshot| snapshot.is_full));
+    let full = snapshots.iter().rposition(|snapshot| snapshot.name.is_full);
     let mut chain = snapshots.split_off(full.unwrap_or(0));
-    if let Some((base, deltas)) = chain.split_first_mut() {
-        let content = match base.content.store.take() {
-            Some(store) => replay(store, base, deltas),
+    if let Some((base, later)) = chain.split_first_mut() {
+        let (file, store) = (&base.file.spot.shown, base.file.content.store.take());
+        let content = match store {
+            Some(store) => replay(store, base, later),
             None if full.is_none() => Content::broken(
-                &base.spot.shown,
+                file,
                 "there is no Full snapshot for this incremental one to build on",
             ),
-            None if base.content.problems.is_empty() => {
-                Content::broken(&base.spot.shown, "the file is not an etcd snapshot")
+            None if base.file.content.problems.is_empty() => {
+                Content::broken(file, "the file is not an etcd snapshot")
             }
             None => Content::default(),
         };
-        base.content.absorb(content);
+        base.file.content.absorb(content);
     }
-    dump.files = chain.into_iter().chain(others).collect();
-    vec![dump.into_input()]
+    chain.into_iter().map(|snapshot| snapshot.file).collect()
 }
 
-fn replay(mut store: Store, base: &File, deltas: &[File]) -> Content {
+fn replay(mut store: Store, base: &Snapshot, later: &[Snapshot]) -> Content {
     // A full snapshot may hold later revisions than its name says.
-    let held = store.last_revision;
-    let mut reached =
-        Snapshot::parse(base.spot.name()).map_or(held, |snapshot| snapshot.last.max(held));
+    let mut reached = base.name.last.max(store.last_revision);
     let mut problem = None;
-    for (file, delta) in deltas
-        .iter()
-        .filter_map(|file| Some((file, Snapshot::parse(file.spot.name())?)))
-    {
-        let applied = match delta.first > reached.saturating_add(1) {
-            true => Err(format!(
-                "there is a gap before this snapshot: revisions {} to {} are missing",
-                reached + 1,
-                delta.first - 1
-            )),
-            false => apply(&mut store, file, reached).map_err(str::to_owned),
+    for Snapshot { name, file } in later {
+        let (shown, raw) = (
+            &file.spot.shown,
+            file.content.raw.as_deref().unwrap_or_default(),
+        );
+        let next = reached.saturating_add(1);
+        let why = if name.first > next {
+            format!(
+                "there is a gap before this snapshot: revisions {next} to {} are missing",
+                name.first - 1
+            )
+        } else if incremental::apply(&mut store, raw, shown, reached).is_none() {
+            "the incremental snapshot is cut or damaged".to_owned()
+        } else {
+            reached = reached.max(name.last);
+            continue;
         };
-        if let Err(why) = applied {
-            problem = Some(Problem::in_file(
-                &file.spot.shown,
-                None,
-                format!("{why}; the state before it is judged"),
-            ));
-            break;
-        }
-        reached = reached.max(delta.last);
+        problem = Some(Problem::in_file(
+            shown,
+            None,
+            format!("{why}; the state before it is judged"),
+        ));
+        break;
     }
-    let mut content = store.into_content(&base.spot.shown);
-    problem
-        .into_iter()
-        .for_each(|problem| content.damage(problem));
+    let mut content = objects::of_store(store, &base.file.spot.shown);
+    if let Some(problem) = problem {
+        content.damage(problem);
+    }
     content
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Element {
-    etcd_event: Event,
-}
-
-#[derive(Deserialize)]
-struct Event {
-    #[serde(default, rename = "type")]
-    is_deletion: u8,
-    kv: Pair,
-}
-
-#[derive(Deserialize)]
-struct Pair {
-    key: String,
-    mod_revision: u64,
-    #[serde(default)]
-    value: String,
-}
-
-/// An incremental snapshot is a JSON array and then its SHA-256.
-fn apply(store: &mut Store, file: &File, after: u64) -> Result<(), &'static str> {
-    const DAMAGED: &str = "the incremental snapshot is cut or damaged";
-    let (json, sum) = file
-        .content
-        .raw
-        .as_ref()
-        .and_then(|raw| raw.split_last_chunk::<32>())
-        .ok_or(DAMAGED)?;
-    if aws_lc_rs::digest::digest(&aws_lc_rs::digest::SHA256, json).as_ref() != sum {
-        return Err(DAMAGED);
-    }
-    let name = file.spot.shown.as_str().into();
-    for Element {
-        etcd_event: Event { is_deletion, kv },
-    } in serde_json::from_slice::<Vec<Element>>(json).map_err(|_| DAMAGED)?
-    {
-        let [key, value] =
-            [kv.key, kv.value].map(|text| BASE64_STANDARD.decode(text).map_err(|_| DAMAGED));
-        if kv.mod_revision > after {
-            store.apply(
-                &key?,
-                kv.mod_revision,
-                (is_deletion == 0).then_some(&value?[..]),
-                Some(&name),
-            );
-        }
-    }
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! An Insights archive. Its objects are masked, and some lack their kind.
 
-use super::{Dump, Handling, Layout, Marker, PLAIN, Steps};
+use super::dump::{Dump, Handling, Layout, Marker, PLAIN, Steps};
 use crate::compare::pattern::Pattern;
 use crate::families::common::machine_api::CONTROL_PLANE_MACHINE_SET;
 use crate::model::{Coverage, Json, Object, Path, Why};
@@ -60,7 +60,12 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
     dump.retain(|steps| {
         matches!(
             steps,
-            [_] | ["config", "machines" | "controlplanemachinesets", _, _] | ["machinesets", _, _]
+            [_] | [
+                "config",
+                "machines" | "controlplanemachinesets" | "machinehealthchecks",
+                _,
+                _
+            ] | ["machinesets", _, _]
         ) || handling(steps) != Handling::Text
     });
     let mut draft = dump.into_input();

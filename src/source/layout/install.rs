@@ -1,7 +1,7 @@
 //! An `openshift-install` directory, or a part of one. Only the files that the installer reads back
 //! are objects of the cluster.
 
-use super::{Dump, Handling, Layout, Marker, Steps};
+use super::dump::{Dump, Handling, Layout, Marker, Steps};
 use crate::families::catalog;
 use crate::families::common::machine_api::MACHINE;
 use crate::model::printable::some_of;

@@ -1,9 +1,10 @@
 //! `oc adm must-gather` and `oc adm inspect`.
 
-use super::{Dump, Layout, Marker, PLAIN, Steps};
+use super::dump::{Dump, Layout, Marker, PLAIN, Steps};
 use crate::families::catalog;
 use crate::model::{Kind, Kinds};
-use crate::source::content::{File, InputPath};
+use crate::source::content::File;
+use crate::source::input_path::InputPath;
 use std::collections::BTreeSet;
 
 pub const LAYOUT: Layout = Layout {
@@ -93,7 +94,7 @@ fn skips(steps: Steps, wanted: &Kinds) -> bool {
             // Outside an image, an unknown name may be somebody's own for a file of Machines.
             None => {
                 in_image(depth)
-                    || (*group != "apps" && super::BULKY_RESOURCES.contains(&stem(plural)))
+                    || (*group != "apps" && super::dump::BULKY_RESOURCES.contains(&stem(plural)))
             }
         },
         _ => false,
@@ -121,10 +122,9 @@ pub fn whole(image: &InputPath, files: &[File]) -> String {
     let is_own_root = depth > 0
         && (steps[depth - 1].starts_with("must-gather.local")
             || steps[depth - 1].starts_with("inspect.local"));
-    let root = (depth.saturating_sub(2)..depth)
-        .rev()
-        .filter(|_| !is_own_root)
-        .find(is_root)
+    let reach = if is_own_root { 0 } else { 2 };
+    let root = (depth.saturating_sub(reach)..depth)
+        .rfind(is_root)
         .or(by_name);
     image.folder(root.unwrap_or(depth)).to_owned()
 }

@@ -1,113 +1,141 @@
 //! Sorts the files that were read into dumps, by the layouts' markers.
 
-use super::{Dump, LAYOUTS, Marker, PLAIN, Steps, helm, install, is_junk, must_gather};
-use crate::model::{Coverage, Kinds};
-use crate::source::ClusterInput;
-use crate::source::content::{Content, File, InputPath};
-use crate::source::unpack::Found;
-use std::collections::BTreeMap;
+use super::dump::{Dump, Marker, PLAIN};
+use super::found::Found;
+use super::table::LAYOUTS;
+use super::{helm, install, kustomization, must_gather, no_manifest};
+use crate::model::printable::some_of;
+use crate::model::{Coverage, Kinds, Why};
+use crate::source::assemble::ClusterInput;
+use crate::source::content::{Content, File};
+use crate::source::input_path::InputPath;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The files of each dump, by its root and its layout's position.
 type Dumps = BTreeMap<(String, usize), Vec<File>>;
 
-/// The folders that a path has marked as dumps, each with its layout's position.
-#[derive(Default)]
-pub struct Roots(BTreeMap<InputPath, usize>);
-
-impl Roots {
-    pub fn notice(&mut self, spot: &InputPath, steps: Steps) {
-        for (position, layout) in LAYOUTS.iter().enumerate() {
-            if let Marker::Path(marks) = layout.marker
-                && let Some(depth) = marks(steps).filter(|depth| {
-                    !is_junk(&steps[..*depth]) && !steps[..*depth].contains(&"insights-data")
-                })
-            {
-                let known = self
-                    .0
-                    .entry(InputPath {
-                        shown: spot.folder(depth).to_owned(),
-                        start: spot.start,
-                    })
-                    .or_insert(position);
-                *known = position.min(*known);
-            }
-        }
-    }
-}
-
 /// One draft for each cluster of each dump. The other files pool into the cluster `files`.
-pub fn recognise(
-    Found { mut files, roots }: Found,
-    wanted: &Kinds,
-    arguments: &[String],
-) -> Vec<ClusterInput> {
+pub fn recognise(found: Found, wanted: &Kinds, arguments: &[String]) -> Vec<ClusterInput> {
+    let Found {
+        mut files,
+        excluded,
+        ..
+    } = found;
+    files.sort_by(|a, b| a.spot.cmp(&b.spot));
     helm::leave_out_templates(&mut files);
+
     let mut drafts = install::take_parts(&mut files, arguments, wanted);
-    let (mut dumps, rest) = sort(files, roots);
-    let loose = pass_on_damage(rest, &mut dumps);
-    let read = |((root, position), files): ((String, usize), _)| {
-        (LAYOUTS[position].read)(Dump {
-            format: LAYOUTS[position].name,
+    if !excluded.is_empty() {
+        drafts.iter_mut().for_each(doubt_absence);
+    }
+    let (mut dumps, rest) = sort(files, found.roots);
+    let mut loose = pass_on_damage(rest, &mut dumps);
+    for ((root, position), mut files) in dumps {
+        let has_exclusions = with_prefix(&excluded, &root).next().is_some();
+        no_manifest::leave_out(&mut files, &found.repositories, arguments);
+        let layout = LAYOUTS[position];
+        let mut own = (layout.read)(Dump {
+            format: layout.name,
             wanted,
             root,
             files,
-        })
-    };
-    drafts.extend(dumps.into_iter().flat_map(read));
+        });
+        if has_exclusions {
+            own.iter_mut().for_each(doubt_absence);
+        }
+        drafts.append(&mut own);
+    }
+
+    let unread = no_manifest::leave_out(&mut loose, &found.repositories, arguments);
+    let mut pooled = pool(loose, wanted, arguments);
+    pooled.content.notes.extend(unread);
+    pooled.content.notes.extend(count_exclusions(&excluded));
+    // Azure's records belong to no cluster.
+    let azure = std::mem::take(&mut pooled.content.azure);
+    match drafts.first_mut() {
+        Some(first) if pooled.content.is_empty() => first.content.absorb(pooled.content),
+        _ => drafts.push(pooled),
+    }
+    drafts[0].content.azure.extend(azure);
+    drafts[0].input_files = found.input_files;
+    drafts
+}
+
+fn pool(mut files: Vec<File>, wanted: &Kinds, arguments: &[String]) -> ClusterInput {
+    for file in &mut files {
+        if let Some(loose) = file.content.loose.take() {
+            file.content.absorb(*loose);
+        }
+    }
+    let fragments = kustomization::find_fragments(&mut files);
     let mut pooled = Dump {
         format: PLAIN.name,
         wanted,
         root: String::new(),
-        files: loose,
+        files,
     }
     .into_editable_input();
     (pooled.cluster.name, pooled.stands_alone) = (PLAIN.name.into(), false);
     pooled.coverage = Coverage::Implied;
-    pooled
-        .cluster
-        .sources
-        .iter_mut()
-        .for_each(|source| source.place = arguments.join(", "));
-    match drafts.first_mut() {
-        Some(first) if pooled.content.objects.is_empty() && pooled.content.problems.is_empty() => {
-            first.content.absorb(pooled.content)
-        }
-        _ => drafts.push(pooled),
+    pooled.content.fragments.extend(fragments);
+    let fragments = &mut pooled.content.fragments;
+    fragments.retain(|fragment| !fragment.kind.is_built_in() && wanted.contains(&fragment.kind));
+    for source in &mut pooled.cluster.sources {
+        source.place = arguments.join(", ");
     }
-    drafts
+    pooled
 }
 
-/// A file belongs to the dump that it marks itself, or else to the nearest one above it, or else to none.
-fn sort(files: Vec<File>, roots: Roots) -> (Dumps, Vec<File>) {
+fn with_prefix<'p>(
+    paths: &'p BTreeSet<String>,
+    prefix: &'p str,
+) -> impl Iterator<Item = &'p String> {
+    let later = paths.range(prefix.to_owned()..);
+    later.take_while(move |path| path.starts_with(prefix))
+}
+
+/// An object that a dump lacks may have been in a file that was left out.
+fn doubt_absence(draft: &mut ClusterInput) {
+    let partial = Coverage::Partial(Why::Excluded);
+    draft.coverage = draft.coverage.min(partial);
+    for listing in draft.cluster.listings.values_mut() {
+        listing.listed.clear();
+        if listing.coverage != Coverage::Unreadable {
+            listing.coverage = listing.coverage.min(partial);
+        }
+    }
+}
+
+fn count_exclusions(excluded: &BTreeSet<String>) -> Option<String> {
+    let names = some_of(excluded, 3);
+    match excluded.len() {
+        0 => None,
+        1 => Some(format!("--exclude left out 1 file or folder: {names}")),
+        many => Some(format!(
+            "--exclude left out {many} files and folders: {names}"
+        )),
+    }
+}
+
+/// A file belongs to the dump that it marks itself, or else to the nearest one above it, or to none.
+fn sort(files: Vec<File>, roots: BTreeMap<InputPath, usize>) -> (Dumps, Vec<File>) {
     let mut trees: BTreeMap<String, usize> = BTreeMap::new();
-    for (root, position) in roots.0 {
-        let is_image = LAYOUTS[position].name == must_gather::LAYOUT.name;
-        trees
-            .entry(if is_image {
-                must_gather::whole(&root, &files)
-            } else {
-                root.shown
-            })
-            .or_insert(position);
+    for (root, position) in roots {
+        let root = if LAYOUTS[position].name == must_gather::LAYOUT.name {
+            must_gather::whole(&root, &files)
+        } else {
+            root.shown
+        };
+        trees.entry(root).or_insert(position);
     }
     let (mut dumps, mut rest) = (Dumps::new(), Vec::new());
     for file in files {
-        let marked =
-            LAYOUTS
-                .iter()
-                .enumerate()
-                .find_map(|(position, layout)| match layout.marker {
-                    Marker::File(marks) => {
-                        Some((file.spot.folder(marks(&file)?).to_owned(), position))
-                    }
-                    Marker::Path(_) => None,
-                });
-        let shown = &file.spot.shown;
-        let mut folders = shown
-            .rmatch_indices(['/', '!'])
-            .map(|(at, _)| &shown[..=at]);
-        let tree = folders.find_map(|folder| Some((folder.to_owned(), *trees.get(folder)?)));
-        match marked.or(tree) {
+        let in_tree = |folder: &str| {
+            trees
+                .get(folder)
+                .map(|position| (folder.to_owned(), *position))
+        };
+        match marked_by(&file).or_else(|| file.spot.folders().find_map(in_tree)) {
             Some(key) => dumps.entry(key).or_default().push(file),
             None => rest.push(file),
         }
@@ -115,40 +143,48 @@ fn sort(files: Vec<File>, roots: Roots) -> (Dumps, Vec<File>) {
     (dumps, rest)
 }
 
-/// Damage to an archive is damage to each dump inside it. Returns the files that still concern the pooled cluster.
-fn pass_on_damage(files: Vec<File>, dumps: &mut Dumps) -> Vec<File> {
-    let (damaged, mut loose): (Vec<File>, Vec<File>) = files
-        .into_iter()
-        .partition(|file| !file.content.damaged.is_empty());
-    for file in damaged {
+fn marked_by(file: &File) -> Option<(String, usize)> {
+    LAYOUTS.iter().enumerate().find_map(|(position, layout)| {
+        let Marker::File(marks) = layout.marker else {
+            return None;
+        };
+        Some((file.spot.folder(marks(file)?).to_owned(), position))
+    })
+}
+
+/// Damage to an archive is damage to each dump inside it. Returns the files that still concern the
+/// pooled cluster.
+fn pass_on_damage(mut files: Vec<File>, dumps: &mut Dumps) -> Vec<File> {
+    if dumps.is_empty() {
+        return files;
+    }
+    let with_objects: BTreeSet<String> = files
+        .iter()
+        .filter(|file| !file.content.objects.is_empty())
+        .map(|file| file.spot.shown.clone())
+        .collect();
+    files.retain(|file| {
+        if file.content.damaged.is_empty() {
+            return true;
+        }
         let inside = format!("{}!", file.spot.shown);
+        let later = dumps.range_mut((inside.clone(), 0)..);
         let mut holds_a_dump = false;
-        for ((root, _), files) in dumps
-            .iter_mut()
-            .filter(|((root, _), _)| root.starts_with(&inside))
-        {
-            let (problems, damaged) = (file.content.problems.clone(), file.content.damaged.clone());
+        for ((root, _), own) in later.take_while(|((root, _), _)| root.starts_with(&inside)) {
+            let spot = InputPath {
+                shown: root.clone(),
+                start: root.len(),
+            };
             let content = Content {
-                problems,
-                damaged,
+                problems: file.content.problems.clone(),
+                damaged: file.content.damaged.clone(),
+                is_unopened: true,
                 ..Content::default()
             };
-            files.push(File {
-                spot: InputPath {
-                    shown: root.clone(),
-                    start: root.len(),
-                },
-                content,
-            });
+            own.push(File { spot, content });
             holds_a_dump = true;
         }
-        let is_loose_member = |other: &File| {
-            other.spot.shown.starts_with(&inside) && !other.content.objects.is_empty()
-        };
-        if !holds_a_dump || loose.iter().any(is_loose_member) {
-            loose.push(file);
-        }
-    }
-    loose.sort_by(|a, b| a.spot.cmp(&b.spot));
-    loose
+        !holds_a_dump || with_prefix(&with_objects, &inside).next().is_some()
+    });
+    files
 }

@@ -1,7 +1,6 @@
 use crate::families::catalog;
 use crate::families::common::kubernetes::NODE;
 use crate::families::common::machine_api::MACHINE;
-use crate::model::Kind;
 use crate::source::text::Filter;
 use crate::source::walk::read_filtered;
 use crate::source::{Input, assemble};

@@ -1,6 +1,6 @@
 //! A troubleshoot.sh support bundle.
 
-use super::{Dump, Handling, Layout, Marker, Steps};
+use super::dump::{Dump, Handling, Layout, Marker, Steps};
 use crate::families::catalog;
 use crate::families::common::kubernetes::NODE;
 use crate::model::{Kind, Kinds, Problem};

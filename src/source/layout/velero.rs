@@ -1,8 +1,8 @@
 //! A Velero or OADP backup.
 
-use super::{Dump, Layout, Marker, PLAIN, Steps};
+use super::dump::{Dump, Layout, Marker, PLAIN, Steps};
 use crate::families::catalog;
-use crate::model::{Kind, Kinds};
+use crate::model::{Coverage, Kinds, Why};
 use crate::source::ClusterInput;
 
 pub const LAYOUT: Layout = Layout {
@@ -15,15 +15,15 @@ pub const LAYOUT: Layout = Layout {
 
 /// The root's depth, the resource, and the version's folder if there is one.
 fn entry<'s>(steps: Steps<'s>) -> Option<(usize, &'s str, Option<&'s str>)> {
-    let depth = steps
-        .iter()
-        .rposition(|step| *step == "resources")
-        .filter(|_| steps.last().is_some_and(|name| name.ends_with(".json")))?;
+    if !steps.last()?.ends_with(".json") {
+        return None;
+    }
+    let depth = steps.iter().rposition(|step| *step == "resources")?;
     // A repository may have `resources/prod/cluster/` too.
     let is_resource = |name: &&&str| {
         name.contains('.')
             || catalog::by_resource(name).is_some()
-            || super::BULKY_RESOURCES.contains(*name)
+            || super::dump::BULKY_RESOURCES.contains(*name)
     };
     steps.get(depth + 1).filter(is_resource)?;
     match steps[depth + 1..] {
@@ -58,7 +58,7 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
     dump.retain(|steps| !is_other_version(steps));
     vec![ClusterInput {
         // A backup is filtered by namespace and label.
-        coverage: crate::model::Coverage::Partial(crate::model::Why::Selective),
+        coverage: Coverage::Partial(Why::Selective),
         ..dump.into_input()
     }]
 }

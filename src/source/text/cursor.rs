@@ -2,12 +2,17 @@
 
 use super::decode::Decoder;
 use super::fragment::Fragment;
-use std::io;
+use crate::source::budget::Budget;
+use crate::source::error::ReadError;
 
 /// How much of a line is looked at to tell what it is.
 const HEAD: usize = 4096;
 
+/// Where the scanner stands.
 pub struct Cursor<'d> {
+    budget: &'d Budget,
+    /// The moves that the budget has not been told of.
+    moves: usize,
     decoder: Decoder<'d>,
     window: Vec<u8>,
     position: usize,
@@ -15,12 +20,14 @@ pub struct Cursor<'d> {
     pub line: usize,
     ended: bool,
     /// The stream failed. To the scanner that looks like its end.
-    pub failure: Option<io::Error>,
+    pub failure: Option<ReadError>,
 }
 
 impl<'d> Cursor<'d> {
-    pub fn new(decoder: Decoder<'d>) -> Self {
+    pub fn new(decoder: Decoder<'d>, budget: &'d Budget) -> Self {
         Cursor {
+            budget,
+            moves: 0,
             decoder,
             window: Vec::new(),
             position: 0,
@@ -49,13 +56,24 @@ impl<'d> Cursor<'d> {
         while self.window.len() - self.position < HEAD && !self.ended {
             self.window.drain(..self.position);
             (self.dropped, self.position) = (self.dropped + self.position, 0);
-            self.ended = !self
-                .decoder
-                .more(&mut self.window)
-                .map_err(|error| self.failure = Some(error))
-                .unwrap_or(false);
+            match self.refill() {
+                Ok(has_more) => self.ended = !has_more,
+                Err(error) => (self.ended, self.failure) = (true, Some(error)),
+            }
         }
         &self.window[self.position..]
+    }
+
+    fn refill(&mut self) -> Result<bool, ReadError> {
+        self.budget.spend_pieces(std::mem::take(&mut self.moves));
+        self.budget.check_pieces()?;
+        Ok(self.decoder.more(&mut self.window)?)
+    }
+
+    /// Whether the text was read to its end.
+    pub fn finish(self) -> Result<(), ReadError> {
+        self.budget.spend_pieces(self.moves);
+        self.failure.map_or(Ok(()), Err)
     }
 
     /// Moves on by `length` bytes of what [`Cursor::ahead`] showed, which hold `lines` line ends.
@@ -65,6 +83,7 @@ impl<'d> Cursor<'d> {
         }
         self.position += length;
         self.line += lines;
+        self.moves += usize::from(length > 0);
     }
 
     pub fn take_line(&mut self, mut into: Option<&mut Fragment>) {

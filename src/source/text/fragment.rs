@@ -1,10 +1,17 @@
 //! A stretch of text that can be parsed by itself.
 
-use super::yaml;
-use crate::model::limits;
+use super::defect::{Defect, ParseError};
+use super::parsed::Parsed;
+use super::yaml::{self, EarlyItems};
+use crate::model::limits::{self, Limit};
 use serde::Deserialize;
 use serde_json::Value;
+use std::borrow::Cow;
 
+/// Takes each fragment of a text, in order.
+pub type Emit<'e> = dyn FnMut(Fragment) + 'e;
+
+/// What a fragment is to the text around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Role {
     #[default]
@@ -15,6 +22,7 @@ pub enum Role {
     Envelope,
 }
 
+/// A document or an item, as text.
 #[derive(Clone, Debug, Default)]
 pub struct Fragment {
     pub text: Vec<u8>,
@@ -23,43 +31,23 @@ pub struct Fragment {
     /// Where it starts in the decoded text. Lines count from 1.
     pub offset: usize,
     pub line: usize,
-    /// The text ended inside it.
-    pub cut: bool,
-    pub too_large: bool,
+    /// What the scanner found wrong with it, whether or not it parses.
+    pub error: Option<Box<ParseError>>,
     /// For JSON, whose scanner measures them on the way.
     pub depth: usize,
+    pub weight: usize,
     pub has_fraction: bool,
-}
-
-pub struct Parsed {
-    pub value: Value,
-    /// The line of each item of the list that it is or holds, counted from the fragment's start.
-    pub item_lines: Vec<usize>,
-}
-
-#[derive(Debug)]
-pub struct ParseError {
-    /// Counted from the fragment's start.
-    pub line: usize,
-    /// It never quotes the text.
-    pub message: String,
-}
-
-impl ParseError {
-    pub fn new(line: usize, message: impl Into<String>) -> ParseError {
-        ParseError {
-            line,
-            message: message.into(),
-        }
-    }
 }
 
 impl Fragment {
     pub fn push(&mut self, bytes: &[u8]) {
         const STEP: usize = 16 << 20;
-        self.too_large |= self.text.len() + bytes.len() > limits::OBJECT_BYTES;
-        if self.too_large {
+        if self.is_too_large() {
+            return;
+        }
+        if self.text.len() + bytes.len() > limits::OBJECT_BYTES {
             self.text = Vec::new();
+            self.error = Some(ParseError::new(0, Limit::ObjectSize).into());
             return;
         }
         // Doubling would ask for twice the limit.
@@ -69,49 +57,72 @@ impl Fragment {
         self.text.extend_from_slice(bytes);
     }
 
-    pub fn parse(&self) -> Result<Parsed, ParseError> {
-        let text = encoding_rs::UTF_8.decode_without_bom_handling(&self.text).0;
-        if !self.is_json {
-            return yaml::parse(&text);
+    /// Records its first defect, which is on this line of the file.
+    pub fn spoil(&mut self, line: usize, defect: impl Into<Defect>) {
+        if self.error.is_none() {
+            self.error = Some(ParseError::new(line.saturating_sub(self.line), defect).into());
         }
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        let error = self.error.as_ref();
+        error.is_some_and(|error| error.defect == Limit::ObjectSize.into())
+    }
+
+    pub fn holds(&self, word: &str) -> bool {
+        memchr::memmem::find(&self.text, word.as_bytes()).is_some()
+    }
+
+    pub fn as_str(&self) -> Cow<'_, str> {
+        encoding_rs::UTF_8.decode_without_bom_handling(&self.text).0
+    }
+
+    /// What its text says, even if the scanner found that it is not whole.
+    pub fn parse(&self) -> Result<Parsed, ParseError> {
+        self.parse_with(None)
+    }
+
+    pub fn parse_with(&self, early: Option<&mut EarlyItems>) -> Result<Parsed, ParseError> {
+        let text = self.as_str();
+        if !self.is_json {
+            return yaml::parse_with(&text, early);
+        }
+        let weight = self.weight + text.len();
         if self.depth > limits::NESTING {
-            return Err(ParseError::new(0, limits::Limit::Nesting.to_string()));
+            return Err(ParseError::new(0, Limit::Nesting));
+        }
+        if weight > limits::OBJECT_BYTES {
+            return Err(ParseError::new(0, Limit::ObjectNodes));
         }
         let mut reader = serde_json::Deserializer::from_str(&text);
         reader.disable_recursion_limit();
-        match Value::deserialize(&mut reader) {
-            Ok(mut value) => {
-                if self.has_fraction {
-                    make_whole(&mut value);
-                }
-                Ok(Parsed {
-                    value,
-                    item_lines: Vec::new(),
-                })
-            }
-            // As kubectl does, try it as YAML, which allows a trailing comma.
-            Err(error) => yaml::parse(&text).map_err(|_| {
-                let cause = error.to_string();
-                ParseError::new(
-                    error.line().saturating_sub(1),
-                    format!(
-                        "not valid JSON: {}",
-                        cause.split(" at line ").next().unwrap_or_default()
-                    ),
-                )
-            }),
+        let mut value = match Value::deserialize(&mut reader) {
+            Ok(value) => value,
+            Err(error) => return yaml::parse_loose_json(&text).ok_or_else(|| describe(&error)),
+        };
+        if self.has_fraction {
+            make_whole(&mut value);
         }
+        Ok(Parsed {
+            value,
+            item_lines: Vec::new(),
+            weight,
+        })
     }
+}
+
+fn describe(error: &serde_json::Error) -> ParseError {
+    let position = format!(" at line {} column {}", error.line(), error.column());
+    let cause = error.to_string().replace(&position, "");
+    ParseError::new(error.line().saturating_sub(1), Defect::Json(cause))
 }
 
 /// To Kubernetes, `120.0` is 120.
 fn make_whole(value: &mut Value) {
     match value {
         Value::Number(number) if number.is_f64() => {
-            *value = number
-                .as_f64()
-                .and_then(yaml::scalar::number)
-                .unwrap_or_default()
+            let whole = number.as_f64().and_then(yaml::scalar::number);
+            *value = whole.unwrap_or_default();
         }
         Value::Array(items) => items.iter_mut().for_each(make_whole),
         Value::Object(map) => map.values_mut().for_each(make_whole),

@@ -1,5 +1,6 @@
 //! What a line is, judged by its start.
 
+/// What a line starts.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Blank,
@@ -21,9 +22,12 @@ pub enum Shape {
     Noise,
     /// `kubectl describe`, or the head of a table.
     Rendered,
+    /// A marker of a merge conflict.
+    Conflict,
     Other,
 }
 
+/// A line, by its start.
 pub struct Line {
     pub indent: usize,
     pub shape: Shape,
@@ -37,6 +41,8 @@ const NOISE: [&[u8]; 6] = [
     b"Error:",
     b"Unable to connect",
 ];
+/// `=======` comes only between these, and by itself underlines a heading.
+const CONFLICTS: [&[u8]; 3] = [b"<<<<<<<", b"|||||||", b">>>>>>>"];
 const FENCES: [&[u8]; 4] = [b"```", b"~~~", b"{code", b"{noformat"];
 
 /// `text` starts with the line, and may run on past it.
@@ -46,9 +52,7 @@ pub fn classify(text: &[u8]) -> Line {
         .take_while(|byte| matches!(byte, b' ' | b'\t'))
         .count();
     let rest = &text[indent..];
-    let line = rest
-        [..memchr::memchr(b'\n', &rest[..rest.len().min(2048)]).unwrap_or(rest.len().min(2048))]
-        .trim_ascii_end();
+    let line = first(rest, 2048).trim_ascii_end();
     let is_word = |word: &[u8]| {
         line.strip_prefix(word)
             .is_some_and(|after| after.first().is_none_or(u8::is_ascii_whitespace))
@@ -63,6 +67,9 @@ pub fn classify(text: &[u8]) -> Line {
         [] => Shape::Blank,
         [b'#', ..] => Shape::Comment,
         _ if is_word(b"---") => Shape::Separator,
+        [b'<' | b'>' | b'|', ..] if CONFLICTS.iter().any(|marker| is_word(marker)) => {
+            Shape::Conflict
+        }
         _ if is_word(b"...") => Shape::Ellipsis,
         _ if FENCES.iter().any(|fence| line.starts_with(fence)) => Shape::Fence,
         _ if is_word(b"-") => Shape::Dash,
@@ -88,25 +95,61 @@ fn is_table_head(line: &[u8]) -> bool {
         && !line.iter().any(u8::is_ascii_lowercase)
 }
 
-/// The key that the line starts with. A capital starts prose or a label, never a top-level key of an object.
+/// The first line of the text, without its end, and no longer than `longest`.
+pub fn first(text: &[u8], longest: usize) -> &[u8] {
+    let text = &text[..text.len().min(longest)];
+    &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())]
+}
+
+/// The key that the line starts with. A capital starts prose or a label, never a top-level key.
 pub fn key(line: &[u8]) -> Option<&[u8]> {
-    let length = line
-        .iter()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || b"_.-/<\"'".contains(byte))
-        .count();
-    let after = line[length..].trim_ascii_start().strip_prefix(b":")?;
-    let is_key = length > 0
-        && !line[0].is_ascii_uppercase()
-        && !line[0].is_ascii_digit()
-        && after.first().is_none_or(u8::is_ascii_whitespace);
-    let word = &line[..length];
-    is_key.then(|| {
-        if length > 2 && matches!(word[0], b'"' | b'\'') {
-            &word[1..length - 1]
-        } else {
-            word
-        }
-    })
+    match word_before_colon(line)? {
+        [b'A'..=b'Z' | b'0'..=b'9', ..] | [] => None,
+        [b'"', word @ .., b'"'] | [b'\'', word @ .., b'\''] => Some(word),
+        [.., b'"'] => None,
+        word => Some(word),
+    }
+}
+
+fn word_before_colon(line: &[u8]) -> Option<&[u8]> {
+    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_.-/<\"'".contains(byte);
+    let (word, rest) = line.split_at(line.iter().take_while(is_part).count());
+    let after = rest.trim_ascii_start().strip_prefix(b":")?;
+    after
+        .first()
+        .is_none_or(u8::is_ascii_whitespace)
+        .then_some(word)
+}
+
+/// `Label: text`, which YAML takes for a key.
+pub fn is_label(text: &[u8]) -> bool {
+    let word = word_before_colon(first(text, 2048).trim_ascii());
+    word.is_some_and(|word| word.first().is_some_and(u8::is_ascii_uppercase))
+}
+
+/// `- key:`, which is more likely YAML than a bullet.
+pub fn is_keyed_item(text: &[u8]) -> bool {
+    let item = first(text, 2048).trim_ascii_start().strip_prefix(b"- ");
+    item.is_some_and(|item| key(item.trim_ascii_start()).is_some())
+}
+
+/// Whether the line leaves its value to the lines below.
+pub fn awaits_value(line: &[u8]) -> bool {
+    let end = memchr::memmem::find(line, b" #").unwrap_or(line.len());
+    let last = line[..end]
+        .trim_ascii_end()
+        .rsplit(|byte| *byte == b' ')
+        .next();
+    matches!(
+        last,
+        Some([.., b':'] | [b'|' | b'>' | b'&' | b'!', ..] | b"-")
+    )
+}
+
+/// Whether the line may be the start of an object, with something before it.
+pub fn is_head(line: &[u8]) -> bool {
+    let holds = |key: &&str| memchr::memmem::find(line, key.as_bytes()).is_some();
+    ["apiVersion", "kind"].iter().any(holds)
 }
 
 /// Whether the text may define a YAML anchor. A wrong yes costs only speed.

@@ -1,17 +1,32 @@
-//! Holds back the items of a list until its envelope, which may come last, has said what they are and that it is whole.
+//! Holds back the items of a list until its envelope, which may come last, has said what they are
+//! and that it is whole.
 
-use super::Request;
+use super::defect::Defect;
 use super::fragment::{Fragment, Role};
-use super::objects::{Job, list_type};
-use crate::model::Json;
-use crate::source::content::Content;
+use super::job::{ItemType, Job};
+use super::naming::named_in;
+use super::request::Request;
+use crate::model::limits::{self, Limit};
+use crate::model::{Json, Problem};
 
-pub const CUT_LIST: &str =
-    "the List is cut: it ends before its kind. Its last item is left out; get it again whole";
+/// So many items that cannot be objects are enough to tell that a List is damaged.
+const MOST_ODD_ITEMS: usize = 8;
 
+/// Takes the fragments that can be parsed now.
+pub type Queue<'q> = dyn FnMut(Job) + 'q;
+
+/// The list that is being read.
 pub struct Lists<'r> {
     request: &'r Request<'r>,
+    open: Open,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Default)]
+struct Open {
     kindless: Vec<Fragment>,
+    odd_items: usize,
+    has_too_many: bool,
     /// In YAML, a cut item still parses.
     last: Option<Fragment>,
     concerns_us: bool,
@@ -21,85 +36,115 @@ impl<'r> Lists<'r> {
     pub fn new(request: &'r Request) -> Self {
         Lists {
             request,
-            kindless: Vec::new(),
-            last: None,
-            concerns_us: false,
+            open: Open::default(),
+            problems: Vec::new(),
         }
     }
 
-    /// The fragments that can be parsed now.
-    pub fn take(&mut self, fragment: Fragment, content: &mut Content) -> Vec<Job> {
+    pub fn take(&mut self, fragment: Fragment, queue: &mut Queue) {
         match fragment.role {
-            Role::Document => vec![Job {
-                fragment,
-                of_type: None,
-            }],
+            Role::Document => queue(Job::of(fragment)),
+            Role::Envelope => self.close(fragment, queue),
             Role::Item { .. } => {
-                self.concerns_us =
-                    self.concerns_us || !self.request.filter.named_in(&fragment.text).is_empty();
-                match self.last.replace(fragment) {
-                    Some(fragment) if fragment.role == (Role::Item { has_kind: true }) => {
-                        vec![Job {
-                            fragment,
-                            of_type: None,
-                        }]
+                self.open.concerns_us = self.open.concerns_us || self.is_ours(&fragment);
+                match self.open.last.replace(fragment) {
+                    Some(item) if item.role == (Role::Item { has_kind: true }) => {
+                        queue(Job::of(item))
                     }
-                    other => {
-                        self.kindless.extend(other.filter(|item| {
-                            item.too_large
-                                || memchr::memmem::find(&item.text, b"metadata").is_some()
-                        }));
-                        Vec::new()
-                    }
+                    Some(item) => self.open.hold(item),
+                    None => {}
                 }
             }
-            Role::Envelope => self.close(fragment, content),
         }
     }
 
-    fn close(&mut self, mut envelope: Fragment, content: &mut Content) -> Vec<Job> {
-        let value = envelope
-            .parse()
-            .map(|parsed| parsed.value)
-            .unwrap_or_default();
-        let of_type = list_type(&value);
-        let lacks_kind = !envelope.is_json
-            && value.has("apiVersion")
-            && !value["kind"].text("").ends_with("List");
-        let is_cut = envelope.cut || lacks_kind || !value.is_object();
-        let has_own_items = !value.items("items").is_empty();
-        let is_ours = std::mem::take(&mut self.concerns_us)
-            || !self.request.filter.named_in(&envelope.text).is_empty();
-        let last = self
-            .last
-            .take()
-            .filter(|last| !last.cut && (!is_cut || last.is_json || has_own_items));
-        let mut jobs: Vec<Job> = self
-            .kindless
-            .drain(..)
-            .chain(last)
-            .map(|fragment| Job {
-                fragment,
-                of_type: of_type.clone(),
-            })
-            .collect();
-        if is_cut && is_ours && !has_own_items {
-            let why = match envelope.parse() {
-                _ if envelope.is_json => {
-                    "the JSON List is cut or damaged. Its whole items are judged; get it again whole".to_owned()
-                }
-                Err(error) if error.message.contains("limit") => error.message,
-                _ if envelope.too_large => crate::model::limits::Limit::ObjectSize.to_string(),
-                _ => CUT_LIST.to_owned(),
-            };
-            content.damage(self.request.problem(envelope.line, why));
-        } else if !is_cut || has_own_items {
-            envelope.role = Role::Document;
-            jobs.push(Job {
-                fragment: envelope,
-                of_type: None,
+    fn is_ours(&self, fragment: &Fragment) -> bool {
+        !named_in(self.request.filter.wanted(), &fragment.text).is_empty()
+    }
+
+    fn close(&mut self, mut envelope: Fragment, queue: &mut Queue) {
+        let mut open = std::mem::take(&mut self.open);
+        let is_ours = open.concerns_us || self.is_ours(&envelope);
+        let outline = Outline::of(&envelope);
+        let is_last_whole = |last: &Fragment| {
+            outline.defect.is_none()
+                || outline.has_own_items
+                || (last.is_json && last.error.is_none())
+                // The damage is in it, and it may be all that names a kind.
+                || (!is_ours && last.error.is_some())
+        };
+        open.kindless.extend(open.last.filter(is_last_whole));
+        if open.has_too_many && (is_ours || outline.of_type.is_none()) {
+            let problem = self.request.problem(envelope.line, Limit::KindlessItems);
+            self.problems.push(problem);
+            open.kindless.clear();
+        }
+        for fragment in open.kindless {
+            queue(Job {
+                of_type: outline.of_type.clone(),
+                is_in_our_list: is_ours,
+                ..Job::of(fragment)
             });
         }
-        jobs
+        match outline.defect {
+            Some(defect) if is_ours && !outline.has_own_items => {
+                let error = envelope.error.as_ref();
+                let line = envelope.line + error.map_or(0, |error| error.line);
+                self.problems.push(self.request.problem(line, defect));
+            }
+            // Whatever else is wrong with it, its parse will say.
+            _ => {
+                envelope.role = Role::Document;
+                queue(Job::of(envelope));
+            }
+        }
+    }
+}
+
+impl Open {
+    fn hold(&mut self, item: Fragment) {
+        if !item.holds("metadata") && !item.is_too_large() {
+            self.odd_items += 1;
+            if self.odd_items > MOST_ODD_ITEMS {
+                return;
+            }
+        }
+        self.has_too_many |= self.kindless.len() >= limits::KINDLESS_ITEMS;
+        if !self.has_too_many {
+            self.kindless.push(item);
+        }
+    }
+}
+
+/// What an envelope says of its list.
+struct Outline {
+    of_type: Option<ItemType>,
+    /// Some items have stayed in it, because they share anchors.
+    has_own_items: bool,
+    defect: Option<Defect>,
+}
+
+impl Outline {
+    fn of(envelope: &Fragment) -> Outline {
+        let mut has_own_items = false;
+        let parsed = envelope.parse_with(Some(&mut |_, _| has_own_items = true));
+        let (value, failure) = match parsed {
+            Ok(parsed) => (parsed.value, None),
+            Err(error) => (Default::default(), Some(error.defect)),
+        };
+        let defect = envelope.error.as_ref().map(|error| error.defect.clone());
+        let lacks_kind = value.has("apiVersion") && !value.text("kind").ends_with("List");
+        let defect = match defect.or(failure) {
+            Some(Defect::Limit(limit)) => Some(limit.into()),
+            Some(_) if envelope.is_json => Some(Defect::CutJsonList),
+            Some(Defect::Cut) => Some(Defect::CutList),
+            None if lacks_kind && !envelope.is_json => Some(Defect::CutList),
+            other => other,
+        };
+        Outline {
+            of_type: ItemType::of_list(&value),
+            has_own_items: has_own_items || !value.items("items").is_empty(),
+            defect,
+        }
     }
 }

@@ -1,7 +1,7 @@
 use super::yaml::{self, scalar};
 use super::{Filter, Request, read};
 use crate::families::catalog;
-use crate::model::{Kind, Origin};
+use crate::model::Origin;
 use crate::source::content::Content;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -125,7 +125,7 @@ proptest! {
             text.insert_str(at.index(text.len()), INSERTED[inserted]);
         }
         if let Some(quick) = yaml::plain::parse(&text) {
-            let full = yaml::parse_fully(&text).unwrap();
+            let full = yaml::tree::build(&text, None).unwrap();
             prop_assert_eq!((quick.value, quick.item_lines), (full.value, full.item_lines), "{}", text);
         }
     }

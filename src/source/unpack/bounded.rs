@@ -1,63 +1,34 @@
-//! What every layer's stream passes through: the limit on expansion, and a failure that lasts.
+//! What a file's streams pass through, so that its budget knows what goes in and what comes out.
 
-use crate::model::limits;
-use std::cell::Cell;
+use crate::source::budget::Budget;
+use crate::source::error::ReadError;
 use std::io::{self, Read};
 
-pub struct Counted<'c, R> {
-    pub inner: R,
-    pub count: &'c Cell<u64>,
-}
+/// The file itself.
+pub struct Packed<'p>(pub &'p mut dyn Read, pub &'p Budget);
 
-impl<R: Read> Read for Counted<'_, R> {
+impl Read for Packed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.inner.read(buffer)?;
-        self.count.set(self.count.get() + read as u64);
+        let read = self.0.read(buffer)?;
+        self.1.earn(read as u64);
         Ok(read)
     }
 }
 
-/// How much a layer has taken in and given out.
-pub struct Expansion {
-    pub taken: Cell<u64>,
-    pub given: Cell<u64>,
-    /// What it may give out, however little it has taken.
-    pub grace: u64,
-}
-
-impl Expansion {
-    pub fn of(taken: u64, given: u64) -> Expansion {
-        Expansion {
-            taken: taken.into(),
-            given: given.into(),
-            grace: limits::EXPANSION_GRACE,
-        }
-    }
-
-    pub fn check(&self) -> io::Result<()> {
-        match self.given.get()
-            > self
-                .grace
-                .max(self.taken.get().saturating_mul(limits::EXPANSION))
-        {
-            true => Err(io::Error::other(limits::Limit::Expansion.to_string())),
-            false => Ok(()),
-        }
-    }
-}
-
-pub struct Bounded<'e, R> {
+/// What a layer unpacks to.
+pub struct Bounded<'b, R> {
     inner: R,
-    expansion: &'e Expansion,
-    /// A decoder reports a wrong checksum once, and then a clean end. Readers that look ahead count on meeting it again.
-    failure: Option<io::Error>,
+    budget: &'b Budget,
+    /// A decoder reports a wrong checksum once, and then a clean end. Readers that look ahead count
+    /// on meeting it again.
+    failure: Option<ReadError>,
 }
 
-impl<'e, R: Read> Bounded<'e, R> {
-    pub fn new(inner: R, expansion: &'e Expansion) -> Self {
+impl<'b, R: Read> Bounded<'b, R> {
+    pub fn new(inner: R, budget: &'b Budget) -> Self {
         Bounded {
             inner,
-            expansion,
+            budget,
             failure: None,
         }
     }
@@ -65,20 +36,18 @@ impl<'e, R: Read> Bounded<'e, R> {
 
 impl<R: Read> Read for Bounded<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let failure = match self.failure.take() {
-            Some(failure) => failure,
-            None => match (Counted {
-                inner: &mut self.inner,
-                count: &self.expansion.given,
-            })
-            .read(buffer)
-            {
-                Ok(read) => return self.expansion.check().map(|()| read),
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => return Err(error),
-                Err(error) => error,
-            },
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone().into());
+        }
+        let read = self.inner.read(buffer);
+        let spent = self.budget.spend_bytes(*read.as_ref().unwrap_or(&0) as u64);
+        // The limit comes first: a decoder may have put that of an outer layer in its own words.
+        let failure: ReadError = match (spent, read) {
+            (Err(limit), _) => limit.into(),
+            (_, Ok(read)) => return Ok(read),
+            (_, Err(error)) if error.kind() == io::ErrorKind::Interrupted => return Err(error),
+            (_, Err(error)) => error.into(),
         };
-        self.failure = Some(io::Error::new(failure.kind(), failure.to_string()));
-        Err(failure)
+        Err(self.failure.insert(failure).clone().into())
     }
 }

@@ -1,16 +1,17 @@
 //! The compression layers, each under the limit on expansion.
 
-use super::bounded::{Bounded, Counted, Expansion};
-use crate::model::limits;
+use super::bounded::Bounded;
+use crate::source::budget::Budget;
+use crate::source::error::ReadError;
+use crate::source::etcd::backup_name::BackupName;
 use std::io::{self, BufRead, BufReader, Read};
 
 const BUFFER: usize = 256 << 10;
-/// Of a stream that is sure to be refused, this much is still read, for the objects at its start.
-const GRACE_OF_A_BOMB: u64 = 4 << 20;
 /// A stream may ask for any window. These are ample for what the usual tools write at their strongest.
 const XZ_MEMORY_KB: u32 = 200 << 10;
 const ZSTD_WINDOW: u64 = 128 << 20;
 
+/// A way to compress.
 #[derive(Clone, Copy)]
 pub enum Format {
     Gzip,
@@ -33,11 +34,12 @@ pub fn by_bytes(head: &[u8]) -> Option<Format> {
 }
 
 /// Gardener's etcd backups have two formats with no signature.
-pub fn by_name(name: &str) -> Option<Format> {
-    crate::source::layout::gardener_backup::Snapshot::parse(name)?;
-    match name.trim_end_matches(".final").rsplit_once('.')?.1 {
-        "zlib" => Some(Format::Zlib),
-        "Z" => Some(Format::Lzw),
+pub fn by_name(name: &str, head: &[u8]) -> Option<Format> {
+    match BackupName::find(name) {
+        Some(backup) if backup.suffix == ".zlib" => Some(Format::Zlib),
+        Some(backup) if backup.suffix == ".Z" => Some(Format::Lzw),
+        // One that has lost its name must still be seen for what it is.
+        _ if name.ends_with(".zlib") && head.starts_with(b"\x78\x9c") => Some(Format::Zlib),
         _ => None,
     }
 }
@@ -46,39 +48,14 @@ pub fn by_name(name: &str) -> Option<Format> {
 pub fn unpack(
     format: Format,
     packed: &mut dyn Read,
-    read: impl FnOnce(&mut dyn Read) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut start = Vec::new();
-    // A failure here comes again when the rest is read.
-    let _ = packed
-        .take(limits::EXPANSION_GRACE / limits::EXPANSION)
-        .read_to_end(&mut start);
-    let grace = if is_bomb(format, &start) {
-        GRACE_OF_A_BOMB
-    } else {
-        limits::EXPANSION_GRACE
-    };
-    let expansion = Expansion {
-        grace,
-        ..Expansion::of(0, 0)
-    };
-    let packed = Counted {
-        inner: start.as_slice().chain(packed),
-        count: &expansion.taken,
-    };
+    budget: &Budget,
+    read: impl FnOnce(&mut dyn Read) -> Result<(), ReadError>,
+) -> Result<(), ReadError> {
     let decoder = decoder(format, BufReader::with_capacity(32 << 10, packed));
-    let mut unpacked = BufReader::with_capacity(BUFFER, Bounded::new(decoder, &expansion));
+    let mut unpacked = BufReader::with_capacity(BUFFER, Bounded::new(decoder, budget));
     read(&mut unpacked)?;
-    io::copy(&mut unpacked, &mut io::sink()).map(drop)
-}
-
-/// Whether the stream's start alone is past the limit. Unpacking is far quicker than parsing what comes out.
-fn is_bomb(format: Format, start: &[u8]) -> bool {
-    let mut unpacked = BufReader::with_capacity(
-        BUFFER,
-        decoder(format, start).take(limits::EXPANSION_GRACE + 1),
-    );
-    io::copy(&mut unpacked, &mut io::sink()).is_ok_and(|size| size > limits::EXPANSION_GRACE)
+    io::copy(&mut unpacked, &mut io::sink())?;
+    Ok(())
 }
 
 fn decoder<'r>(format: Format, packed: impl BufRead + 'r) -> Box<dyn Read + 'r> {
@@ -117,16 +94,12 @@ impl<R: BufRead> Read for Members<R> {
             if read > 0 || buffer.is_empty() {
                 return Ok(read);
             }
-            let more = !decoder
-                .get_mut()
-                .fill_buf()?
-                .iter()
-                .all(|byte| *byte == 0 || byte.is_ascii_whitespace());
-            self.decoder = self
-                .decoder
-                .take()
-                .filter(|_| more)
-                .map(|done| flate2::bufread::GzDecoder::new(done.into_inner()));
+            let is_padding = |byte: &u8| *byte == 0 || byte.is_ascii_whitespace();
+            if decoder.get_mut().fill_buf()?.iter().all(is_padding) {
+                self.decoder = None;
+            }
+            let rest = self.decoder.take().map(|done| done.into_inner());
+            self.decoder = rest.map(flate2::bufread::GzDecoder::new);
         }
         Ok(0)
     }

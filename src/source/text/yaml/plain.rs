@@ -2,13 +2,19 @@
 //! times faster than the full parser. At anything else it gives up, and the full parser reads the fragment.
 
 use super::scalar;
-use crate::source::text::fragment::Parsed;
+use crate::model::limits;
+use crate::source::text::parsed::{MAP_WEIGHT, NODE_WEIGHT, Parsed, heaviest};
 use serde_json::{Map, Value};
 
 /// Well inside the limit on nesting, which is the full parser's to enforce.
 const DEEPEST: usize = 32;
 /// The full parser refuses a longer key.
 const LONGEST_KEY: usize = 512;
+
+/// The tree of a shorter text is within the limit on an object's size, whatever it holds.
+const SURELY_SMALL: usize = 1 << 20;
+/// A line has a key and a value, and about every fourth starts a map.
+const LINE_WEIGHT: usize = 2 * NODE_WEIGHT + MAP_WEIGHT / 4;
 
 struct Lines<'t> {
     rest: std::str::Split<'t, char>,
@@ -20,6 +26,9 @@ struct Lines<'t> {
 }
 
 pub fn parse(text: &str) -> Option<Parsed> {
+    if text.len() > SURELY_SMALL && heaviest(text.as_bytes()) > limits::OBJECT_BYTES {
+        return None;
+    }
     // Without a short circuit, the compiler checks many bytes at once.
     if text.bytes().fold(false, |is_odd, byte| {
         is_odd | (byte != b'\n' && !(b' '..=b'~').contains(&byte))
@@ -37,6 +46,7 @@ pub fn parse(text: &str) -> Option<Parsed> {
     let value = lines.block(0, true)?;
     lines.text.is_empty().then_some(Parsed {
         value,
+        weight: text.len() + lines.number * LINE_WEIGHT,
         item_lines: lines.item_lines,
     })
 }

@@ -1,10 +1,11 @@
 //! Where each node of a YAML or JSON text lies, for edits that leave the rest alone.
 
-use super::{events, scalar_value};
-use crate::model::{Json, Step};
+use super::events::{events, scalar_value};
+use crate::model::{Json, Path, Step};
 use granit_parser::{Event, ScalarStyle, StructureStyle};
 use std::ops::Range;
 
+/// How a node is written.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Scalar,
@@ -15,6 +16,7 @@ pub enum Form {
     List,
 }
 
+/// A node, and the bytes that it takes up.
 pub struct Node {
     pub form: Form,
     /// Written in brackets.
@@ -25,6 +27,7 @@ pub struct Node {
     name: String,
 }
 
+/// An entry of a map, or an item of a list.
 pub struct Child {
     /// In a map.
     pub key: Option<Node>,
@@ -43,6 +46,34 @@ impl Node {
                 .iter()
                 .rposition(|child| child.key.as_ref().is_some_and(|key| key.name == *wanted)),
         }
+    }
+}
+
+/// Tells the line of any place in a document.
+pub struct LineIndex {
+    root: Node,
+    line_ends: Vec<usize>,
+}
+
+impl LineIndex {
+    pub fn new(text: &str) -> Option<LineIndex> {
+        Some(LineIndex {
+            root: parse(text, 0)?,
+            line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
+        })
+    }
+
+    /// The first line is 0. Below an alias or a merge, it is the line of the nearest node above.
+    pub fn line_of(&self, path: &Path) -> usize {
+        let mut node = &self.root;
+        for step in &path.0 {
+            let Some(position) = node.position(step) else {
+                break;
+            };
+            node = &node.children[position].value;
+        }
+        self.line_ends
+            .partition_point(|end| *end < node.range.start)
     }
 }
 
