@@ -18,6 +18,7 @@ mod fix_files;
 mod fixes;
 mod gardener;
 mod generated;
+mod injuries;
 mod inputs;
 mod machine_api;
 mod masks;
@@ -29,4 +30,5 @@ mod preflight;
 #[cfg(unix)]
 mod prompts;
 mod reports;
+mod repositories;
 mod snapshots;
