@@ -7,9 +7,10 @@ mod options;
 mod results;
 mod run;
 mod selection;
+mod since;
 
 pub use earlier::{Earlier, EarlierFinding};
 pub use options::Options;
-pub use results::{Acceptance, Accepted, Audit, RuleResult, Status, SubjectResult};
+pub use results::{Acceptance, Accepted, Audit, Novelty, RuleResult, Status, SubjectResult};
 pub use run::{audit, audit_after};
 pub use selection::{Selection, check_strategy};

@@ -13,6 +13,8 @@ pub struct Options {
     /// Set for `preflight`.
     pub batch: Option<Batch>,
     pub baseline: Arc<Earlier>,
+    /// The last run's report.
+    pub since: Option<Arc<Earlier>>,
     /// `namespace/name`. Of all shoots, judge only this one.
     pub focus: Option<String>,
     /// With none, no finding fails the run.

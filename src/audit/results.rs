@@ -3,8 +3,9 @@
 use super::earlier::EarlierFinding;
 use super::options::Options;
 use crate::families::{RuleInfo, ShootVerdict, Verdict};
-use crate::model::{Finding, Missing, Problem, Severity};
+use crate::model::{Finding, Key, Missing, Problem, Severity};
 use serde::Serialize;
+use std::collections::HashMap;
 
 /// What a rule came to. Over several subjects, the first of these that any has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
@@ -51,6 +52,25 @@ pub struct Accepted {
     pub by: Acceptance,
 }
 
+/// How a finding stands to the last run's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Novelty {
+    New,
+    Changed,
+    /// It has changed only in being less severe.
+    Milder,
+    Same,
+}
+
+/// This run against the last.
+#[derive(Clone)]
+pub struct Since {
+    pub(super) states: HashMap<(&'static str, Key), Novelty>,
+    pub resolved: Vec<EarlierFinding>,
+    /// The last run's findings that this one could not look at. They are carried over as the same.
+    pub unseen: Vec<EarlierFinding>,
+}
+
 /// The whole result.
 #[derive(Clone, Default)]
 pub struct Audit {
@@ -60,6 +80,8 @@ pub struct Audit {
     /// The baseline's entries for the clusters that could not be read, so that a baseline that is
     /// renewed from this run still has them.
     pub carried: Vec<EarlierFinding>,
+    /// Set with `--since`.
+    pub since: Option<Since>,
     pub checks: Vec<RuleResult>,
     pub shoots: Option<Vec<ShootVerdict>>,
     pub problems: Vec<Problem>,
@@ -90,8 +112,23 @@ impl Audit {
         u8::from(
             self.findings
                 .iter()
-                .any(|finding| options.fails_on(finding.severity)),
+                .any(|finding| self.is_failing(finding, options)),
         )
+    }
+
+    /// With `--since`, what has become of the finding.
+    pub fn novelty(&self, finding: &Finding) -> Option<Novelty> {
+        self.since
+            .as_ref()?
+            .states
+            .get(&(finding.rule, finding.object.key()))
+            .copied()
+    }
+
+    /// Whether the finding fails the run. With `--since`, only news does.
+    pub fn is_failing(&self, finding: &Finding, options: &Options) -> bool {
+        let is_old = matches!(self.novelty(finding), Some(Novelty::Same | Novelty::Milder));
+        options.fails_on(finding.severity) && !is_old
     }
 
     /// Whether all that the rules needed of the cluster could be read.

@@ -2,7 +2,7 @@
 
 use super::options::Options;
 use super::results::{Accepted, Audit, RuleResult, SubjectResult};
-use super::{accept, evidence};
+use super::{accept, evidence, since};
 use crate::families::{FAMILIES, Judgement, Judging};
 use crate::model::{Key, State, World};
 use std::cmp::Reverse;
@@ -32,6 +32,7 @@ pub fn gather(world: &World, options: &Options, judging: Judging) -> Audit {
         findings: Vec::new(),
         accepted: Vec::new(),
         carried: Vec::new(),
+        since: None,
         checks: rules
             .iter()
             .map(|rule| RuleResult {
@@ -68,6 +69,9 @@ pub fn gather(world: &World, options: &Options, judging: Judging) -> Audit {
         .sort_by_key(|finding| Reverse(finding.severity));
     if !audit.is_preflight() {
         audit.carried = accept::carried(&audit, &options.baseline, world);
+    }
+    if let Some(earlier) = &options.since {
+        since::compare(&mut audit, earlier, world);
     }
     audit
 }

@@ -1,4 +1,8 @@
 use super::{connection, inputs, judging, load};
+use crate::audit::{Earlier, Options};
+use anyhow::Context;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,6 +23,13 @@ pub struct Args {
     azure: load::Azure,
     #[command(flatten)]
     gate: judging::Gate,
+    /// Fail only on what is new or changed since this JSON report. If it is missing, all is new
+    #[arg(
+        long,
+        value_name = "REPORT.json",
+        help_heading = "Rules and exit status"
+    )]
+    since: Option<PathBuf>,
     #[command(flatten)]
     output: judging::Output,
     #[command(flatten)]
@@ -27,7 +38,11 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
-        let options = self.gate.options(None)?;
+        let since = self.since.as_deref().map(last_run).transpose()?;
+        let options = Options {
+            since,
+            ..self.gate.options(None)?
+        };
         let mut sources = inputs::resolve(&self.paths, &inputs::Move::default(), &self.connection)?;
         sources.invocation.inputs.extend(
             self.gate
@@ -39,4 +54,14 @@ impl Args {
             .judge(&sources, &self.connection, &self.azure, &options, &[])
             .await
     }
+}
+
+fn last_run(path: &Path) -> anyhow::Result<Arc<Earlier>> {
+    if matches!(path.try_exists(), Ok(false)) {
+        return Ok(Arc::default());
+    }
+    let earlier = judging::read_earlier(path);
+    Ok(earlier
+        .with_context(|| format!("--since: {} cannot be used", path.display()))?
+        .into())
 }

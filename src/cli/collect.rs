@@ -56,7 +56,7 @@ impl Args {
             &kinds,
         )
         .await;
-        sources.protect(&world, &self.archive)?;
+        super::protect::check_output(&self.archive, &sources, &world)?;
         if let Some(install) = world
             .clusters
             .iter()

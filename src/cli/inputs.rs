@@ -2,14 +2,13 @@
 
 use super::{completion, connection, load};
 use crate::families::Batch;
-use crate::model::{Role, World};
+use crate::model::Role;
 use crate::report::Invocation;
-use crate::source::layout::install;
 use crate::source::live::{Kubeconfigs, Target};
 use crate::source::{Exclusions, Extras, Input};
 use anyhow::{anyhow, bail};
 use clap_complete::ArgValueCompleter;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -328,29 +327,4 @@ pub fn resolve(
     );
     sources.invocation.inputs = [repeated, flags.repeated()].concat();
     Ok(sources)
-}
-
-impl Sources {
-    /// Only `fix` ever writes to an input: an argument, or a file below one that gave objects.
-    pub fn protect(&self, world: &World, output: &Path) -> anyhow::Result<()> {
-        let Some(target) = output.canonicalize().ok().filter(|path| path.is_file()) else {
-            return Ok(());
-        };
-        let objects = world.stored_objects();
-        let origins = objects.flat_map(|object| object.copies.iter().chain([&object.origin]));
-        let files: BTreeSet<&str> = origins
-            .filter_map(|origin| origin.file.as_deref()?.split('!').next())
-            .collect();
-        let mut read = self
-            .paths
-            .iter()
-            .map(|input| input.path.as_path())
-            .chain(files.into_iter().map(Path::new));
-        if target.ends_with(install::STATE)
-            || read.any(|path| path.canonicalize().is_ok_and(|path| path == target))
-        {
-            bail!("{} is an input, so it is not overwritten", output.display());
-        }
-        Ok(())
-    }
 }

@@ -2,12 +2,12 @@
 
 use super::inputs::Sources;
 use super::{completion, connection, load, terminal};
-use crate::audit::{Options, Selection, audit};
+use crate::audit::{Earlier, Options, Selection, audit};
 use crate::families::Batch;
 use crate::families::Verdict;
 use crate::model::Severity;
 use crate::report::{Format, Report};
-use crate::source::text::decode::Saved;
+use crate::source::text::decode;
 use crate::store::file::{self, Access};
 use anyhow::{Context, anyhow, bail};
 use clap::ValueEnum;
@@ -46,25 +46,24 @@ pub struct Gate {
     baseline: Option<PathBuf>,
 }
 
+/// Reads an earlier JSON report.
+pub fn read_earlier(path: &std::path::Path) -> anyhow::Result<Earlier> {
+    let text = decode::to_text(&std::fs::read(path)?)?;
+    Ok(crate::store::baseline::parse(&text)?)
+}
+
 impl Gate {
     pub fn options(&self, batch: Option<Batch>) -> anyhow::Result<Options> {
-        let read = |path: &PathBuf| {
-            let saved = Saved::open(&std::fs::read(path)?).context("it is not text")?;
-            crate::store::baseline::parse(&saved.text).map_err(|why| anyhow!(why))
-        };
-        let baseline = self
-            .baseline
-            .as_ref()
-            .map(|path| {
-                read(path)
-                    .with_context(|| format!("the baseline {} cannot be used", path.display()))
-            })
-            .transpose()?;
+        let baseline = self.baseline.as_ref().map(|path| {
+            read_earlier(path)
+                .with_context(|| format!("the baseline {} cannot be used", path.display()))
+        });
         Ok(Options {
             selection: Selection::new(batch.is_some(), &self.rule, &self.skip)
                 .map_err(|why| anyhow!(why))?,
             batch,
-            baseline: baseline.unwrap_or_default().into(),
+            baseline: baseline.transpose()?.unwrap_or_default().into(),
+            since: None,
             fail_on: match self.fail_on {
                 FailOn::Error => Some(Severity::Error),
                 FailOn::Warning => Some(Severity::Warning),
@@ -162,7 +161,7 @@ impl Output {
         render: impl Fn(Format, usize) -> anyhow::Result<String>,
     ) -> anyhow::Result<u8> {
         for (_, path) in &self.report {
-            sources.protect(report.world, path)?;
+            super::protect::check_output(path, sources, report.world)?;
         }
         for note in &report.audit.notes {
             terminal::complain("note", note);

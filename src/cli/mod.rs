@@ -12,7 +12,9 @@ mod judging;
 mod load;
 mod plan;
 mod preflight;
+mod protect;
 mod terminal;
+mod undo;
 
 pub use terminal::complain;
 
@@ -71,6 +73,8 @@ enum Command {
     Completion(completion::Args),
     #[command(hide = true)]
     Generate(generate::Args),
+    #[command(hide = true)]
+    Undo(undo::Args),
 }
 
 /// Returns the exit status.
@@ -93,6 +97,7 @@ pub fn run() -> anyhow::Result<u8> {
         Command::Explain(args) => args.run(),
         Command::Completion(args) => args.run(),
         Command::Generate(args) => args.run(),
+        Command::Undo(args) => args.run(),
     };
     // A name look-up that never ends must not keep the program from ending.
     runtime.shutdown_background();

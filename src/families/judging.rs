@@ -192,13 +192,13 @@ fn judge<U: Unit>(rule: &'static Rule<U>, unit: &U::Of<'_>, subject: &Subject) -
 }
 
 /// Makes one finding of all the faults that a rule's causes have with one object.
-pub(super) struct Folding {
-    pub(super) judgement: Judgement,
+struct Folding {
+    judgement: Judgement,
     positions: HashMap<Key, usize>,
 }
 
 impl Folding {
-    pub(super) fn new(rule: &'static RuleInfo, subject: &Subject) -> Folding {
+    fn new(rule: &'static RuleInfo, subject: &Subject) -> Folding {
         let judgement = Judgement {
             rule,
             subject: subject.clone(),
@@ -212,7 +212,7 @@ impl Folding {
         }
     }
 
-    pub(super) fn add(&mut self, cause: &'static str, faults: Faults) {
+    fn add(&mut self, cause: &'static str, faults: Faults) {
         let Judgement {
             rule,
             subject,

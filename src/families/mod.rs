@@ -5,8 +5,7 @@ pub mod catalog;
 pub mod common;
 mod family;
 mod judging;
-mod legacy;
-mod legacy_openshift;
+
 mod rule;
 pub mod unmodelled;
 

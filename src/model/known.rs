@@ -67,7 +67,6 @@ pub enum Missing {
         about: Option<String>,
         commands: Vec<String>,
     },
-    Legacy(String),
 }
 
 impl Need {

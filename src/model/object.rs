@@ -6,7 +6,7 @@ use super::kind::Kind;
 use super::packed::{Mark, Marking, Packed};
 use super::path::Path;
 use serde_json::Value;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// An object that findings and worlds share.
 pub type Obj = Arc<Object>;
@@ -63,7 +63,6 @@ pub struct Object {
     pub history: History,
     pub original: Option<Original>,
     packed: Packed,
-    pub tree: OnceLock<Value>,
 }
 
 impl Object {
@@ -88,7 +87,6 @@ impl Object {
             history: History::Empty,
             original: None,
             packed: Packed::new(value, marks),
-            tree: OnceLock::new(),
         }
     }
 

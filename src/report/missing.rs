@@ -19,7 +19,6 @@ pub enum Class {
     Fragment(String),
     Halted(&'static str),
     Need(&'static str),
-    Legacy(String),
 }
 
 impl Class {
@@ -43,7 +42,6 @@ impl Class {
             Missing::Fragment(fragment) => Class::Fragment(fragment.how()),
             Missing::Halted(rule) => Class::Halted(rule),
             Missing::Need { need, .. } => Class::Need(need.what),
-            Missing::Legacy(text) => Class::Legacy(text.clone()),
         }
     }
 }
@@ -169,7 +167,6 @@ pub fn reason(alike: &[&Missing]) -> Reason {
                 ..plain(what, need.how)
             }
         }
-        Missing::Legacy(text) => plain(text.clone(), ""),
     }
 }
 
@@ -193,7 +190,7 @@ fn name(missing: &Missing) -> Option<String> {
         Missing::Short { counted_by, .. } => Some(counted_by.object.title()),
         Missing::Fragment(fragment) => Some(fragment.what()),
         Missing::Need { about, .. } => about.clone(),
-        Missing::Halted(_) | Missing::Legacy(_) => None,
+        Missing::Halted(_) => None,
     }
 }
 

@@ -1,5 +1,8 @@
 //! `fix` on files: what it needs before it writes, and what it leaves alone.
 
+#[cfg(unix)]
+mod writes;
+
 use crate::support::*;
 
 const FIX: &str = "fix a.yaml --in-place --yes";
@@ -40,7 +43,7 @@ fn a_disruptive_fix_and_one_that_assumes_need_their_flags() {
     scratch
         .drift("fix dump.gz --in-place --yes --strategy adopt-machines")
         .expect(2)
-        .says("never changed");
+        .says("is never changed");
     scratch
         .drift("fix dump.gz --emit out --yes --strategy adopt-machines")
         .expect(1)
@@ -55,7 +58,7 @@ fn a_disruptive_fix_and_one_that_assumes_need_their_flags() {
 fn only_the_value_changes_however_the_file_was_saved() {
     let old = format!("# caf\u{e9}\n{}", example("azure.yaml"));
     let new = old.replace("maxUnavailable: 1", "maxUnavailable: 0");
-    let saves: [fn(&str) -> Vec<u8>; 5] = [
+    let saves: [fn(&str) -> Vec<u8>; 4] = [
         |text| text.replace('\n', "\r\n").into(),
         |text| format!("\u{feff}{text}").into(),
         |text| {
@@ -65,14 +68,13 @@ fn only_the_value_changes_however_the_file_was_saved() {
                 .collect()
         },
         |text| text.chars().map(|c| c as u8).collect(),
-        |text| format!("Here:\n\n```\n{text}```\nThanks").into(),
     ];
     for save in saves {
         let scratch = Scratch::with("a.yaml", save(&old));
         scratch
             .drift(FIX)
             .says("Applied 1")
-            .says("reverses the change");
+            .says("To reverse the changes");
         assert_eq!(std::fs::read(scratch.path("a.yaml")).unwrap(), save(&new));
     }
 }

@@ -76,7 +76,8 @@ fn every_fix_mends_its_finding_and_causes_no_error() {
             text(rule),
             text(&fix["strategy"])
         );
-        scratch.drift(&fix_it).says("Patched").keeps_secrets();
+        let done = scratch.drift(&fix_it).says("Patched").keeps_secrets();
+assert!(!done.out.contains("its plan shows"), "{}: {} declares less harm than it does", case.name, fix["strategy"]);
         assert_mended(
             &case.name,
             rule,

@@ -8,88 +8,127 @@ use crate::source::text::decode::Saved;
 use crate::source::text::fragment::Fragment;
 use crate::source::text::scan::scan;
 use serde_json::Value;
+use std::collections::HashMap;
 
-const ODD_LAYOUT: &str = "the edit would not read back as the patch. If a YAML anchor shares the value with other objects, edit it by hand";
+/// More than any indentation. Past it, the start of a fragment's line says nothing of its layout.
+const LONGEST_MARGIN: usize = 1024;
 
-pub fn edited(bytes: &[u8], patches: &[Patch]) -> Result<Vec<u8>, &'static str> {
-    let mut saved = Saved::open(bytes).ok_or("its encoding could not be kept")?;
+/// Why a patch cannot be made to a file's text.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Uneditable {
+    #[error("its encoding could not be kept")]
+    Encoding,
+    #[error("the new value cannot be written in the file's encoding")]
+    NewValue,
+    #[error(
+        "its text had to be mended to be read (colour escapes, stray byte order marks, no-break \
+         spaces, messages inside an object). Use --emit"
+    )]
+    Mended,
+    #[error(
+        "the edit would not read back as the patch. If a YAML anchor shares the value with other \
+         objects, edit it by hand"
+    )]
+    OddLayout,
+}
+
+/// A document or list item that holds patched objects, and the operations from its own root.
+struct Target {
+    fragment: Fragment,
+    ops: Vec<Op>,
+}
+
+pub fn edited(bytes: &[u8], patches: &[Patch]) -> Result<Vec<u8>, Uneditable> {
+    let mut saved = Saved::open(bytes).ok_or(Uneditable::Encoding)?;
+    let old = &saved.text;
     // Item by item is much less to parse. It cannot work where items share anchors.
-    let mut targets = [true, false]
-        .into_iter()
-        .find_map(|split| locate(&saved.text, patches, split))
-        .ok_or("its text had to be mended to be read (colour escapes, stray byte order marks, no-break spaces, messages inside an object). Use --emit")?;
-    while let Some((fragment, ops)) = targets.pop() {
-        let meant =
-            patch::applied(&value_of(&fragment).ok_or(ODD_LAYOUT)?, &ops).ok_or(ODD_LAYOUT)?;
-        let mut editor = Editor::new(
-            &mut saved.text,
-            fragment.offset..fragment.offset + fragment.text.len(),
-            fragment.is_json,
-        );
-        let read = |editor: &Editor| {
-            value_of(&Fragment {
-                text: editor.fragment().into(),
-                has_fraction: true,
-                ..fragment.clone()
-            })
-        };
-        for op in &ops {
-            let now = read(&editor).ok_or(ODD_LAYOUT)?;
-            // An earlier edit may have reached this place too, through an anchor.
-            let is_done = matches!(op.path.0.last(), Some(Step::Key(_)))
-                && op.path.get(&now) == op.new.as_ref();
-            if !is_done {
-                editor
-                    .apply(
-                        op,
-                        &patch::applied(&now, std::slice::from_ref(op)).ok_or(ODD_LAYOUT)?,
-                    )
-                    .ok_or(ODD_LAYOUT)?;
-            }
-        }
-        if read(&editor) != Some(meant) {
-            return Err(ODD_LAYOUT);
+    let targets = locate(old, patches, true).or_else(|| locate(old, patches, false));
+    let (mut new, mut copied) = (String::with_capacity(old.len()), 0);
+    for target in targets.ok_or(Uneditable::Mended)? {
+        let Fragment { offset, text, .. } = &target.fragment;
+        new.push_str(old.get(copied..*offset).ok_or(Uneditable::OddLayout)?);
+        new.push_str(&edit(old, &target).ok_or(Uneditable::OddLayout)?);
+        copied = offset + text.len();
+    }
+    new.push_str(&old[copied..]);
+    saved.text = new;
+    saved.close().ok_or(Uneditable::NewValue)
+}
+
+/// The fragment's new text. It is edited in a copy, behind the start of its line, so that the
+/// work does not grow with the file.
+fn edit(file: &str, Target { fragment, ops }: &Target) -> Option<String> {
+    let near = file.ceil_char_boundary(fragment.offset.saturating_sub(LONGEST_MARGIN));
+    let margin = file[near..fragment.offset].rsplit('\n').next()?;
+    let mut text = format!("{margin}{}", std::str::from_utf8(&fragment.text).ok()?);
+    let range = margin.len()..text.len();
+    let mut editor = Editor::new(&mut text, range, fragment.is_json);
+    let read = |editor: &Editor| {
+        value_of(&Fragment {
+            text: editor.fragment().into(),
+            has_fraction: true,
+            ..fragment.clone()
+        })
+    };
+
+    let meant = patch::applied(&value_of(fragment)?, ops)?;
+    for op in ops {
+        let now = read(&editor)?;
+        // An earlier edit may have reached this place too, through an anchor.
+        let is_done =
+            matches!(op.path.0.last(), Some(Step::Key(_))) && op.path.get(&now) == op.new.as_ref();
+        if !is_done {
+            editor.apply(op, &patch::applied(&now, std::slice::from_ref(op))?)?;
         }
     }
-    saved
-        .close()
-        .ok_or("the new value cannot be written in the file's encoding")
+    if read(&editor)? != meant {
+        return None;
+    }
+    text.strip_prefix(margin).map(str::to_owned)
 }
 
 fn value_of(fragment: &Fragment) -> Option<Value> {
     fragment.parse().ok().map(|parsed| parsed.value)
 }
 
-/// The fragments that hold patched objects, in order, each with the operations from its own root. Nothing, unless every
-/// object is found.
-fn locate(text: &str, patches: &[Patch], split: bool) -> Option<Vec<(Fragment, Vec<Op>)>> {
+/// The fragments that hold patched objects, in order. Nothing, unless every object is found.
+fn locate(text: &str, patches: &[Patch], split: bool) -> Option<Vec<Target>> {
+    let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (position, patch) in patches.iter().enumerate() {
+        by_name
+            .entry(&patch.object.name)
+            .or_default()
+            .push(position);
+    }
+    // A name that needs no quoting stands in the text as it is.
+    let is_plain = |name: &&str| {
+        name.chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
+    };
+    let names = aho_corasick::AhoCorasick::new(by_name.keys()).ok()?;
+    let can_search = by_name.keys().all(is_plain);
+
     let (mut targets, mut found) = (Vec::new(), vec![false; patches.len()]);
     let _ = scan(&mut text.as_bytes(), split, &mut |fragment| {
-        let is_verbatim = text
-            .as_bytes()
-            .get(fragment.offset..fragment.offset + fragment.text.len())
-            == Some(&fragment.text);
-        let may_name = |patch: &Patch| {
-            !patch
-                .object
-                .name
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-.".contains(c))
-                || memchr::memmem::find(&fragment.text, patch.object.name.as_bytes()).is_some()
-        };
-        let Some(value) = (is_verbatim && patches.iter().any(may_name))
-            .then(|| value_of(&fragment))
-            .flatten()
-        else {
+        let range = fragment.offset..fragment.offset + fragment.text.len();
+        let is_verbatim = text.as_bytes().get(range) == Some(&fragment.text);
+        if !is_verbatim || (can_search && !names.is_match(&fragment.text)) {
+            return;
+        }
+        let Some(value) = value_of(&fragment) else {
             return;
         };
         let mut ops = Vec::new();
         for place in places(&value, Path::default()) {
-            for (patch, found) in patches.iter().zip(&mut found) {
-                if place.read(&value).spelt("metadata.name") == patch.object.name
-                    && is_source_of(&patch.object, place.read(&value))
-                {
-                    *found = true;
+            let object = place.read(&value);
+            for position in by_name
+                .get(&*object.spelt("metadata.name"))
+                .into_iter()
+                .flatten()
+            {
+                let patch = &patches[*position];
+                if is_source_of(&patch.object, object) {
+                    found[*position] = true;
                     ops.extend(patch.ops.iter().map(|op| Op {
                         path: place.join(&op.path),
                         ..op.clone()
@@ -97,8 +136,11 @@ fn locate(text: &str, patches: &[Patch], split: bool) -> Option<Vec<(Fragment, V
                 }
             }
         }
-        targets.extend((!ops.is_empty()).then_some((fragment, ops)));
+        if !ops.is_empty() {
+            targets.push(Target { fragment, ops });
+        }
     });
+    targets.sort_by_key(|target| target.fragment.offset);
     found.iter().all(|found| *found).then_some(targets)
 }
 

@@ -7,6 +7,7 @@ use crate::source::text::yaml::write::{block, inline};
 use serde_json::{Value, json};
 use std::ops::Range;
 
+/// Edits one document or list item, which is the end of `text`.
 pub struct Editor<'t> {
     text: &'t mut String,
     /// The document, or list item, that is edited.
@@ -178,8 +179,12 @@ impl<'t> Editor<'t> {
         let old = &child.value;
         let is_token =
             !old.range.is_empty() && (old.flow || matches!(old.form, Form::Scalar | Form::Alias));
-        let scalar = self.scalar(old, value).filter(|_| !self.is_json);
-        if let Some(scalar) = scalar.as_ref().filter(|_| is_token) {
+        let scalar = if self.is_json {
+            None
+        } else {
+            self.scalar(old, value)
+        };
+        if is_token && let Some(scalar) = &scalar {
             return Some((old.range.clone(), scalar.clone()));
         }
         if parent.flow || (old.flow && !old.children.is_empty()) {
@@ -197,14 +202,14 @@ impl<'t> Editor<'t> {
         let after_colon = key.range.end + self.text[key.range.end..].find(':')? + 1;
         // A comment on the key's line stays there.
         let line_end = self.line_end(after_colon);
-        let (remark, end) = match old.range.end <= line_end {
-            true => (&self.text[old.range.end..line_end], line_end),
-            false => (
-                self.text[after_colon..line_end]
-                    .find(" #")
-                    .map_or("", |at| &self.text[after_colon + at..line_end]),
+        let (remark, end) = if old.range.end <= line_end {
+            (&self.text[old.range.end..line_end], line_end)
+        } else {
+            let rest = &self.text[after_colon..line_end];
+            (
+                rest.find(" #").map_or("", |at| &rest[at..]),
                 self.line_end(old.range.end),
-            ),
+            )
         };
         let indent = match (old.form, value.is_array()) {
             (Form::List, true) if !old.flow => self.column(self.start(old, 0)?),
@@ -238,12 +243,12 @@ impl<'t> Editor<'t> {
         }
         let written = self.flow(parent, parent.range.start, entry)?;
         let bare = written.get(1..written.len() - 1)?.trim();
-        let gap = match (
-            self.line_start(first) > parent.range.start,
-            self.is_json && !self.text[parent.range.clone()].contains(" "),
-        ) {
-            (true, _) => format!("\n{}", self.margin(first)),
-            (_, tight) => if tight { "" } else { " " }.to_owned(),
+        let gap = if self.line_start(first) > parent.range.start {
+            format!("\n{}", self.margin(first))
+        } else if self.is_json && !self.text[parent.range.clone()].contains(' ') {
+            String::new()
+        } else {
+            " ".to_owned()
         };
         Some(previous_end.map_or_else(
             || (first..first, format!("{bare},{gap}")),

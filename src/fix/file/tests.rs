@@ -1,7 +1,7 @@
-use super::edit::edited;
+use super::edit::{Uneditable, edited};
 use crate::compare::patch;
 use crate::families::common::machine_api::MACHINE;
-use crate::model::{Kind, Object, Origin, Patch, Path};
+use crate::model::{Object, Origin, Patch, Path};
 use crate::source::text::yaml::{self, write};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -51,7 +51,7 @@ fn machine(spec: Value) -> Value {
     json!({"apiVersion": "machine.openshift.io/v1beta1", "kind": "Machine", "metadata": {"name": "m"}, "spec": spec, "status": {"last": 1}})
 }
 
-fn edit(text: &str, old: &Value, new: &Value) -> Result<String, &'static str> {
+fn edit(text: &str, old: &Value, new: &Value) -> Result<String, Uneditable> {
     let patch = Patch {
         object: Object::new(MACHINE, old, Vec::new(), Origin::default()).into(),
         ops: patch::between(old, new),

@@ -68,10 +68,6 @@ impl Session {
         Access::of(&self.target)
     }
 
-    pub fn kubectl_flags(&self) -> Vec<String> {
-        self.access().flags
-    }
-
     /// Runs one phase of the work on this cluster within `--cluster-timeout`, less what is `spent`.
     pub(super) async fn in_time<T>(
         &self,

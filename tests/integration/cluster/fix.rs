@@ -14,7 +14,7 @@ fn strategy(server: &Server) -> Value {
 
 #[test]
 #[ignore = "needs etcd, kube-apiserver and kubectl"]
-fn the_founding_faults_are_mended_live_and_the_printed_commands_reverse_it() {
+fn the_founding_faults_are_mended_live_and_the_printed_command_reverses_it() {
     let server = server_with(&FOUNDING.map(objects_of).concat());
     let scratch = server.scratch();
     let before = scratch.report("audit");
@@ -42,13 +42,11 @@ fn the_founding_faults_are_mended_live_and_the_printed_commands_reverse_it() {
     scratch
         .drift(&format!("fix --yes {STRATEGIES}"))
         .says("Nothing to do");
-    for undo in done
-        .out
-        .lines()
-        .filter(|line| line.trim_start().starts_with("kubectl "))
-    {
-        scratch.program("sh").args(["-c", undo]).run().expect(0);
-    }
+    scratch
+        .program("sh")
+        .args(["-c", &done.way_back()])
+        .run()
+        .expect(0);
     assert_eq!(scratch.report("audit"), before);
 }
 
@@ -192,18 +190,43 @@ fn a_fix_that_fails_part_way_says_what_landed() {
         .run()
         .status
         != 0));
-    let done = server
-        .scratch()
-        .drift("fix --rule mapi --yes --allow-disruptive --strategy record-instance")
-        .expect(2)
-        .says("1 of 3 patches landed");
-    assert_eq!(
-        done.out
-            .lines()
-            .filter(|line| line.contains("kubectl ") && line.contains("master-"))
-            .count(),
-        1,
-        "{}",
-        done.out
-    );
+    let scratch = server.scratch();
+    let before = verdicts(&scratch.report("audit"));
+    let fix = "fix --rule mapi --yes --allow-disruptive --strategy record-instance";
+    let done = scratch.drift(fix).expect(2).says("1 of 3 patches landed");
+    assert_ne!(verdicts(&scratch.report("audit")), before);
+    scratch
+        .program("sh")
+        .args(["-c", &done.way_back()])
+        .run()
+        .expect(0);
+    assert_eq!(verdicts(&scratch.report("audit")), before);
+}
+
+#[test]
+#[ignore = "needs etcd, kube-apiserver and kubectl"]
+fn the_script_that_holds_a_rollout_still_works_once_a_master_is_gone() {
+    let server = server_with(&objects_of(FOUNDING[2]));
+    let scratch = server.scratch();
+    for strategy in ["adopt-machines", "hold-rollout"] {
+        scratch
+            .drift(&format!(
+                "fix --yes --strategy {strategy} --emit {strategy}"
+            ))
+            .says("Wrote");
+    }
+    let master = "machines.machine.openshift.io demo-x7k2p-master-1 -n openshift-machine-api";
+    server.patch(master, "/metadata/finalizers", json!([]));
+    server.kubectl(&format!("delete {master}")).run().expect(0);
+    let apply = |folder: &str| {
+        scratch
+            .program("sh")
+            .arg(format!("{folder}/apply.sh"))
+            .run()
+    };
+    apply("adopt-machines")
+        .expect(1)
+        .says("Nothing was changed");
+    apply("hold-rollout").expect(0);
+    assert_eq!(server.get(SET)["spec"]["strategy"]["type"], "OnDelete");
 }

@@ -190,6 +190,16 @@ impl Done {
         self
     }
 
+    /// The command that `fix` gives to reverse what it did.
+    #[track_caller]
+    pub fn way_back(&self) -> String {
+        let mut lines = self.out.lines().map(str::trim);
+        let command = lines.find(|line| line.starts_with("sh ") && line.contains("undo.sh"));
+        command
+            .unwrap_or_else(|| panic!("no way back:\n{}", self.out))
+            .to_owned()
+    }
+
     #[track_caller]
     pub fn keeps_secrets(self) -> Done {
         assert!(
