@@ -241,7 +241,7 @@ fn sync_set_patch(entry: &Value) -> Result<Verb, PatchError> {
 fn parse_patch(text: &str) -> Result<Verb, PatchError> {
     let parsed = yaml::parse(text).map_err(|error| PatchError::Syntax {
         line: error.line,
-        message: error.message,
+        message: error.to_string(),
     })?;
     match parsed.value {
         patch @ Value::Object(_) => Ok(Verb::MergePatch(patch)),

@@ -77,10 +77,9 @@ pub fn next_round(present: Present, queue: &mut VecDeque<Step>, named: &[String]
         let proposal = Proposal::unforeseen(present, step, named);
         let patches = proposal.offer.iter().flat_map(|offer| &offer.patches);
         let targets: Vec<Key> = patches.map(|patch| patch.object.key()).collect();
-        let mut evidence = proposal.findings.iter().flat_map(evidence_of);
-        if targets.iter().any(|key| patched.contains(key))
-            || evidence.any(|object| patched.contains(&object.key()))
-        {
+        let rests_on_a_patch = (proposal.findings.iter().flat_map(evidence_of))
+            .any(|object| patched.contains(&object.key()));
+        if rests_on_a_patch || targets.iter().any(|key| patched.contains(key)) {
             waiting.push(proposal.step);
         } else {
             patched.extend(targets);

@@ -44,7 +44,9 @@ impl Extras {
             kinds.any(|kind| !kind.is_built_in() && name.names(*kind))
         };
         let named = self.named.iter();
-        named.filter(move |(_, kinds)| !kinds.iter().all(is_searched_for)).map(|(name, _)| name.as_str())
+        named
+            .filter(move |(_, kinds)| !kinds.iter().all(is_searched_for))
+            .map(|(name, _)| name.as_str())
     }
 
     fn kinds_for(&self, value: &Value) -> impl Iterator<Item = &KindName> {

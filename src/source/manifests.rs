@@ -126,7 +126,7 @@ impl Manifests {
                     let lines = parsed.item_lines.iter().map(|item| line + item);
                     self.add_value(file, line + head, parsed.value, &Vec::from_iter(lines));
                 }
-                Err(error) => self.refuse(file, Some(line + error.line), error.message),
+                Err(error) => self.refuse(file, Some(line + error.line), error.to_string()),
             }
         }
     }

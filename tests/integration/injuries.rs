@@ -122,10 +122,18 @@ fn no_injury_that_leaves_the_text_invalid_changes_the_findings_without_a_problem
             (verdicts(&json!({"findings": findings})), objects)
         };
         for (number, text) in texts.iter().enumerate() {
-            let is_named = |problem: &Value| problem["file"] == format!("{number}/a") && problem["line"].is_number();
+            let is_named = |problem: &Value| {
+                problem["file"] == format!("{number}/a") && problem["line"].is_number()
+            };
             if !list(&report["problems"]).iter().any(is_named) && outcome(number) != outcome(0) {
-                let changed = text.lines().zip(sample.lines()).position(|(new, old)| new != old);
-                let around = text.lines().skip(changed.unwrap_or(0).saturating_sub(1)).take(4);
+                let changed = text
+                    .lines()
+                    .zip(sample.lines())
+                    .position(|(new, old)| new != old);
+                let around = text
+                    .lines()
+                    .skip(changed.unwrap_or(0).saturating_sub(1))
+                    .take(4);
                 silent.push(around.collect::<Vec<_>>().join("\n"));
             }
         }
@@ -186,15 +194,23 @@ fn json_with_a_comment_or_wrapped_inside_its_kind_is_a_problem() {
     audit(&pretty.replace("  \"spec\"", "  // why\n  \"spec\""))
         .expect(2)
         .says("not valid JSON");
-    audit(&pool_as_json().to_string().replace("AzureMach", "AzureMach\n"))
-        .expect(2)
-        .says("wrapped");
+    audit(
+        &pool_as_json()
+            .to_string()
+            .replace("AzureMach", "AzureMach\n"),
+    )
+    .expect(2)
+    .says("wrapped");
 }
 
 #[test]
 fn the_whole_items_of_a_list_that_lost_its_start_are_judged() {
-    let list = json!({"apiVersion": "v1", "items": [mock::pool("lost"), pool_as_json()], "kind": "List"});
-    for text in [list.to_string(), serde_json::to_string_pretty(&list).unwrap()] {
+    let list =
+        json!({"apiVersion": "v1", "items": [mock::pool("lost"), pool_as_json()], "kind": "List"});
+    for text in [
+        list.to_string(),
+        serde_json::to_string_pretty(&list).unwrap(),
+    ] {
         audit(&text[text.find("lost").unwrap()..])
             .expect(2)
             .says("never opened")
@@ -235,7 +251,10 @@ fn a_named_archive_that_is_none_is_a_problem() {
     for (name, bytes) in files {
         let scratch = Scratch::with(name, bytes);
         scratch.write("good.gz", example("azure.yaml"));
-        scratch.drift(&format!("audit good.gz {name}")).expect(2).says("archive");
+        scratch
+            .drift(&format!("audit good.gz {name}"))
+            .expect(2)
+            .says("archive");
         scratch.drift("audit .").expect(1);
     }
 }
@@ -244,12 +263,17 @@ fn a_named_archive_that_is_none_is_a_problem() {
 #[test]
 fn a_broken_link_is_a_problem_if_it_is_called_like_a_manifest() {
     let scratch = Scratch::with("in/a.yaml", example("azure.yaml"));
-    let link = |target: &str, name: &str| std::os::unix::fs::symlink(target, scratch.path(name)).unwrap();
+    let link =
+        |target: &str, name: &str| std::os::unix::fs::symlink(target, scratch.path(name)).unwrap();
     link("gone", "in/notes.txt");
     scratch.drift("audit in").expect(1);
     link("gone", "in/set.yaml");
     link("loop.json", "in/loop.json");
-    scratch.drift("audit in").expect(2).says("in/set.yaml").says("in/loop.json");
+    scratch
+        .drift("audit in")
+        .expect(2)
+        .says("in/set.yaml")
+        .says("in/loop.json");
 }
 
 #[test]
@@ -265,15 +289,23 @@ fn text_keeps_its_verdict_however_it_was_saved() {
     let text = format!("# caf\u{e9} \u{2014} 1\n{}", example("azure.yaml")).replace('\n', "\r\n");
     let marked = format!("\u{feff}{text}");
     let saves: [Vec<u8>; 6] = [
-        text.chars().map(|c| u8::try_from(c).unwrap_or(0x97)).collect(),
+        text.chars()
+            .map(|c| u8::try_from(c).unwrap_or(0x97))
+            .collect(),
         text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+        marked
+            .chars()
+            .flat_map(|c| u32::from(c).to_le_bytes())
+            .collect(),
         marked.into_bytes(),
     ];
     for bytes in saves {
         let report = Scratch::with("a", bytes).report("audit a");
-        assert_eq!(finding(&report, "capz/plan-false-drift")["object"]["line"], 3);
+        assert_eq!(
+            finding(&report, "capz/plan-false-drift")["object"]["line"],
+            3
+        );
     }
 }

@@ -23,9 +23,9 @@ mod inputs;
 mod machine_api;
 mod masks;
 mod openshift;
-mod pools;
-mod plan_masters;
 mod plan;
+mod plan_masters;
+mod pools;
 mod preflight;
 #[cfg(unix)]
 mod prompts;

@@ -55,7 +55,10 @@ fn a_rollout_comes_with_the_way_to_hold_it() {
 fn with_a_master_left_out_the_effects_are_unknown() {
     let mut state = Plane::healthy();
     state.drop("Machine", "master-2");
-    assert_eq!(effects(&plan(&state, &resized_set())), ["unknown - cluster"]);
+    assert_eq!(
+        effects(&plan(&state, &resized_set())),
+        ["unknown - cluster"]
+    );
 }
 
 #[test]
@@ -74,7 +77,10 @@ fn deleting_a_master_is_unknown_while_the_input_may_lack_the_set() {
     let mut state = Plane::healthy();
     state.drop(SET, "");
     let arguments = "plan --against input --delete machine/prod-9fj4c-master-1";
-    assert_eq!(effects(&state.scratch().report(arguments)), ["unknown - master-1"]);
+    assert_eq!(
+        effects(&state.scratch().report(arguments)),
+        ["unknown - master-1"]
+    );
 }
 
 #[test]

@@ -11,7 +11,8 @@ fn pool() -> Value {
 }
 
 fn wrapper(api_version: &str, kind: &str, spec: Value) -> String {
-    let wrapper = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "w"}, "spec": spec});
+    let wrapper =
+        json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "w"}, "spec": spec});
     serde_json::to_string_pretty(&wrapper).unwrap()
 }
 
@@ -24,9 +25,19 @@ fn work(manifest: Value) -> String {
 fn a_wrapped_object_has_its_own_line_and_is_never_patched() {
     let wrapped = work(pool());
     let scratch = Scratch::with("a.json", &wrapped);
-    let line = wrapped.lines().position(|line| line.trim() == "\"manifests\": [").unwrap() + 2;
-    assert_eq!(finding(&scratch.report("audit a.json"), RULE)["object"]["line"], line);
-    scratch.drift("fix a.json --in-place --yes").expect(1).says(&format!("a.json:{line}"));
+    let line = wrapped
+        .lines()
+        .position(|line| line.trim() == "\"manifests\": [")
+        .unwrap()
+        + 2;
+    assert_eq!(
+        finding(&scratch.report("audit a.json"), RULE)["object"]["line"],
+        line
+    );
+    scratch
+        .drift("fix a.json --in-place --yes")
+        .expect(1)
+        .says(&format!("a.json:{line}"));
     assert_eq!(scratch.read("a.json"), wrapped);
     scratch.drift("fix a.json --emit out --yes").expect(1);
     assert!(!scratch.path("out/apply.sh").exists());
@@ -35,7 +46,10 @@ fn a_wrapped_object_has_its_own_line_and_is_never_patched() {
 #[test]
 fn a_dumps_wrappers_describe_other_clusters() {
     let scratch = Scratch::with("dump/cluster-scoped-resources/work.json", work(pool()));
-    scratch.drift("audit dump").expect(2).says("nothing to audit");
+    scratch
+        .drift("audit dump")
+        .expect(2)
+        .says("nothing to audit");
 }
 
 #[test]
@@ -73,7 +87,10 @@ fn each_form_of_kustomize_patch_makes_fragments() {
         json!({"patches": [{"target": target, "patch": "- {op: remove, path: /spec/strategy}"}]}),
         json!({"patchesJson6902": [{"target": target, "path": "ops.json"}]}),
     ] {
-        let scratch = Scratch::with("in/prod/Kustomization", serde_saphyr::to_string(&patches).unwrap());
+        let scratch = Scratch::with(
+            "in/prod/Kustomization",
+            serde_saphyr::to_string(&patches).unwrap(),
+        );
         scratch.write("in/base/pool.yaml", example("azure.yaml"));
         scratch.write("in/shared/own.yaml", own);
         scratch
@@ -89,20 +106,34 @@ fn each_form_of_kustomize_patch_makes_fragments() {
 #[test]
 fn a_rendering_comes_from_kubectl_or_else_from_oc() {
     let scratch = Scratch::with("prod/pool.yaml", example("azure.yaml"));
-    let run = |arguments: &str| scratch.command(arguments).env("PATH", scratch.path("bin")).run();
+    let run = |arguments: &str| {
+        scratch
+            .command(arguments)
+            .env("PATH", scratch.path("bin"))
+            .run()
+    };
     run("audit -k prod").expect(2).says("needs kubectl or oc");
 
     scratch.script("oc", r#"test "$1" = kustomize && /bin/cat "$2/pool.yaml""#);
     let report = run("audit -k live=prod -o json").expect(1).json();
     let object = &finding(&report, RULE)["object"];
-    assert_eq!([&object["cluster"], &object["file"], &object["line"]], [&json!("live"), &json!("prod"), &Value::Null]);
+    assert_eq!(
+        [&object["cluster"], &object["file"], &object["line"]],
+        [&json!("live"), &json!("prod"), &Value::Null]
+    );
     run("fix -k prod --in-place --yes").expect(1);
     assert_eq!(scratch.read("prod/pool.yaml"), example("azure.yaml"));
     run("collect -k prod --archive dump.tar.gz").expect(0);
 
-    let quote = format!(r#"echo 'error: bad patch [patch: "{}"]' >&2; exit 1"#, CANARIES[0]);
+    let quote = format!(
+        r#"echo 'error: bad patch [patch: "{}"]' >&2; exit 1"#,
+        CANARIES[0]
+    );
     scratch.script("kubectl", &quote);
-    run("audit -k prod").expect(2).says("prod: `kubectl kustomize` failed: bad patch").keeps_secrets();
+    run("audit -k prod")
+        .expect(2)
+        .says("prod: `kubectl kustomize` failed: bad patch")
+        .keeps_secrets();
 }
 
 #[test]
@@ -110,15 +141,28 @@ fn prose_is_a_ticket_unless_it_is_documentation() {
     let page = format!("Look:\n\n```yaml\n{}```\n", example("azure.yaml"));
     for name in ["README.txt.MD", "docs/a.rst", "a.py", "a.yaml.j2"] {
         let scratch = Scratch::with(&format!("in/{name}"), &page);
-        scratch.drift("audit in").expect(2).says(name).says("pass it with -f");
+        scratch
+            .drift("audit in")
+            .expect(2)
+            .says(name)
+            .says("pass it with -f");
         scratch.drift(&format!("audit in/{name}")).expect(1);
     }
     let scratch = Scratch::with("repo/in/ticket.md", &page);
     scratch.drift("audit repo/in").expect(1);
     scratch.write("repo/.git/HEAD", "ref: refs/heads/main\n");
-    scratch.drift("audit repo/in").expect(2).says("pass it with -f");
-    scratch.write("a.tar", tar(&[("r/guide.md", page.as_bytes()), ("r/.git/HEAD", b"x")]));
-    scratch.drift("audit a.tar").expect(2).says("a.tar!r/guide.md");
+    scratch
+        .drift("audit repo/in")
+        .expect(2)
+        .says("pass it with -f");
+    scratch.write(
+        "a.tar",
+        tar(&[("r/guide.md", page.as_bytes()), ("r/.git/HEAD", b"x")]),
+    );
+    scratch
+        .drift("audit a.tar")
+        .expect(2)
+        .says("a.tar!r/guide.md");
 }
 
 #[test]
@@ -127,10 +171,15 @@ fn only_a_file_that_is_yaml_from_end_to_end_is_edited() {
     for (name, text) in [
         ("README.md", pool.clone()),
         ("ticket.yaml", format!("Here:\n\n```\n{pool}```\nThanks")),
-        ("terminal.yaml", format!("$ kubectl get amp -o yaml\n{pool}")),
+        (
+            "terminal.yaml",
+            format!("$ kubectl get amp -o yaml\n{pool}"),
+        ),
     ] {
         let scratch = Scratch::with(name, &text);
-        scratch.drift(&format!("fix {name} --in-place --yes")).expect(2);
+        scratch
+            .drift(&format!("fix {name} --in-place --yes"))
+            .expect(2);
         assert_eq!(scratch.read(name), text);
     }
 }
@@ -141,7 +190,11 @@ fn exclusions_match_below_the_argument() {
     let scratch = Scratch::with("in/a/b/pool.yaml", &pool);
     scratch.write("in.tar", tar(&[("a/b/pool.yaml", pool.as_bytes())]));
     for argument in ["in", "in.tar"] {
-        let audit = |pattern: &str| scratch.drift(&format!("audit {argument} --allow-empty --exclude {pattern}"));
+        let audit = |pattern: &str| {
+            scratch.drift(&format!(
+                "audit {argument} --allow-empty --exclude {pattern}"
+            ))
+        };
         for pattern in ["b", "a/b/", "*.yaml", "a/*/po?l.[xy]aml", "a/**/pool.yaml"] {
             audit(pattern).expect(0).says("left out 1 file or folder");
         }
@@ -149,7 +202,10 @@ fn exclusions_match_below_the_argument() {
             audit(pattern).expect(1);
         }
     }
-    scratch.drift("audit in --exclude [").expect(2).says("--exclude");
+    scratch
+        .drift("audit in --exclude [")
+        .expect(2)
+        .says("--exclude");
 }
 
 #[test]
@@ -160,7 +216,9 @@ fn nothing_is_concluded_from_absence_in_a_dump_with_exclusions() {
     for (number, document) in healthy.split("---\n").enumerate() {
         scratch.write(&format!("{folder}/{number}.yaml"), document);
     }
-    let status = |arguments: &str| check(&scratch.report(arguments), "cpms/template-drift")["status"].clone();
+    let status = |arguments: &str| {
+        check(&scratch.report(arguments), "cpms/template-drift")["status"].clone()
+    };
     assert_eq!(status("audit dump"), "passed");
     assert_eq!(status("audit dump --exclude 3.yaml"), "skipped");
 }
@@ -169,10 +227,17 @@ fn nothing_is_concluded_from_absence_in_a_dump_with_exclusions() {
 fn backups_with_two_prefixes_are_two_clusters_and_a_second_copy_is_no_gap() {
     let scratch = Scratch::of("backups/name-with-a-copy-number");
     let [full, delta] = files_under(&scratch.path("input")).try_into().unwrap();
-    let copy = |from: &std::path::Path, name: &str| scratch.write(name, std::fs::read(from).unwrap());
+    let copy =
+        |from: &std::path::Path, name: &str| scratch.write(name, std::fs::read(from).unwrap());
     copy(&delta, "input/Incr-00000008-00000008-1798171300.gz(2)");
-    copy(&full, "input/case-7_Full-00000000-00000007-1798171000.gz.bak");
+    copy(
+        &full,
+        "input/case-7_Full-00000000-00000007-1798171000.gz.bak",
+    );
     let report = scratch.drift("audit input -o json").expect(1).json();
     assert_eq!(list(&report["clusters"]).len(), 2);
-    assert_eq!(finding(&report, "cpms/template-drift")["object"]["cluster"], "input/case-7");
+    assert_eq!(
+        finding(&report, "cpms/template-drift")["object"]["cluster"],
+        "input/case-7"
+    );
 }

@@ -16,15 +16,31 @@ const FREE: &str = "/spec/template/spec/providerSpec/value";
 /// One write, as kubectl and `plan` each take it.
 #[derive(Clone, Debug)]
 enum Edit {
-    Apply { flags: &'static str, manifest: Value },
-    Patch { of_type: &'static str, patch: Value },
+    Apply {
+        flags: &'static str,
+        manifest: Value,
+    },
+    Patch {
+        of_type: &'static str,
+        patch: Value,
+    },
 }
 
 /// Maps, lists and scalars under a few keys, so that edits meet.
 fn free_form() -> impl Strategy<Value = Value> {
-    let leaf = select(vec![json!(1), json!(2), json!("x"), json!([1]), json!([{"a": 1}, 2]), json!([]), json!({}), json!(null)]);
+    let leaf = select(vec![
+        json!(1),
+        json!(2),
+        json!("x"),
+        json!([1]),
+        json!([{"a": 1}, 2]),
+        json!([]),
+        json!({}),
+        json!(null),
+    ]);
     let map = |inner: BoxedStrategy<Value>| {
-        prop::collection::btree_map(select(vec!["a", "b", "c"]), inner, 1..3).prop_map(|map| json!(map))
+        prop::collection::btree_map(select(vec!["a", "b", "c"]), inner, 1..3)
+            .prop_map(|map| json!(map))
     };
     let scalars = map(select(vec![json!(1), json!(2), json!("x"), json!(null)]).boxed());
     (map(leaf.boxed()), prop::option::of(scalars)).prop_map(|(mut outer, inner)| {
@@ -39,7 +55,13 @@ fn free_form() -> impl Strategy<Value = Value> {
 fn manifest(has_real_crd: bool) -> impl Strategy<Value = Value> {
     let hooks = subsequence(vec!["one", "two", "three"], 0..=3).prop_shuffle();
     let labels = prop::collection::btree_map(select(vec!["a", "b"]), select(vec!["1", "2"]), 0..3);
-    let parts = (free_form(), hooks, labels, prop::option::of(1..3), select(vec!["first", "second"]));
+    let parts = (
+        free_form(),
+        hooks,
+        labels,
+        prop::option::of(1..3),
+        select(vec!["first", "second"]),
+    );
     parts.prop_map(move |(mut free, hooks, labels, replicas, owner)| {
         free["kind"] = "OtherProviderConfig".into();
         let mut set = demo::object("MachineSet");
@@ -52,7 +74,9 @@ fn manifest(has_real_crd: bool) -> impl Strategy<Value = Value> {
             replicas => set["spec"]["replicas"] = replicas.unwrap_or(1).into(),
         }
         if has_real_crd && !hooks.is_empty() {
-            let hooks = hooks.iter().map(|name| json!({"name": name, "owner": owner}));
+            let hooks = hooks
+                .iter()
+                .map(|name| json!({"name": name, "owner": owner}));
             set["spec"]["template"]["spec"]["lifecycleHooks"]["preDrain"] = hooks.collect();
         }
         set
@@ -68,7 +92,11 @@ fn edit(has_real_crd: bool) -> impl Strategy<Value = Edit> {
         "--server-side --field-manager flux",
         "--server-side --field-manager flux --force-conflicts",
     ]);
-    let step = (select(vec!["add", "replace", "remove", "test"]), select(vec!["a", "b", "nested/a"]), 1..3);
+    let step = (
+        select(vec!["add", "replace", "remove", "test"]),
+        select(vec!["a", "b", "nested/a"]),
+        1..3,
+    );
     prop_oneof![
         6 => (flags, manifest(has_real_crd)).prop_map(|(flags, manifest)| Edit::Apply { flags, manifest }),
         1 => free_form().prop_map(|value| Edit::Patch {
@@ -98,22 +126,41 @@ fn the_local_merge_is_the_servers() {
         let (planned, made) = match &edit {
             Edit::Apply { flags, manifest } => {
                 scratch.write("edit.json", manifest.to_string());
-                (format!("-f edit.json {flags}"), format!("apply -f edit.json {flags}"))
+                (
+                    format!("-f edit.json {flags}"),
+                    format!("apply -f edit.json {flags}"),
+                )
             }
             Edit::Patch { of_type, patch } => {
                 scratch.write("edit.json", patch.to_string());
-                (format!("--patch machineset/{WORKERS}=@edit.json"), format!("patch {PLACE} --type {of_type} --patch-file edit.json"))
+                (
+                    format!("--patch machineset/{WORKERS}=@edit.json"),
+                    format!("patch {PLACE} --type {of_type} --patch-file edit.json"),
+                )
             }
         };
         scratch.write("state.json", state.to_string());
         let local = scratch.report(&format!("plan {planned} --against state.json"));
         let live = scratch.report(&format!("plan {planned}"));
         let made = kubectl(&scratch, &made).run();
-        let story = format!("round {round}: {planned} {}\non {state}\n{}", scratch.read("edit.json"), made.err);
+        let story = format!(
+            "round {round}: {planned} {}\non {state}\n{}",
+            scratch.read("edit.json"),
+            made.err
+        );
 
         let outcome = &local["changes"][0]["action"];
-        assert_eq!(*outcome == "refused", made.status != 0, "{story}\n{}", local["changes"]);
-        assert_eq!(*outcome, live["changes"][0]["action"], "{story}\n{}", live["changes"]);
+        assert_eq!(
+            *outcome == "refused",
+            made.status != 0,
+            "{story}\n{}",
+            local["changes"]
+        );
+        assert_eq!(
+            *outcome, live["changes"][0]["action"],
+            "{story}\n{}",
+            live["changes"]
+        );
         outcomes.push(text(outcome).to_owned());
         if made.status == 0 {
             state = export();
@@ -121,16 +168,25 @@ fn the_local_merge_is_the_servers() {
             assert_eq!(differences(&local), made_of(&scratch, &state), "{story}");
         }
     }
-    assert!(["update", "refused"].iter().all(|outcome| outcomes.contains(&(*outcome).to_owned())));
+    assert!(
+        ["update", "refused"]
+            .iter()
+            .all(|outcome| outcomes.contains(&(*outcome).to_owned()))
+    );
 }
 
 /// The differences from `state.json` to what is stored now, told by a patch that sets just that.
 fn made_of(scratch: &Scratch, stored: &Value) -> Value {
-    let labels = stored["metadata"].get("labels").cloned().unwrap_or(json!({}));
+    let labels = stored["metadata"]
+        .get("labels")
+        .cloned()
+        .unwrap_or(json!({}));
     let patch = json!([
         {"op": "add", "path": "/spec", "value": stored["spec"]},
         {"op": "add", "path": "/metadata/labels", "value": labels},
     ]);
     scratch.write("stored.json", patch.to_string());
-    differences(&scratch.report(&format!("plan --patch machineset/{WORKERS}=@stored.json --against state.json")))
+    differences(&scratch.report(&format!(
+        "plan --patch machineset/{WORKERS}=@stored.json --against state.json"
+    )))
 }

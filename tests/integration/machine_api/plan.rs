@@ -42,16 +42,28 @@ fn a_deleted_machine_is_replaced_only_while_its_set_is_short() {
     assert!(effects(&plan(&cluster, "")).is_empty());
     assert_eq!(deleting_w2(""), ["replace w2"]);
     assert_eq!(deleting_w2(&scale_to(2)), ["delete w2"]);
-    assert_eq!(deleting_w2(&scale_to(5)), ["create workers x2", "replace w2"]);
-    assert_eq!(effects(&plan(&cluster[1..], "--delete machine/w2")), ["delete w2"]);
+    assert_eq!(
+        deleting_w2(&scale_to(5)),
+        ["create workers x2", "replace w2"]
+    );
+    assert_eq!(
+        effects(&plan(&cluster[1..], "--delete machine/w2")),
+        ["delete w2"]
+    );
 }
 
 #[test]
 fn a_set_gives_up_its_machines_by_rank() {
     let mut cluster = workers();
-    assert_eq!(effects(&plan(&cluster, &scale_to(1))), ["delete workers x2"]);
+    assert_eq!(
+        effects(&plan(&cluster, &scale_to(1))),
+        ["delete workers x2"]
+    );
     cluster[2]["status"] = json!({"phase": "Provisioning"});
-    assert_eq!(effects(&plan(&cluster, &scale_to(1))), ["delete w2", "delete workers"]);
+    assert_eq!(
+        effects(&plan(&cluster, &scale_to(1))),
+        ["delete w2", "delete workers"]
+    );
     cluster[0]["spec"]["deletePolicy"] = json!("Newest");
     assert_eq!(effects(&plan(&cluster, &scale_to(2))), ["delete w3"]);
     cluster[1]["metadata"]["annotations"]["machine.openshift.io/delete-machine"] = json!("true");
@@ -63,14 +75,20 @@ fn a_set_gives_up_its_machines_by_rank() {
 #[test]
 fn machines_that_are_not_in_the_input_are_counted_on_their_set() {
     let mut cluster = workers();
-    assert_eq!(effects(&plan(&cluster[..1], &scale_to(1))), ["delete workers x2"]);
+    assert_eq!(
+        effects(&plan(&cluster[..1], &scale_to(1))),
+        ["delete workers x2"]
+    );
     let one_of_three = plan_on(one_by_one(&cluster[..2]), &scale_to(1));
     assert_eq!(effects(&one_of_three), ["delete workers x2"]);
 
     cluster[0]["metadata"]["uid"].take();
     cluster[0]["status"].take();
     assert!(effects(&plan(&cluster[..1], "")).is_empty());
-    assert_eq!(effects(&plan(&cluster[..1], &scale_to(1))), ["delete workers x2"]);
+    assert_eq!(
+        effects(&plan(&cluster[..1], &scale_to(1))),
+        ["delete workers x2"]
+    );
 }
 
 #[test]
@@ -78,8 +96,14 @@ fn a_deleted_set_takes_the_machines_that_it_owns() {
     let mut cluster = workers();
     cluster[3]["metadata"]["ownerReferences"] = json!([]);
     let deletion = "--delete machineset/workers";
-    assert_eq!(effects(&plan(&cluster, deletion)), ["delete w1", "delete w2"]);
-    assert_eq!(effects(&plan(&cluster[..1], deletion)), ["delete workers x3"]);
+    assert_eq!(
+        effects(&plan(&cluster, deletion)),
+        ["delete w1", "delete w2"]
+    );
+    assert_eq!(
+        effects(&plan(&cluster[..1], deletion)),
+        ["delete workers x3"]
+    );
 }
 
 #[test]
@@ -93,7 +117,10 @@ fn an_edit_reaches_a_node_or_nothing() {
     let mut spec = json!({"template": {"spec": larger}});
     assert_eq!(of("machineset/workers", spec.clone()), ["ignore workers"]);
     spec["replicas"] = json!(0);
-    assert_eq!(of("machineset/workers", spec), ["delete w1", "delete w2", "delete w3"]);
+    assert_eq!(
+        of("machineset/workers", spec),
+        ["delete w1", "delete w2", "delete w3"]
+    );
     let handed_over = json!({"authoritativeAPI": "ClusterAPI"});
     assert_eq!(of("machineset/workers", handed_over), ["unknown workers"]);
 }
@@ -102,18 +129,30 @@ fn an_edit_reaches_a_node_or_nothing() {
 fn a_machine_that_loses_its_label_is_made_up_for() {
     let unlabel = json!({"metadata": {"labels": {SET_LABEL: null}}});
     let change = format!("--patch machine/w1={unlabel}");
-    assert_eq!(effects(&plan_on(one_by_one(&workers()), &change)), ["create workers"]);
+    assert_eq!(
+        effects(&plan_on(one_by_one(&workers()), &change)),
+        ["create workers"]
+    );
 }
 
 #[test]
 fn what_the_schema_or_the_webhook_forbids_is_refused() {
     let in_template = |value| json!({"template": {"spec": {"providerSpec": {"value": value}}}});
     for (spec, why) in [
-        (json!({"selector": {"matchLabels": {"a": "b"}}}), "selector cannot be changed"),
-        (json!({"template": {"metadata": {"labels": null}}}), "do not match"),
+        (
+            json!({"selector": {"matchLabels": {"a": "b"}}}),
+            "selector cannot be changed",
+        ),
+        (
+            json!({"template": {"metadata": {"labels": null}}}),
+            "do not match",
+        ),
         (json!({"deletePolicy": "Eldest"}), "deletePolicy"),
         (in_template(json!({"ami": null})), "ami.id"),
-        (in_template(json!({"credentialsSecret": null})), "credentialsSecret"),
+        (
+            in_template(json!({"credentialsSecret": null})),
+            "credentialsSecret",
+        ),
         (in_template(json!({"tags": "none"})), "does not decode"),
     ] {
         let report = plan(&workers(), &patch("machineset/workers", spec));

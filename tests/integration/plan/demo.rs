@@ -57,11 +57,18 @@ pub fn apply(scratch: &Scratch, manifests: &[Value], arguments: &str) -> Done {
 /// `[path, before, after]` of the first change.
 pub fn differences(report: &Value) -> Value {
     let all = list(&report["changes"][0]["differences"]).iter();
-    all.map(|one| json!([one["path"], one["before"], one["after"]])).collect()
+    all.map(|one| json!([one["path"], one["before"], one["after"]]))
+        .collect()
 }
 
 /// `action name` of each entry.
 pub fn actions(entries: &Value) -> Vec<String> {
-    let line = |entry: &Value| format!("{} {}", text(&entry["action"]), text(&entry["object"]["name"]));
+    let line = |entry: &Value| {
+        format!(
+            "{} {}",
+            text(&entry["action"]),
+            text(&entry["object"]["name"])
+        )
+    };
     list(entries).iter().map(line).collect()
 }

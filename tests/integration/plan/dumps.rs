@@ -19,8 +19,12 @@ fn a_collected_dump_keeps_what_an_apply_needs_and_no_secret() {
     let mut node = object("Node");
     node["metadata"]["annotations"] = json!({"example.com/token": CANARIES[1]});
     let scratch = state_with(&[managed_set(), applied(node)]);
-    scratch.drift("collect state.json --archive first.tar.gz").expect(0);
-    scratch.drift("collect first.tar.gz --archive dump.tar.gz").expect(0);
+    scratch
+        .drift("collect state.json --archive first.tar.gz")
+        .expect(0);
+    scratch
+        .drift("collect first.tar.gz --archive dump.tar.gz")
+        .expect(0);
     let dump = String::from_utf8_lossy(&gunzip(&scratch.path("first.tar.gz"))).into_owned();
     assert!(dump.contains(LAST_APPLIED) && !dump.contains(CANARIES[1]));
 
@@ -29,15 +33,24 @@ fn a_collected_dump_keeps_what_an_apply_needs_and_no_secret() {
         let [on_files, on_dump] = ["state.json", "dump.tar.gz"]
             .map(|state| scratch.report(&format!("plan -f change.json --against {state} {flags}")));
         assert_eq!(on_files["changes"], on_dump["changes"]);
-        let wanted = if flags.is_empty() { "update" } else { "refused" };
+        let wanted = if flags.is_empty() {
+            "update"
+        } else {
+            "refused"
+        };
         assert_eq!(on_dump["changes"][0]["action"], wanted);
     }
 }
 
 #[test]
 fn a_released_dump_does_not_tell_what_an_apply_removes() {
-    let scratch = Scratch::with("old.tar.gz", std::fs::read(repository("tests/fixtures/dump-v1.tar.gz")).unwrap());
-    scratch.drift("collect old.tar.gz --archive renewed.tar.gz").expect(0);
+    let scratch = Scratch::with(
+        "old.tar.gz",
+        std::fs::read(repository("tests/fixtures/dump-v1.tar.gz")).unwrap(),
+    );
+    scratch
+        .drift("collect old.tar.gz --archive renewed.tar.gz")
+        .expect(0);
     scratch.write("partial.yaml", resize().split("---").next().unwrap());
     let is_in_doubt = |arguments: &str| {
         let report = scratch.report(&format!("plan {arguments}"));
@@ -45,14 +58,23 @@ fn a_released_dump_does_not_tell_what_an_apply_removes() {
     };
     assert!(is_in_doubt("-f partial.yaml --against old.tar.gz"));
     assert!(is_in_doubt("-f partial.yaml --against renewed.tar.gz"));
-    assert!(!is_in_doubt(r#"--patch cpms/cluster={"spec":{"strategy":{"type":"OnDelete"}}} --against old.tar.gz"#));
+    assert!(!is_in_doubt(
+        r#"--patch cpms/cluster={"spec":{"strategy":{"type":"OnDelete"}}} --against old.tar.gz"#
+    ));
 
     let unpacked = Scratch::new();
-    tar::Archive::new(&gunzip(&scratch.path("old.tar.gz"))[..]).unpack(unpacked.path("")).unwrap();
+    tar::Archive::new(&gunzip(&scratch.path("old.tar.gz"))[..])
+        .unpack(unpacked.path(""))
+        .unwrap();
     let mut objects = objects_under(&unpacked.path("kubectl-drift-dump/cluster-1")).into_iter();
-    let mut whole = objects.find(|object| object["kind"] == "ControlPlaneMachineSet").unwrap();
+    let mut whole = objects
+        .find(|object| object["kind"] == "ControlPlaneMachineSet")
+        .unwrap();
     whole["spec"].as_object_mut().unwrap().remove("strategy");
-    whole["metadata"].as_object_mut().unwrap().remove("finalizers");
+    whole["metadata"]
+        .as_object_mut()
+        .unwrap()
+        .remove("finalizers");
     scratch.write("whole.json", whole.to_string());
     assert!(!is_in_doubt("-f whole.json --against old.tar.gz"));
 }

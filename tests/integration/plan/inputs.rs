@@ -9,13 +9,20 @@ fn nothing_is_planned_from_half_a_change() {
     let lines = resize().lines().count();
     for (rest, line, words) in [
         ("kind: [MachineSet\n", None, "YAML"),
-        ("apiVersion: v1\nkind: ConfigMap\n", Some(lines + 2), "no metadata.name"),
+        (
+            "apiVersion: v1\nkind: ConfigMap\n",
+            Some(lines + 2),
+            "no metadata.name",
+        ),
         ("just some words\n", Some(lines + 2), "names no object"),
         ("kind: A\nkind: B\n", Some(lines + 1), "no `---` between"),
     ] {
         let scratch = state_with(&[]);
         scratch.write("change.yaml", format!("{}---\n{rest}", resize()));
-        let report = plan(&scratch, "-f change.yaml -o json").expect(2).says(words).json();
+        let report = plan(&scratch, "-f change.yaml -o json")
+            .expect(2)
+            .says(words)
+            .json();
         let problem = &report["problems"][0];
         assert_eq!(problem["file"], "change.yaml");
         assert!(problem["line"].as_u64().unwrap() > lines as u64);
@@ -37,7 +44,10 @@ fn a_change_that_is_empty_or_misaimed_is_never_an_all_clear() {
         ("-f absent.yaml", "absent.yaml: cannot be read"),
         ("-f future.yaml", "machine.openshift.io/v9"),
         ("-f resize.yaml -n other", "but -n says other"),
-        ("-f resize.yaml --delete machine/absent", "machine/absent is not found"),
+        (
+            "-f resize.yaml --delete machine/absent",
+            "machine/absent is not found",
+        ),
         ("--patch cpms/cluster=3", "a patch is a map"),
         ("--patch cpms/cluster=[{}]", "RFC 6902"),
         ("--delete cluster", "KIND/NAME"),
@@ -52,7 +62,12 @@ fn a_change_that_is_empty_or_misaimed_is_never_an_all_clear() {
 #[test]
 fn a_kind_is_named_as_kubectl_names_it() {
     let scratch = state_with(&[]);
-    for kind in ["MachineSet", "machinesets", "machineset.machine.openshift.io", "machinesets.v1beta1.machine.openshift.io"] {
+    for kind in [
+        "MachineSet",
+        "machinesets",
+        "machineset.machine.openshift.io",
+        "machinesets.v1beta1.machine.openshift.io",
+    ] {
         let patch = format!(r#"--patch {kind}/{WORKERS}={{"spec":{{"replicas":3}}}} -o json"#);
         let report = plan(&scratch, &patch).expect(0).json();
         assert_eq!(differences(&report), json!([["spec.replicas", 2, 3]]));
@@ -79,8 +94,13 @@ fn the_clusters_that_hold_the_object_or_its_kind_get_the_change() {
     let map = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "map"}});
     let more = "--against b=state.json --against c=azure.yaml";
     let report = apply(&scratch, &[workers(json!({"replicas": 3})), new, map], more).json();
-    let clusters = list(&report["changes"]).iter().map(|change| text(&change["object"]["cluster"]));
-    assert_eq!(Vec::from_iter(clusters), ["files", "b", "files", "b", "files", "b", "c"]);
+    let clusters = list(&report["changes"])
+        .iter()
+        .map(|change| text(&change["object"]["cluster"]));
+    assert_eq!(
+        Vec::from_iter(clusters),
+        ["files", "b", "files", "b", "files", "b", "c"]
+    );
 }
 
 #[test]
@@ -88,8 +108,13 @@ fn a_change_may_come_from_standard_input_a_patch_file_or_json_in_a_row() {
     let scratch = state_with(&[]);
     scratch.write("patch.yaml", "spec:\n  replicas: 5\n");
     let row = [3, 4].map(|replicas| workers(json!({"replicas": replicas})).to_string());
-    let arguments = format!("plan --against state.json --patch machineset/{WORKERS}=@patch.yaml -f - -o json");
-    let report = scratch.command(&arguments).feed(row.join("\n").as_bytes()).expect(0).json();
+    let arguments =
+        format!("plan --against state.json --patch machineset/{WORKERS}=@patch.yaml -f - -o json");
+    let report = scratch
+        .command(&arguments)
+        .feed(row.join("\n").as_bytes())
+        .expect(0)
+        .json();
     assert_eq!(differences(&report), json!([["spec.replicas", 2, 5]]));
     assert_eq!(list(&report["changes"]).len(), 1);
 }
@@ -103,7 +128,9 @@ fn a_kustomization_is_rendered_by_kubectl() {
     let report = plan(&scratch, "-k overlay -o json").expect(1).json();
     assert_eq!(report["changes"][0]["object"]["file"], "overlay");
     assert!(report["changes"][0]["object"]["line"].is_null());
-    plan(&scratch, "-k absent").expect(2).says("kustomize` failed");
+    plan(&scratch, "-k absent")
+        .expect(2)
+        .says("kustomize` failed");
 }
 
 #[test]
@@ -117,12 +144,19 @@ fn what_a_sync_set_holds_is_applied_and_its_patches_go_by_their_type() {
         }]}))
     };
     let grow = r#"{"spec": {"replicas": 3}}"#;
-    for wrapper in [sync_set(json!({"resources": [workers(json!({"replicas": 3}))]})), patch("merge", grow)] {
+    for wrapper in [
+        sync_set(json!({"resources": [workers(json!({"replicas": 3}))]})),
+        patch("merge", grow),
+    ] {
         let report = apply(&scratch, &[wrapper], "").expect(0).json();
         assert_eq!(differences(&report), json!([["spec.replicas", 2, 3]]));
     }
-    apply(&scratch, &[patch("", grow)], "").expect(1).says("strategic");
-    let report = apply(&scratch, &[patch("merge", "{{ .Patch }}")], "").expect(2).json();
+    apply(&scratch, &[patch("", grow)], "")
+        .expect(1)
+        .says("strategic");
+    let report = apply(&scratch, &[patch("merge", "{{ .Patch }}")], "")
+        .expect(2)
+        .json();
     assert_eq!(actions(&report["effects"]), ["unknown demo-worker-a"]);
 }
 
@@ -130,6 +164,8 @@ fn what_a_sync_set_holds_is_applied_and_its_patches_go_by_their_type() {
 fn a_report_never_overwrites_the_change() {
     let scratch = state_with(&[]);
     scratch.write("change/resize.yaml", resize());
-    plan(&scratch, "-f change --report json=change/resize.yaml").expect(2).says("is an input");
+    plan(&scratch, "-f change --report json=change/resize.yaml")
+        .expect(2)
+        .says("is an input");
     assert_eq!(scratch.read("change/resize.yaml"), resize());
 }
