@@ -2,6 +2,7 @@
 apiVersion: config.openshift.io/v1
 kind: Infrastructure
 metadata: {name: cluster}
+spec: {}
 status:
   infrastructureName: demo
   platformStatus: {type: AWS, aws: {region: eu-north-1}}

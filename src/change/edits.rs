@@ -23,6 +23,8 @@ pub fn between(old: &Version, new: &Version, grain: Grain) -> Vec<Edit> {
             value.is_none_or(|value| *value == version.object.value_at(path))
         };
         match (before, after) {
+            // Go prints `creationTimestamp: null`, and an apply takes it out again.
+            (Some(Value::Null), None) => {}
             _ if grain == Grain::Wholes && may_show(old, before) && may_show(new, after) => {
                 paths.insert(path.clone());
             }

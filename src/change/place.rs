@@ -25,6 +25,8 @@ pub struct Named {
     stored: BTreeMap<String, Vec<Obj>>,
     /// The namespace in which a live cluster would create an object, by cluster and operation.
     pub homes: BTreeMap<(Arc<str>, usize), String>,
+    /// The kinds for which a live cluster has told a short name, such as `cm`.
+    pub short_names: BTreeSet<(String, Kind)>,
 }
 
 impl Named {
@@ -59,8 +61,12 @@ impl Named {
         namespace: Option<&str>,
     ) -> Vec<Obj> {
         let namesakes = self.stored.get(&operation.name).into_iter().flatten();
-        let candidates = namesakes
-            .filter(|object| *object.cluster == *cluster && operation.kind.names(object.kind));
+        let is_meant = |kind: Kind| {
+            let told = (operation.kind.to_string(), kind);
+            operation.kind.names(kind) || self.short_names.contains(&told)
+        };
+        let candidates =
+            namesakes.filter(|object| *object.cluster == *cluster && is_meant(object.kind));
         let lying_in = |namespace: &str| -> Vec<Obj> {
             let there = candidates
                 .clone()

@@ -1,6 +1,7 @@
 //! A piece of an object, such as a patch. It is never judged, and keeps its kind from passing.
 
 use super::kind::Kind;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Where a piece of an object of some kind lies.
@@ -13,7 +14,8 @@ pub struct Fragment {
 }
 
 /// What makes it a piece, which says how to have it judged.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum FragmentForm {
     /// A patch of the Kustomization in this folder.
     Overlay(Arc<str>),

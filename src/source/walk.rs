@@ -134,7 +134,7 @@ fn read_rendered(reader: &Reader, folder: &Path, shown: String) {
     }
     // The lines are those of an output that nobody has seen.
     for object in &mut content.objects {
-        (object.origin.line, object.origin.wrapper) = (None, Some(kustomization::RENDERED));
+        (object.origin.line, object.origin.wrapper) = (None, Some(super::wrappers::RENDERED));
     }
     content
         .fragments

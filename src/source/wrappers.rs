@@ -5,6 +5,8 @@ use crate::families::catalog;
 use crate::model::{Json, Kind, Path};
 use serde_json::Value;
 
+/// The origin of the objects that `-k` has rendered.
+pub const RENDERED: &str = "Kustomization";
 const POLICY: &str = "policy.open-cluster-management.io";
 const PROVIDER_SPECS: [(&str, &str); 3] = [
     ("Machine", "spec.providerSpec"),
@@ -72,18 +74,28 @@ fn find_placeholders(value: &Value, path: &Path, found: &mut Vec<Path>) {
     }
 }
 
+/// Each wrapper's group and kind. A Template may have the bare `apiVersion: v1`.
+const WRAPPERS: [(&str, &str); 7] = [
+    ("hive.openshift.io", "SyncSet"),
+    ("hive.openshift.io", "SelectorSyncSet"),
+    (POLICY, "Policy"),
+    (POLICY, "ConfigurationPolicy"),
+    ("template.openshift.io", "Template"),
+    ("v1", "Template"),
+    ("work.open-cluster-management.io", "ManifestWork"),
+];
+
 fn wrapper_kind(value: &Value) -> Option<&'static str> {
-    let api_version = value["apiVersion"].as_str()?;
-    let group = api_version.split('/').next()?;
-    match (group, value["kind"].as_str()?) {
-        ("hive.openshift.io", "SyncSet") => Some("SyncSet"),
-        ("hive.openshift.io", "SelectorSyncSet") => Some("SelectorSyncSet"),
-        (POLICY, "Policy") => Some("Policy"),
-        (POLICY, "ConfigurationPolicy") => Some("ConfigurationPolicy"),
-        ("template.openshift.io" | "v1", "Template") => Some("Template"),
-        ("work.open-cluster-management.io", "ManifestWork") => Some("ManifestWork"),
-        _ => None,
-    }
+    let group = value["apiVersion"].as_str()?.split('/').next()?;
+    let own = (group, value["kind"].as_str()?);
+    let (_, kind) = WRAPPERS.into_iter().find(|wrapper| *wrapper == own)?;
+    Some(kind)
+}
+
+/// The kind of wrapper that a dump names. What is none of them has rendered the object.
+pub fn known_as(name: &str) -> &'static str {
+    let mut kinds = WRAPPERS.into_iter().map(|(_, kind)| kind);
+    kinds.find(|kind| *kind == name).unwrap_or(RENDERED)
 }
 
 /// What a wrapper asks of a definition.

@@ -2,9 +2,9 @@
 
 use crate::families::catalog;
 use crate::model::printable::pretty;
-use crate::model::{Cluster, History, Marking, Obj, Problem, World};
+use crate::model::{Cluster, Fragment, History, Marking, Obj, Problem, World};
 use crate::source::layout::dump_format::{
-    ClusterEntry, FORMAT_VERSION, KindEntry, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
+    ClusterEntry, FORMAT_VERSION, FragmentEntry, KindEntry, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
 };
 use crate::source::text::yaml::write as yaml;
 use crate::source::{azure, with_history};
@@ -76,6 +76,16 @@ fn cluster_entry(number: usize, cluster: &Cluster) -> ClusterEntry {
             .map(|(kind, listing)| (kind.resource(), KindEntry::of(listing)))
             .collect(),
         objects: cluster.stored_objects().map(object_entry).collect(),
+        fragments: cluster.fragments.iter().map(fragment_entry).collect(),
+    }
+}
+
+fn fragment_entry(fragment: &Fragment) -> FragmentEntry {
+    FragmentEntry {
+        resource: fragment.kind.resource(),
+        file: fragment.file.to_string(),
+        line: fragment.line,
+        form: fragment.form.clone(),
     }
 }
 
@@ -91,6 +101,7 @@ fn object_entry(object: &Obj) -> ObjectEntry {
         file: object.origin.file.as_deref().map(str::to_owned),
         line: object.origin.line,
         live: object.origin.is_live(),
+        wrapper: object.wrapped_origin().and_then(|origin| origin.wrapper).map(str::to_owned),
         history_lost: object.history == History::Lost,
         unknown: masked.iter().map(|mark| mark.path.to_string()).collect(),
         stripped: stripped.iter().map(|mark| mark.path.to_string()).collect(),

@@ -251,6 +251,9 @@ fn each_rule_fires_in_one_case_and_passes_in_another() {
 
 /// Audits each set of objects as a cluster of its own, in one run, and returns the findings of each.
 fn audit_each(sets: &[Vec<Value>]) -> Vec<Vec<Value>> {
+    if sets.is_empty() {
+        return Vec::new();
+    }
     let scratch = Scratch::new();
     sets.iter()
         .enumerate()
@@ -276,7 +279,7 @@ fn each_corpus_gets_upstreams_verdicts_and_its_fixes_work() {
         .into_iter()
         .filter(|file| file.to_str().unwrap().ends_with(".jsonl.gz"))
         .collect();
-    assert_eq!(corpora.len(), 8);
+    assert_eq!(corpora.len(), 9);
     corpora.par_iter().for_each(|file| {
         let cases: Vec<Value> = String::from_utf8(gunzip(file))
             .unwrap()

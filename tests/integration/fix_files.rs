@@ -103,7 +103,7 @@ fn a_fix_is_withheld_if_a_master_could_not_be_read() {
     scratch
         .drift("fix . --in-place --yes")
         .expect(2)
-        .says("not safe");
+        .says("audit again with every master");
     assert_eq!(scratch.read("a.yaml"), example("openshift.yaml"));
 }
 

@@ -59,7 +59,10 @@ pub fn assert_mended(name: &str, rule: &Value, fix: &Value, before: &[Value], af
 #[test]
 fn every_fix_mends_its_finding_and_causes_no_error() {
     let mut trials = Vec::new();
-    for case in CASES.iter().filter(|case| !case.name.starts_with("inputs")) {
+    // These hold dumps, wrappers and damage, none of which is edited.
+    let uneditable = ["inputs", "backups", "repositories", "robustness"];
+    let is_editable = |name: &str| !uneditable.iter().any(|folder| name.starts_with(folder));
+    for case in CASES.iter().filter(|case| is_editable(&case.name)) {
         let mut seen = BTreeSet::new();
         for finding in list(&case.report["findings"]) {
             let fixes = list(&finding["fixes"])

@@ -68,31 +68,3 @@ fn the_example_shows_a_fault_of_each_product() {
         assert_eq!(finding(&report, rule)["severity"], "error");
     }
 }
-
-#[test]
-fn each_folder_imports_only_from_those_above_it_in_the_architecture() {
-    let page = std::fs::read_to_string(repository("docs/architecture.md")).unwrap();
-    let order: Vec<&str> = page
-        .lines()
-        .filter_map(|line| Some(line.strip_prefix("| `")?.split_once("/` |")?.0))
-        .collect();
-    assert_eq!(
-        order.len(),
-        std::fs::read_dir(repository("src")).unwrap().count() - 1
-    );
-    for (position, folder) in order.iter().enumerate() {
-        for file in files_under(&repository("src").join(folder)) {
-            let source = std::fs::read_to_string(&file).unwrap();
-            let is_source = *folder == "source";
-            let mut forbidden = order[position + 1..]
-                .iter()
-                .chain(["audit"].iter().filter(|_| is_source));
-            assert_eq!(
-                forbidden.find(|other| source.contains(&format!("crate::{other}"))),
-                None,
-                "{}",
-                file.display()
-            );
-        }
-    }
-}

@@ -4,6 +4,7 @@
 mod support;
 
 mod api_faults;
+mod architecture;
 #[cfg(unix)]
 mod azure_cli;
 mod cases;

@@ -121,8 +121,9 @@ fn no_hook_is_added_to_a_machine_that_is_being_deleted() {
     let mut state = Plane::healthy();
     state.master(0)["metadata"]["deletionTimestamp"] = "2026-09-01T00:00:00Z".into();
     let mut master = state.master(0).clone();
-    master["spec"]["lifecycleHooks"]["preTerminate"] = json!([{"name": "late", "owner": "me"}]);
-    assert!(refusal(&plan(&state, &master)).contains("hook late"));
+    master["spec"]["lifecycleHooks"]["preTerminate"] = json!([{"name": "late", "owner": "a-team"}]);
+    let report = plan(&state, &master);
+ assert!(refusal(&report).contains("hook late"), "{}", refusal(&report));
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn the_prompt_shows_the_file_the_values_and_the_assumption() {
             "Apply to a.yaml",
             "m6i.xlarge",
             "m6i.4xlarge",
-            "replaces none",
+            "Replaces nothing",
             "assumes"
         ]
         .iter()

@@ -55,7 +55,7 @@ fn a_dumps_wrappers_describe_other_clusters() {
 #[test]
 fn a_template_inside_a_wrapper_is_unknown() {
     let mut pool = pool();
-    pool["spec"]["strategy"] = "{{hub .Strategy hub}}".into();
+    pool["spec"]["template"]["image"] = "{{hub .Image hub}}".into();
     let report = Scratch::with("a", work(pool)).report("audit a");
     assert_eq!(check(&report, RULE)["status"], "skipped");
 }
@@ -240,4 +240,13 @@ fn backups_with_two_prefixes_are_two_clusters_and_a_second_copy_is_no_gap() {
         finding(&report, "cpms/template-drift")["object"]["cluster"],
         "input/case-7"
     );
+}
+
+#[test]
+fn a_collected_dump_remembers_the_wrapper() {
+    let scratch = Scratch::with("a.json", work(pool()));
+    scratch.drift("collect a.json --archive a.tgz").expect(0);
+    let done = scratch.drift("fix a.tgz --emit out --yes");
+    done.expect(1).says("ManifestWork");
+    assert!(!scratch.path("out/apply.sh").exists());
 }

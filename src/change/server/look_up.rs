@@ -3,7 +3,7 @@
 use super::api::{Server, Servers};
 use crate::change::operation::{Operation, Request};
 use crate::change::place::{Named, is_foreign};
-use crate::model::{KindName, Obj, Object, Problem, World};
+use crate::model::{Json, Kind, KindName, Obj, Object, Problem, World};
 use crate::source::Extras;
 use crate::source::live::{Failure, Resource};
 use futures_util::{StreamExt, stream};
@@ -16,6 +16,7 @@ struct Found {
     objects: Vec<Object>,
     /// By the operation's position.
     homes: Vec<(usize, String)>,
+    short_names: Vec<(String, Kind)>,
     notes: Vec<String>,
     problem: Option<Problem>,
 }
@@ -40,6 +41,7 @@ impl Servers<'_> {
             for (index, namespace) in found.homes {
                 named.homes.insert((cluster.clone(), index), namespace);
             }
+            named.short_names.extend(found.short_names);
             world.notes.extend(found.notes);
             world.problems.extend(found.problem);
         }
@@ -85,7 +87,6 @@ impl Server<'_> {
             }
             typed => self.session.resources_named(typed).await?,
         };
-        let extras = Extras::originals([(&operation.kind, &*operation.name)]);
         for resource in resources {
             let mut home = namespace.unwrap_or(&self.session.namespace);
             if !resource.is_namespaced {
@@ -93,7 +94,18 @@ impl Server<'_> {
             }
             found.homes.push((index, home.to_owned()));
             for value in self.get(&resource, namespace, &operation.name).await? {
-                found.objects.extend(extras.live_object(value));
+                let exact = KindName::Exact {
+                    api_version: value.spelt("apiVersion"),
+                    kind: value.spelt("kind"),
+                };
+                let extras = Extras::originals([(&exact, &*operation.name)]);
+                let Some(object) = extras.live_object(value) else {
+                    continue;
+                };
+                if let KindName::Typed(typed) = &operation.kind {
+                    found.short_names.push((typed.clone(), object.kind));
+                }
+                found.objects.push(object);
             }
         }
         Ok(())

@@ -7,7 +7,7 @@ use crate::compare::schema::Schema;
 use crate::model::{Json, LAST_APPLIED, Path};
 use serde_json::{Value, json};
 
-/// kubectl's own name as a manager. Under it, it takes over what its client-side applies owned.
+/// kubectl's own name as a manager. Under it, what its client-side applies own is no conflict.
 pub const KUBECTL: &str = "kubectl";
 pub const KUBECTL_CLIENT_SIDE: &str = "kubectl-client-side-apply";
 
@@ -67,12 +67,24 @@ impl Ownership {
             }
         }
         let metadata = Member::default().key("metadata");
-        if last.is_object() {
+        if takes_over {
             let annotation = metadata.key("annotations").key(LAST_APPLIED);
             ownership.unowned.0.insert(annotation);
         }
         ownership.unowned.0.insert(metadata);
         ownership
+    }
+
+    /// Once an apply has gone through, under any name, kubectl hands it the client-side fields.
+    fn take_over(&mut self) {
+        let annotation = Member::default().key("metadata").key("annotations");
+        let annotation = annotation.key(LAST_APPLIED);
+        let is_client_side = |owner: &mut Owner| {
+            owner.entry.text("operation") == "Update" && owner.members.0.contains(&annotation)
+        };
+        for owner in self.others.extract_if(.., is_client_side) {
+            self.own.0.extend(owner.members.0);
+        }
     }
 
     /// Removes what was the applier's alone, and is no longer in its manifest.
@@ -116,6 +128,7 @@ pub fn apply(
         return Err(conflicts);
     }
     let applied = Members::of(schema, manifest);
+    ownership.take_over();
     ownership.release(schema, &mut merged, &applied);
 
     let own = json!({
@@ -141,7 +154,8 @@ pub fn finish_takeover(
     applier: &Applier,
     reply: &mut Value,
 ) {
-    let ownership = Ownership::of(schema, live, applier);
+    let mut ownership = Ownership::of(schema, live, applier);
+    ownership.take_over();
     ownership.release(schema, reply, &Members::of(schema, manifest));
 }
 

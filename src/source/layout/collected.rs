@@ -2,14 +2,14 @@
 
 use super::dump::{Dump, Handling, Layout, Marker, PLAIN};
 use super::dump_format::{
-    ClusterEntry, FORMAT_VERSION, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
+    ClusterEntry, FORMAT_VERSION, FragmentEntry, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
 };
 use crate::families::catalog;
 use crate::model::{
-    Cluster, History, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance, Source,
+    Cluster, Fragment, History, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance, Source,
 };
 use crate::source::content::Content;
-use crate::source::{ClusterInput, azure};
+use crate::source::{ClusterInput, azure, wrappers};
 use std::collections::BTreeMap;
 
 pub const LAYOUT: Layout = Layout {
@@ -156,6 +156,7 @@ fn restore(
             ))
         })
         .collect();
+    cluster.fragments = entry.fragments.iter().filter_map(fragment).collect();
 
     let mut objects: BTreeMap<(Kind, String, String), &mut Object> = content
         .objects
@@ -193,6 +194,15 @@ fn restore(
     }
 }
 
+fn fragment(entry: &FragmentEntry) -> Option<Fragment> {
+    Some(Fragment {
+        kind: catalog::by_resource(&entry.resource)?,
+        file: entry.file.as_str().into(),
+        line: entry.line,
+        form: entry.form.clone(),
+    })
+}
+
 fn restore_object(object: &mut Object, record: &ObjectEntry, format_version: u64) {
     if format_version == 1 || record.history_lost {
         object.history = History::Lost;
@@ -201,7 +211,7 @@ fn restore_object(object: &mut Object, record: &ObjectEntry, format_version: u64
         file: record.file.as_deref().map(Into::into),
         line: record.line,
         editable: None,
-        wrapper: None,
+        wrapper: record.wrapper.as_deref().map(wrappers::known_as),
         provenance: if record.live {
             Provenance::Live
         } else {

@@ -1,9 +1,9 @@
 //! The manifest of the dump that `collect` writes.
 //!
 //! Version 2 tells a kind that files only implied from one that was listed, and its objects keep
-//! the last-applied annotation and `managedFields`, cut down.
+//! the last-applied annotation and `managedFields`, cut down. It also records fragments and wrappers.
 
-use crate::model::{Coverage, Listing, Role, Why};
+use crate::model::{Coverage, FragmentForm, Listing, Role, Why};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -37,6 +37,17 @@ pub struct ClusterEntry {
     /// By `plural.group`.
     pub kinds: BTreeMap<String, KindEntry>,
     pub objects: Vec<ObjectEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fragments: Vec<FragmentEntry>,
+}
+
+/// A piece of an object, which keeps its kind from passing.
+#[derive(Serialize, Deserialize)]
+pub struct FragmentEntry {
+    pub resource: String,
+    pub file: String,
+    pub line: Option<usize>,
+    pub form: FragmentForm,
 }
 
 /// What the YAML of an object does not say.
@@ -52,6 +63,9 @@ pub struct ObjectEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     pub live: bool,
+    /// The kind of what held it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wrapper: Option<String>,
     /// It came through a dump of version 1.
     #[serde(rename = "historyLost", skip_serializing_if = "std::ops::Not::not")]
     pub history_lost: bool,

@@ -8,11 +8,10 @@ use crate::source::content::{Content, File};
 use crate::source::text::decode;
 use crate::source::text::scan::scan;
 use serde_json::Value;
+use crate::source::wrappers::RENDERED;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The origin of the objects that `-k` has rendered.
-pub const RENDERED: &str = "Kustomization";
 
 pub fn is_called_so(name: &str) -> bool {
     matches!(

@@ -24,7 +24,7 @@ pub fn conclude(mut harvest: Harvest, mut summary: Summary, request: &Request) -
         .objects
         .extend(harvest.watched.into_values().flatten());
     summary.leftovers.extend(harvest.leftover);
-    report_leftovers(&summary, request, &mut content);
+    report_leftovers(&summary, harvest.referred_to, request, &mut content);
     if summary.has_foreign {
         content.forbid_edits();
     }
@@ -37,7 +37,7 @@ pub fn conclude(mut harvest: Harvest, mut summary: Summary, request: &Request) -
 }
 
 /// In a file that holds any of our objects, the remains of one are a problem.
-fn report_leftovers(summary: &Summary, request: &Request, content: &mut Content) {
+fn report_leftovers(summary: &Summary, mut kinds: Kinds, request: &Request, content: &mut Content) {
     let Some(first) = summary
         .leftovers
         .iter()
@@ -45,7 +45,7 @@ fn report_leftovers(summary: &Summary, request: &Request, content: &mut Content)
     else {
         return;
     };
-    let mut kinds: Kinds = content.kinds();
+    kinds.extend(content.kinds());
     kinds.extend(named_in(request.filter.wanted(), &summary.strays.text));
     let is_told = content
         .problems

@@ -19,6 +19,8 @@ pub enum Defect {
     Elided,
     #[error("not valid YAML: this line is no part of the object, which goes on below it")]
     ForeignLine,
+    #[error("not valid JSON: a stray character stands before it")]
+    StrayMark,
     #[error("a merge conflict is not resolved")]
     Conflict,
     #[error("this has no kind, and looks like the rest of the object above: is a line astray?")]

@@ -112,6 +112,12 @@ impl Document {
             && !self.takes_item(line)
     }
 
+    /// It names an object and says nothing of it yet, so the next key is likely its own.
+    fn is_only_a_head(&self) -> bool {
+        let is_of_head = |key: &Vec<u8>| is_type_key(key) || key == b"metadata";
+        self.has(b"kind") && self.keys.iter().all(is_of_head)
+    }
+
     fn takes_item(&self, line: &Line) -> bool {
         line.indent == self.indent && (self.is_in_list || Ending::of(&self.fragment).takes(line))
     }
@@ -126,7 +132,8 @@ impl Document {
         match &found.next.shape {
             Shape::Key(key) if self.has(key) || self.opening == Shape::Dash => false,
             Shape::Key(key) => {
-                found.is_noise || matches!(&key[..], b"spec" | b"status" | b"metadata" | b"items")
+                let is_a_part = matches!(&key[..], b"spec" | b"status" | b"metadata" | b"items");
+                found.is_noise || is_a_part || (!found.is_apart && self.is_only_a_head())
             }
             // After prose and a blank line, that is more likely a bullet.
             Shape::Dash if found.is_apart && !found.is_noise && !self.has(b"items") => false,

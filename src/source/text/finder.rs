@@ -218,6 +218,7 @@ impl<'f> Finder<'f> {
                 let why = format!("a {} has no metadata.name: is the text cut?", kind.name());
                 self.damage(line, why, Some(kind));
             }
+            self.harvest.referred_to.insert(kind);
             return None;
         }
         let origin = Origin {

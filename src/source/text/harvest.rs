@@ -4,7 +4,7 @@ use super::refusal::Refused;
 use super::request::Request;
 use super::summary::Leftover;
 use crate::families::common::kubernetes::SECRET;
-use crate::model::{Key, Object};
+use crate::model::{Key, Kinds, Object};
 use crate::source::content::{Content, RefusedRead};
 use std::collections::BTreeMap;
 
@@ -15,12 +15,15 @@ pub struct Harvest {
     /// Of watch events, the last for each object counts. A deletion leaves nothing.
     pub watched: BTreeMap<Key, Option<Object>>,
     pub leftover: Option<Leftover>,
+    /// The kinds of what looked like a reference to an object. In damaged text it may be one.
+    pub referred_to: Kinds,
 }
 
 impl Harvest {
     pub fn append(&mut self, later: Harvest) {
         self.content.absorb(later.content);
         self.watched.extend(later.watched);
+        self.referred_to.extend(later.referred_to);
         self.leftover = self.leftover.take().or(later.leftover);
     }
 

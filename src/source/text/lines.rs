@@ -152,6 +152,12 @@ pub fn is_head(line: &[u8]) -> bool {
     ["apiVersion", "kind"].iter().any(holds)
 }
 
+/// Whether nothing but a stray mark or two keeps the line from being a JSON object.
+pub fn is_marked_json(line: &[u8]) -> bool {
+    let start = memchr::memmem::find(first(line, 4), b"{\"");
+    start.is_some_and(|start| !line[..start].iter().any(u8::is_ascii_alphanumeric))
+}
+
 /// Whether the text may define a YAML anchor. A wrong yes costs only speed.
 pub fn may_hold_anchor(text: &[u8]) -> bool {
     memchr::memchr_iter(b'&', text).any(|at| {

@@ -22,8 +22,9 @@ pub fn named_in(wanted: &Kinds, text: &[u8]) -> Vec<Kind> {
 pub fn suspected_in(wanted: &Kinds, text: &[u8]) -> Vec<Kind> {
     let types = Types::of(text);
     let is_garbled = |values: &[&[u8]]| values.iter().any(|value| !is_one_word(value));
-    let (kind_is_garbled, group_is_garbled) =
-        (is_garbled(&types.kinds), is_garbled(&types.versions));
+    let kind_is_lost = types.kinds.iter().all(|value| is_name(value, "List"));
+    let kind_is_garbled = kind_is_lost || is_garbled(&types.kinds);
+    let group_is_garbled = is_garbled(&types.versions);
     let is_suspect = |kind: &&Kind| {
         if types.name(**kind) || kind.is_built_in() {
             return types.name(**kind);
@@ -113,6 +114,9 @@ fn is_one_word(value: &[u8]) -> bool {
     let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"./-".contains(byte);
     let (word, rest) = value.split_at(value.iter().take_while(is_part).count());
     let unquoted = rest.strip_prefix(b"\"").or(rest.strip_prefix(b"'"));
+    if unquoted.is_none() && rest.starts_with(b",\"") {
+        return false;
+    }
     let next = unquoted.unwrap_or(rest).iter().find(|byte| **byte != b' ');
     !word.is_empty() && next.is_some_and(|byte| b"\r\n,}#".contains(byte))
 }

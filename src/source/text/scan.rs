@@ -156,7 +156,7 @@ impl Above {
             matches!(&next.opening, Shape::Key(key) if key == b"spec" || key == b"status");
         // A line that lost its indentation, and the lines below it.
         let is_joined = self.end == fragment.line
-            && is_key
+            && (is_key || next.opening == Shape::Flow)
             && fragment.text.trim_ascii().contains(&b'\n')
             && !next.has(b"metadata")
             && !next.has(b"items");

@@ -70,6 +70,9 @@ impl Summary {
                 }
                 self.strays.push(line);
                 self.strays.push(b"\n");
+                if lines::is_marked_json(line) {
+                    self.add_leftover(number, Defect::StrayMark, None);
+                }
             }
             _ => {}
         }

@@ -177,13 +177,9 @@ fn the_local_merge_is_the_servers() {
 
 /// The differences from `state.json` to what is stored now, told by a patch that sets just that.
 fn made_of(scratch: &Scratch, stored: &Value) -> Value {
-    let labels = stored["metadata"]
-        .get("labels")
-        .cloned()
-        .unwrap_or(json!({}));
     let patch = json!([
         {"op": "add", "path": "/spec", "value": stored["spec"]},
-        {"op": "add", "path": "/metadata/labels", "value": labels},
+        {"op": "add", "path": "/metadata/labels", "value": stored["metadata"]["labels"]},
     ]);
     scratch.write("stored.json", patch.to_string());
     differences(&scratch.report(&format!(

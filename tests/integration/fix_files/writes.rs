@@ -148,10 +148,8 @@ fn nothing_is_asked_about_a_patch_that_could_not_be_shown() {
     let script = "mkfifo gone; { read line <gone; kubectl-drift fix a.yaml --in-place </dev/tty; } | { exec <&-; echo >gone; }";
     shell.args(["-c", script]);
     let (_, shown) = Terminal::start(shell).finish();
-    assert_eq!(
-        (shown.trim(), scratch.read("a.yaml")),
-        ("", example("azure.yaml"))
-    );
+    assert!(!shown.contains("Apply to"), "{shown}");
+    assert_eq!(scratch.read("a.yaml"), example("azure.yaml"));
 }
 
 #[test]

@@ -27,7 +27,8 @@ impl Bundle {
             .collect();
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(certificates.iter().cloned());
-        let chains = WebPkiServerVerifier::builder(Arc::new(roots))
+        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+        let chains = WebPkiServerVerifier::builder_with_provider(Arc::new(roots), provider)
             .build()
             .ok()?;
         Some(Bundle {
