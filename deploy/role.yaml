@@ -41,9 +41,11 @@ rules:
 - apiGroups:
   - core.gardener.cloud
   resources:
+  - cloudprofiles
   - controllerdeployments
   - controllerinstallations
   - controllerregistrations
+  - namespacedcloudprofiles
   - seeds
   - shoots
   - shootstates
@@ -60,6 +62,7 @@ rules:
   - infrastructures
   - networks
   - operatingsystemconfigs
+  - workers
   verbs:
   - list
 - apiGroups:

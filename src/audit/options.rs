@@ -15,8 +15,6 @@ pub struct Options {
     pub baseline: Arc<Earlier>,
     /// The last run's report.
     pub since: Option<Arc<Earlier>>,
-    /// `namespace/name`. Of all shoots, judge only this one.
-    pub focus: Option<String>,
     /// With none, no finding fails the run.
     pub fail_on: Option<Severity>,
     pub strict: bool,
@@ -29,7 +27,6 @@ impl Options {
             rules: &self.selection.rules,
             deselected: &self.selection.deselected,
             batch: self.batch.as_ref(),
-            focus: self.focus.as_deref(),
             allow_empty: self.allow_empty,
         }
     }

@@ -245,6 +245,10 @@ impl<'s> Step<'s> {
                 );
                 return Ok(());
             }
+            Err(_) if let Some(first_only) = self.without_takeover() => {
+                let applier = Some(&first_only);
+                return Step { applier, ..self }.edit(draft, manifest, clock);
+            }
             Err(refusal) => {
                 draft.asked.get_or_insert(draft.current.with(merged));
                 return Err(refusal);
@@ -270,6 +274,15 @@ impl<'s> Step<'s> {
         }
         store(draft, admitted.version, clock);
         Ok(())
+    }
+
+    /// If the server refuses the takeover, kubectl only warns, and its first request stands.
+    fn without_takeover(self) -> Option<Applier> {
+        let applier = self.applier.filter(|applier| applier.takes_over)?;
+        Some(Applier {
+            takes_over: false,
+            ..applier.clone()
+        })
     }
 
     fn is_in_other_version(self, draft: &Draft) -> bool {
@@ -309,6 +322,10 @@ impl<'s> Step<'s> {
         let barest = admission.with_defaults(barest);
         let is_at_stake = |path: &Path| {
             let is_known = !opaque::covers(&old.whole, path);
+            // Controllers set the finalizers, and a null is as good as absent.
+            if *path == "metadata.finalizers".into() || path.read(&old.whole).is_null() {
+                return false;
+            }
             is_known || (path.get(&barest.whole).is_none() && !path.starts_with(&"metadata".into()))
         };
         let edits = edits::between(result, &barest, Grain::Leaves);

@@ -70,7 +70,6 @@ impl Gate {
                 FailOn::Info => Some(Severity::Info),
                 FailOn::Never => None,
             },
-            focus: None,
             strict: self.strict,
             allow_empty: self.allow_empty,
         })

@@ -5,7 +5,7 @@ use super::{connection, terminal};
 use crate::families::FAMILIES;
 use crate::families::capz;
 use crate::families::common::kubernetes::SECRET;
-use crate::model::{Kind, Kinds, World};
+use crate::model::{Kinds, World};
 use crate::source::live::{self, Sessions};
 use crate::source::{self, layout};
 use std::path::Path;

@@ -152,6 +152,7 @@ impl ChangeFlags {
         (self.server_side == Some(true)).then(|| Applier {
             manager: self.field_manager.clone(),
             forces_conflicts: self.force_conflicts,
+            takes_over: true,
         })
     }
 

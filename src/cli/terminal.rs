@@ -17,10 +17,10 @@ pub fn choose_colour(choice: clap::ColorChoice) {
 }
 
 pub fn width() -> usize {
-    let columns = dialoguer::console::Term::stdout()
-        .size_checked()
-        .filter(|_| io::stdout().is_terminal());
-    columns.map_or(80, |(_, columns)| usize::from(columns).clamp(40, 120))
+    match dialoguer::console::Term::stdout().size_checked() {
+        Some((_, columns)) if io::stdout().is_terminal() => usize::from(columns).clamp(40, 120),
+        _ => 80,
+    }
 }
 
 /// A reader that has gone away is no error, and does not change the exit status.

@@ -33,6 +33,7 @@ pub fn differences(
     found
 }
 
+/// Takes a place that differs, and what each side has there.
 pub type Visit<'v> = dyn FnMut(&Path, Option<&Value>, Option<&Value>) + 'v;
 
 /// Calls `visit` at each outermost place where the two cannot be matched part for part.

@@ -24,6 +24,7 @@ enum Shape {
     Map,
 }
 
+/// A field's Go type.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Type {
@@ -66,15 +67,18 @@ impl Type {
     }
 }
 
+/// Go structs by name, each with its fields.
 #[derive(Default, Deserialize)]
 pub struct Schema(BTreeMap<String, BTreeMap<String, Type>>);
 
+/// A value as Go holds it, and the keys that Go dropped.
 #[derive(Clone, Debug)]
 pub struct Decoded {
     pub value: Value,
     pub unknown_keys: Vec<Path>,
 }
 
+/// A value that does not fit its Go type.
 #[derive(Clone, Debug)]
 pub struct DecodeError {
     pub path: Path,

@@ -22,8 +22,6 @@ pub struct Question<'q> {
     pub deselected: &'q [&'static RuleInfo],
     /// Set for `preflight`.
     pub batch: Option<&'q Batch>,
-    /// `namespace/name`. Of all shoots, judge only this one.
-    pub focus: Option<&'q str>,
     /// An input with nothing to judge is no problem.
     pub allow_empty: bool,
 }

@@ -8,7 +8,7 @@ use super::extras::Extras;
 use super::input::Input;
 use super::input_path::InputPath;
 use super::kustomize;
-use super::layout::{self, Found, kustomization};
+use super::layout::{self, Found};
 use super::text::{self, Filter};
 use super::unpack::{self, Reader};
 use crate::model::{Kinds, Origin};

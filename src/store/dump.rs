@@ -4,7 +4,8 @@ use crate::families::catalog;
 use crate::model::printable::pretty;
 use crate::model::{Cluster, Fragment, History, Marking, Obj, Problem, World};
 use crate::source::layout::dump_format::{
-    ClusterEntry, FORMAT_VERSION, FragmentEntry, KindEntry, MANIFEST, Manifest, ObjectEntry, ProblemEntry,
+    ClusterEntry, FORMAT_VERSION, FragmentEntry, KindEntry, MANIFEST, Manifest, ObjectEntry,
+    ProblemEntry,
 };
 use crate::source::text::yaml::write as yaml;
 use crate::source::{azure, with_history};
@@ -101,7 +102,10 @@ fn object_entry(object: &Obj) -> ObjectEntry {
         file: object.origin.file.as_deref().map(str::to_owned),
         line: object.origin.line,
         live: object.origin.is_live(),
-        wrapper: object.wrapped_origin().and_then(|origin| origin.wrapper).map(str::to_owned),
+        wrapper: object
+            .wrapped_origin()
+            .and_then(|origin| origin.wrapper)
+            .map(str::to_owned),
         history_lost: object.history == History::Lost,
         unknown: masked.iter().map(|mark| mark.path.to_string()).collect(),
         stripped: stripped.iter().map(|mark| mark.path.to_string()).collect(),

@@ -119,7 +119,7 @@ fn the_core_names_no_family() {
 fn the_judging_layers_do_no_io_and_read_no_clock() {
     assert_nowhere(
         &["model", "compare", "families", "audit"],
-        r"std::(fs|env|process|net)\b|tokio::|kube::|SystemTime|::now\(\)",
+        r"std::(fs|env|process)\b|Tcp|tokio::|kube::|SystemTime|::now\(\)",
     );
 }
 

@@ -14,7 +14,9 @@ fn a_dumps_audit_equals_that_of_its_source_and_it_holds_no_secret() {
         .filter(|case| {
             !case.done.out.contains("install-directory")
                 && !case.done.err.contains("nothing to audit")
-                && list(&case.report["clusters"]).iter().any(|cluster| cluster["objects"] != 0)
+                && list(&case.report["clusters"])
+                    .iter()
+                    .any(|cluster| cluster["objects"] != 0)
         })
         .collect();
     assert!(cases.len() > 100);

@@ -123,7 +123,11 @@ fn no_hook_is_added_to_a_machine_that_is_being_deleted() {
     let mut master = state.master(0).clone();
     master["spec"]["lifecycleHooks"]["preTerminate"] = json!([{"name": "late", "owner": "a-team"}]);
     let report = plan(&state, &master);
- assert!(refusal(&report).contains("hook late"), "{}", refusal(&report));
+    assert!(
+        refusal(&report).contains("hook late"),
+        "{}",
+        refusal(&report)
+    );
 }
 
 #[test]

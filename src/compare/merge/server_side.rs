@@ -16,6 +16,8 @@ pub const KUBECTL_CLIENT_SIDE: &str = "kubectl-client-side-apply";
 pub struct Applier {
     pub manager: String,
     pub forces_conflicts: bool,
+    /// Whether the second request goes through, in which kubectl takes over from client-side applies.
+    pub takes_over: bool,
 }
 
 /// A field to which the manifest gives another value than its manager did.
@@ -30,6 +32,8 @@ pub struct Conflict {
 struct Owner {
     entry: Value,
     members: Members,
+    /// It is the applier's own past, so it gives up a field without a conflict.
+    yields: bool,
 }
 
 /// Who owns what of an object, as one applier sees it.
@@ -43,31 +47,33 @@ struct Ownership {
 impl Ownership {
     fn of(schema: &Schema, live: &Value, applier: &Applier) -> Ownership {
         let last = client_side::last_applied(live);
-        let takes_over = applier.manager == KUBECTL && last.is_object();
+        let is_successor = applier.manager == KUBECTL && last.is_object();
         let mut ownership = Ownership {
             own: Members::default(),
             others: Vec::new(),
             unowned: Members::default(),
         };
         let entries = live.items("metadata.managedFields");
-        if entries.is_empty() && takes_over {
+        if entries.is_empty() && is_successor {
             ownership.own = Members::of(schema, &last);
             ownership.unowned.0 = &Members::of(schema, live).0 - &ownership.own.0;
         }
         for entry in entries {
             let members = Members::read(&entry["fieldsV1"]);
             let manager = entry.text("manager");
-            let is_own = (manager == applier.manager && entry.text("operation") == "Apply")
-                || (takes_over && manager == KUBECTL_CLIENT_SIDE);
+            let is_own = manager == applier.manager && entry.text("operation") == "Apply";
             if is_own && entry.word("subresource").is_none() {
                 ownership.own.0.extend(members.0);
             } else {
-                let entry = entry.clone();
-                ownership.others.push(Owner { entry, members });
+                ownership.others.push(Owner {
+                    entry: entry.clone(),
+                    members,
+                    yields: is_successor && manager == KUBECTL_CLIENT_SIDE,
+                });
             }
         }
         let metadata = Member::default().key("metadata");
-        if takes_over {
+        if is_successor {
             let annotation = metadata.key("annotations").key(LAST_APPLIED);
             ownership.unowned.0.insert(annotation);
         }
@@ -80,7 +86,8 @@ impl Ownership {
         let annotation = Member::default().key("metadata").key("annotations");
         let annotation = annotation.key(LAST_APPLIED);
         let is_client_side = |owner: &mut Owner| {
-            owner.entry.text("operation") == "Update" && owner.members.0.contains(&annotation)
+            let is_update = owner.entry.text("operation") == "Update";
+            owner.yields || (is_update && owner.members.0.contains(&annotation))
         };
         for owner in self.others.extract_if(.., is_client_side) {
             self.own.0.extend(owner.members.0);
@@ -115,8 +122,9 @@ pub fn apply(
     let mut conflicts = Vec::new();
     for owner in &mut ownership.others {
         for member in &overwritten {
-            if owner.members.reaches(member) {
-                owner.members.0.remove(member);
+            let is_contested = owner.members.reaches(member) && !owner.yields;
+            owner.members.0.remove(member);
+            if is_contested {
                 conflicts.push(Conflict {
                     manager: owner.entry.spelt("manager"),
                     path: member.path(),
@@ -128,7 +136,9 @@ pub fn apply(
         return Err(conflicts);
     }
     let applied = Members::of(schema, manifest);
-    ownership.take_over();
+    if applier.takes_over {
+        ownership.take_over();
+    }
     ownership.release(schema, &mut merged, &applied);
 
     let own = json!({

@@ -45,7 +45,7 @@ impl Family for Gardener {
             return preflight::run::judge(world, batch, judging, judge_move);
         }
         for shoot in join::shoots(world) {
-            if shoot.is_asked_for(judging.question) {
+            if shoot.in_scope() {
                 judge_shoot(&shoot, &shoot.subject(), judging);
             }
         }
@@ -77,8 +77,8 @@ impl Family for Gardener {
 
     fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
         match question.batch {
-            Some(batch) => preflight::overview::of_batch(world, batch, question),
-            None => overview::of_shoots(world, question),
+            Some(batch) => preflight::overview::of_batch(world, batch),
+            None => overview::of_shoots(world),
         }
     }
 

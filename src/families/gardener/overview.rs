@@ -3,16 +3,15 @@
 use super::join;
 use super::kinds::{INFRASTRUCTURE, MACHINE, progress, shoot};
 use super::shoot::{Phase, Shoot};
-use crate::families::Question;
 use crate::model::printable::count;
 use crate::model::{Assume, Field, Known, Overview, Subject, Text, View, World};
 use std::collections::BTreeMap;
 
 /// One table for each garden, with the shoots that are moving first.
-pub fn of_shoots(world: &World, question: Question) -> Vec<Overview> {
+pub fn of_shoots(world: &World) -> Vec<Overview> {
     let mut by_garden: BTreeMap<_, Vec<Shoot>> = BTreeMap::new();
     for shoot in join::shoots(world) {
-        if shoot.is_asked_for(question) {
+        if shoot.in_scope() {
             by_garden
                 .entry(shoot.subject().cluster().clone())
                 .or_default()

@@ -5,7 +5,7 @@ use super::kinds::{
     CLOUD_PROFILE, CLUSTER, NAMESPACED_CLOUD_PROFILE, SEED, SHOOT, cluster, namespaced_profile,
     pool, profile, progress, seed, shoot,
 };
-use crate::families::{Question, Unit};
+use crate::families::Unit;
 use crate::model::{
     Assume, Cluster, Coverage, Fault, Kind, Known, Missing, Role, Scope, Seen, Severity, Subject,
     View, known, meta,
@@ -96,10 +96,6 @@ impl<'w> Shoot<'w> {
             Some(object) => self.garden.world.cluster(object.cluster()),
             None => self.seeds.first().copied(),
         }
-    }
-
-    pub fn is_asked_for(&self, question: Question) -> bool {
-        self.in_scope() && question.focus.is_none_or(|focus| focus == self.title())
     }
 
     /// `-n` may name its project's namespace or its namespace on the seed.

@@ -10,6 +10,7 @@ enum Field<'m> {
     Bytes(&'m [u8]),
 }
 
+/// The fields of one protobuf message, by number.
 pub struct Message<'m>(Vec<(u64, Field<'m>)>);
 
 fn varint(bytes: &mut &[u8]) -> Option<u64> {

@@ -6,7 +6,8 @@ use super::dump_format::{
 };
 use crate::families::catalog;
 use crate::model::{
-    Cluster, Fragment, History, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance, Source,
+    Cluster, Fragment, History, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance,
+    Source,
 };
 use crate::source::content::Content;
 use crate::source::{ClusterInput, azure, wrappers};

@@ -7,11 +7,10 @@ use crate::model::{Fragment, FragmentForm, Json, Kind, Kinds, Object, Path};
 use crate::source::content::{Content, File};
 use crate::source::text::decode;
 use crate::source::text::scan::scan;
-use serde_json::Value;
 use crate::source::wrappers::RENDERED;
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
 
 pub fn is_called_so(name: &str) -> bool {
     matches!(

@@ -20,7 +20,7 @@ mod transport;
 
 pub use failure::Failure;
 pub use fleet::{connect, read};
-pub use kubeconfig::{Access, Connection, Kubeconfigs, Target};
+pub use kubeconfig::{Connection, Kubeconfigs, Target};
 pub use objects::{Resource, Write};
 pub use options::ReadOptions;
 pub use session::Session;

@@ -102,14 +102,18 @@ impl Certificate {
         let mut roots = RootCertStore::empty();
         roots.add(authority.signed.der().clone()).unwrap();
         let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-let clients = WebPkiClientVerifier::builder_with_provider(Arc::new(roots), provider.clone()).allow_unauthenticated();
+        let clients =
+            WebPkiClientVerifier::builder_with_provider(Arc::new(roots), provider.clone())
+                .allow_unauthenticated();
         let key = PrivateKeyDer::try_from(self.key.serialize_der()).unwrap();
         // Built by hand, so that a test can show a certificate whose key it does not have.
         let identity = rustls::sign::CertifiedKey::new(
             vec![self.signed.der().clone()],
             provider.key_provider.load_private_key(key).unwrap(),
         );
-        ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions().unwrap()
+        ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .unwrap()
             .with_client_cert_verifier(clients.build().unwrap())
             .with_cert_resolver(Arc::new(rustls::sign::SingleCertAndKey::from(identity)))
     }

@@ -27,6 +27,5 @@ pub use assessment::Replica;
 pub use domain::Domain;
 pub use flaw::{Defect, Flaw, OPERATOR_STALLED, TEMPLATE_INVALID, UNUSABLE_MACHINE};
 pub use master::Master;
-pub use pass::Pass;
 pub use plane::ControlPlane;
 pub use template::Template;

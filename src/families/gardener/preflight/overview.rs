@@ -2,18 +2,18 @@
 
 use super::batch::Route;
 use super::migration::{Migration, Occupancy};
+use crate::families::Batch;
 use crate::families::gardener::kinds::{etcd, pool, seed, shoot};
 use crate::families::gardener::overview::{cell, last_operation, text};
 use crate::families::gardener::shoot::Phase;
 use crate::families::gardener::{extension, join};
-use crate::families::{Batch, Question};
 use crate::model::{Assume, Known, Overview, View, World};
 
-pub fn of_batch(world: &World, batch: &Batch, question: Question) -> Vec<Overview> {
+pub fn of_batch(world: &World, batch: &Batch) -> Vec<Overview> {
     let route = Route::of(world, batch);
     let mut overviews = Vec::new();
     for shoot in join::shoots(world) {
-        if route.includes(&shoot) != Ok(false) && shoot.is_asked_for(question) {
+        if route.includes(&shoot) != Ok(false) && shoot.in_scope() {
             overviews.push(of_move(&Migration {
                 shoot: &route.direct(shoot),
                 occupancy: Occupancy::default(),

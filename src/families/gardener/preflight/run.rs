@@ -40,7 +40,7 @@ pub fn judge(
     let mut slots = Slots::of(&shoots);
     for shoot in shoots {
         let is_included = route.includes(&shoot);
-        if is_included == Ok(false) || !shoot.is_asked_for(judging.question) {
+        if is_included == Ok(false) || !shoot.in_scope() {
             continue;
         }
         let (shoot, first) = (&route.direct(shoot), judging.judgements.len());

@@ -30,9 +30,10 @@ fn integer(text: &str) -> Option<Value> {
         [b'0', _, ..] => (8, &unsigned[1..]),
         _ => (10, unsigned),
     };
-    let size = u64::from_str_radix(digits, radix)
-        .ok()
-        .filter(|_| !digits.starts_with('+'))?;
+    if digits.starts_with('+') {
+        return None;
+    }
+    let size = u64::from_str_radix(digits, radix).ok()?;
     if text.starts_with('-') {
         0_i64.checked_sub_unsigned(size).map(Value::from)
     } else {
@@ -44,7 +45,10 @@ fn float(text: &str) -> Option<Value> {
     let is_numeric = text
         .bytes()
         .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
-    number(text.parse().ok().filter(|_| is_numeric)?)
+    if !is_numeric {
+        return None;
+    }
+    number(text.parse().ok()?)
 }
 
 /// A float that is whole becomes an integer, as it does on its way through JSON.

@@ -141,7 +141,9 @@ pub fn parse(text: &str, offset: usize) -> Option<Node> {
             Some((parent, key @ None)) if parent.form == Form::Map => *key = Some(done),
             Some((parent, key)) => {
                 // An empty value is reported where the next token starts, so it is moved to just after its colon.
-                if let Some(key) = key.as_ref().filter(|_| done.range.is_empty()) {
+                if let Some(key) = key
+                    && done.range.is_empty()
+                {
                     let after = key.range.end + text.get(key.range.end - offset..)?.find(':')? + 1;
                     done.range = after..after;
                 }
