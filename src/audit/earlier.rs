@@ -1,7 +1,8 @@
 //! The findings of an earlier report, and which of them a finding of this run is.
 
 use crate::model::{Finding, Footprint, Identity, World};
-use serde_json::Value;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
 /// The cluster into which plain files pool. The name says nothing of which cluster they are from.
@@ -15,8 +16,28 @@ pub struct EarlierFinding {
     pub footprint: Footprint,
     /// It was listed under `accepted`.
     pub was_accepted: bool,
-    /// As the report has it, to be carried over.
-    pub entry: Value,
+    /// `namespace/name` of the shoot that it concerns.
+    pub shoot: Option<String>,
+    /// As the report has it, to be carried over. Text takes a fraction of a tree's memory.
+    pub text: Box<RawValue>,
+}
+
+impl EarlierFinding {
+    pub fn entry(&self) -> Map<String, Value> {
+        serde_json::from_str(self.text.get()).unwrap_or_default()
+    }
+
+    /// `Kind namespace/name`.
+    pub fn title(&self) -> String {
+        let Identity {
+            kind,
+            namespace,
+            name,
+            ..
+        } = &self.identity;
+        let slash = if namespace.is_empty() { "" } else { "/" };
+        format!("{kind} {namespace}{slash}{name}")
+    }
 }
 
 /// An earlier report.

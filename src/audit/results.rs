@@ -3,9 +3,9 @@
 use super::earlier::EarlierFinding;
 use super::options::Options;
 use crate::families::{RuleInfo, ShootVerdict, Verdict};
-use crate::model::{Finding, Key, Missing, Problem, Severity};
+use crate::model::{Finding, Key, Missing, Problem, Severity, Subject};
 use serde::Serialize;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// What a rule came to. Over several subjects, the first of these that any has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema)]
@@ -33,6 +33,8 @@ pub struct SubjectResult {
 pub struct RuleResult {
     pub rule: &'static RuleInfo,
     pub cells: Vec<SubjectResult>,
+    /// The clusters and shoots for which it lacked evidence.
+    pub undecided: HashSet<Subject>,
 }
 
 /// Who knew of a finding already.
@@ -60,6 +62,13 @@ pub enum Novelty {
     /// It has changed only in being less severe.
     Milder,
     Same,
+}
+
+impl Novelty {
+    /// Whether someone who read the last report has reason to read on.
+    pub fn is_news(self) -> bool {
+        matches!(self, Novelty::New | Novelty::Changed)
+    }
 }
 
 /// This run against the last.
@@ -125,10 +134,21 @@ impl Audit {
             .copied()
     }
 
-    /// Whether the finding fails the run. With `--since`, only news does.
+    /// Whether the last run had the finding, and no less grave.
+    pub fn is_old(&self, finding: &Finding) -> bool {
+        self.novelty(finding)
+            .is_some_and(|novelty| !novelty.is_news())
+    }
+
+    /// The last run's findings that this one could not look at.
+    pub fn unseen(&self) -> &[EarlierFinding] {
+        self.since.as_ref().map_or(&[], |since| &since.unseen)
+    }
+
+    /// Whether the finding fails the run. With `--since` only news does, but a no-go always.
     pub fn is_failing(&self, finding: &Finding, options: &Options) -> bool {
-        let is_old = matches!(self.novelty(finding), Some(Novelty::Same | Novelty::Milder));
-        options.fails_on(finding.severity) && !is_old
+        let is_no_go = self.is_preflight() && finding.severity == Severity::Error;
+        options.fails_on(finding.severity) && (is_no_go || !self.is_old(finding))
     }
 
     /// Whether all that the rules needed of the cluster could be read.

@@ -38,6 +38,7 @@ pub fn gather(world: &World, options: &Options, judging: Judging) -> Audit {
             .map(|rule| RuleResult {
                 rule,
                 cells: Vec::new(),
+                undecided: HashSet::new(),
             })
             .collect(),
         shoots: options.batch.is_some().then_some(judging.shoots),
@@ -112,6 +113,11 @@ impl Sorter<'_> {
             findings,
             missing,
         } = judgement;
+        if !missing.is_empty() {
+            self.audit.checks[position]
+                .undecided
+                .insert(subject.clone());
+        }
         let shoot = if self.audit.is_preflight() {
             subject.shoot()
         } else {

@@ -1,6 +1,7 @@
 //! `--rule` and `--skip`.
 
 use crate::families::{self, RuleInfo, RunBy};
+use crate::model::printable::some_of;
 
 /// The rules of a run.
 #[derive(Clone, Default)]
@@ -41,6 +42,29 @@ impl Selection {
         Ok(Selection { rules, deselected })
     }
 
+    /// As [`Selection::named`], but the last words of an id name it too.
+    pub fn ending_in(name: &str) -> Result<Vec<&'static RuleInfo>, String> {
+        let ends_in_name = |rule: &&RuleInfo| {
+            let start = rule.id.strip_suffix(name);
+            !name.is_empty() && start.is_some_and(|start| start.ends_with(['/', '-']))
+        };
+        Selection::named(name).or_else(|why| {
+            let mut found: Vec<&RuleInfo> = families::rules().filter(ends_in_name).collect();
+            let is_whole = |rule: &&RuleInfo| rule.id == format!("{}/{name}", rule.family());
+            if found.iter().any(is_whole) {
+                found.retain(is_whole);
+            }
+            match found[..] {
+                [] => Err(why),
+                [_] => Ok(found),
+                _ => Err(format!(
+                    "several rules end in {name}: {}",
+                    some_of(found.iter().map(|rule| rule.id), usize::MAX)
+                )),
+            }
+        })
+    }
+
     /// The rules that an id or a family names. For a name that is neither, the error suggests the nearest.
     pub fn named(name: &str) -> Result<Vec<&'static RuleInfo>, String> {
         let found: Vec<&RuleInfo> = families::rules()
@@ -65,13 +89,13 @@ pub fn is_named(rule: &RuleInfo, name: &str) -> bool {
 
 pub fn check_strategy(name: &str) -> Result<(), String> {
     let known = || families::rules().flat_map(|rule| rule.strategies).copied();
-    match known().any(|strategy| strategy == name) {
-        true => Ok(()),
-        false => Err(format!(
-            "no fix has the strategy {name}.{} `kubectl drift explain RULE` lists a rule's",
-            suggestion(name, known())
-        )),
+    if known().any(|strategy| strategy == name) {
+        return Ok(());
     }
+    Err(format!(
+        "no fix has the strategy {name}.{} `kubectl drift explain RULE` lists a rule's",
+        suggestion(name, known())
+    ))
 }
 
 fn suggestion<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> String {

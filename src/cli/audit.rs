@@ -1,8 +1,4 @@
 use super::{connection, inputs, judging, load};
-use crate::audit::{Earlier, Options};
-use anyhow::Context;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -11,7 +7,8 @@ Examples:
   kubectl drift audit case-0412.zip            A dump, as it came
   kubectl drift audit -f ./install-dir         Manifests, before `create cluster`
   az vmss list | kubectl drift audit -f - --context mgmt
-  kubectl drift audit -f manifests --baseline known.json --report sarif=drift.sarif";
+  kubectl drift audit -f manifests --baseline known.json --report sarif=drift.sarif
+  kubectl drift audit --all-contexts --since last.json --report json=last.json";
 
 /// Run every rule that applies, on a live cluster or on files
 #[derive(clap::Args)]
@@ -23,13 +20,8 @@ pub struct Args {
     azure: load::Azure,
     #[command(flatten)]
     gate: judging::Gate,
-    /// Fail only on what is new or changed since this JSON report. If it is missing, all is new
-    #[arg(
-        long,
-        value_name = "REPORT.json",
-        help_heading = "Rules and exit status"
-    )]
-    since: Option<PathBuf>,
+    #[command(flatten)]
+    since: judging::Since,
     #[command(flatten)]
     output: judging::Output,
     #[command(flatten)]
@@ -38,11 +30,7 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
-        let since = self.since.as_deref().map(last_run).transpose()?;
-        let options = Options {
-            since,
-            ..self.gate.options(None)?
-        };
+        let options = self.since.added_to(self.gate.options(None)?)?;
         let mut sources = inputs::resolve(&self.paths, &inputs::Move::default(), &self.connection)?;
         sources.invocation.inputs.extend(
             self.gate
@@ -54,14 +42,4 @@ impl Args {
             .judge(&sources, &self.connection, &self.azure, &options, &[])
             .await
     }
-}
-
-fn last_run(path: &Path) -> anyhow::Result<Arc<Earlier>> {
-    if matches!(path.try_exists(), Ok(false)) {
-        return Ok(Arc::default());
-    }
-    let earlier = judging::read_earlier(path);
-    Ok(earlier
-        .with_context(|| format!("--since: {} cannot be used", path.display()))?
-        .into())
 }

@@ -7,13 +7,13 @@ const EXAMPLES: &str = "\
 Examples:
   kubectl drift explain                        List the rules
   kubectl drift explain capz                   List one family
-  kubectl drift explain cpms/template-drift    One rule in full";
+  kubectl drift explain template-drift         One rule in full, by its id or the end of it";
 
 /// List the rules, or tell one rule's cause, consequence and remedy
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A rule's id, or a family
+    /// A rule's id, the end of one, or a family
     #[arg(add = ArgValueCandidates::new(completion::rules))]
     rule: Option<String>,
 }
@@ -23,7 +23,10 @@ impl Args {
         let rules = self
             .rule
             .as_deref()
-            .map_or_else(|| Ok(crate::families::rules().collect()), Selection::named)
+            .map_or_else(
+                || Ok(crate::families::rules().collect()),
+                Selection::ending_in,
+            )
             .map_err(|why| anyhow::anyhow!(why))?;
         terminal::print(&match rules[..] {
             [rule] => explain::one(rule, terminal::width()),

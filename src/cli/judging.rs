@@ -6,14 +6,17 @@ use crate::audit::{Earlier, Options, Selection, audit};
 use crate::families::Batch;
 use crate::families::Verdict;
 use crate::model::Severity;
-use crate::report::{Format, Report};
+use crate::report::{Form, Format, Report};
 use crate::source::text::decode;
 use crate::store::file::{self, Access};
 use anyhow::{Context, anyhow, bail};
 use clap::ValueEnum;
 use clap_complete::{ArgValueCandidates, ArgValueCompleter};
-use std::io::IsTerminal;
+use std::io::{self, Write};
 use std::path::PathBuf;
+
+/// The columns of a text report that goes to a file.
+const FILE_WIDTH: usize = 80;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum FailOn {
@@ -47,7 +50,7 @@ pub struct Gate {
 }
 
 /// Reads an earlier JSON report.
-pub fn read_earlier(path: &std::path::Path) -> anyhow::Result<Earlier> {
+fn read_earlier(path: &std::path::Path) -> anyhow::Result<Earlier> {
     let text = decode::to_text(&std::fs::read(path)?)?;
     Ok(crate::store::baseline::parse(&text)?)
 }
@@ -85,6 +88,32 @@ impl Gate {
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Rules and exit status")]
+pub struct Since {
+    /// Fail only on what is new or changed since this JSON report. If it is missing, all is new
+    #[arg(long, value_name = "REPORT.json")]
+    since: Option<PathBuf>,
+}
+
+impl Since {
+    pub fn added_to(&self, options: Options) -> anyhow::Result<Options> {
+        let Some(path) = &self.since else {
+            return Ok(options);
+        };
+        let earlier = if matches!(path.try_exists(), Ok(false)) {
+            Earlier::default()
+        } else {
+            read_earlier(path)
+                .with_context(|| format!("--since: {} cannot be used", path.display()))?
+        };
+        Ok(Options {
+            since: Some(earlier.into()),
+            ..options
+        })
+    }
+}
+
+#[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Output {
     /// The format on standard output
@@ -93,6 +122,9 @@ pub struct Output {
     /// Also write a report to a file. It may repeat
     #[arg(long, value_name = "FORMAT=FILE", value_parser = report_file, add = ArgValueCompleter::new(completion::report_formats))]
     report: Vec<(Format, PathBuf)>,
+    /// Leave out the tables of what was compared
+    #[arg(short, long)]
+    quiet: bool,
 }
 
 fn report_file(text: &str) -> Result<(Format, PathBuf), String> {
@@ -136,9 +168,7 @@ impl Output {
             verdicts,
             status: audit.exit_status(options),
         };
-        let status = self.deliver(sources, &report, |format, width| {
-            report.render(format, width)
-        });
+        let status = self.deliver(sources, &report, |form, out| report.write(form, out));
         // Freeing every object one by one would only delay the exit.
         std::mem::forget(world);
         status
@@ -152,12 +182,12 @@ impl Output {
         Ok(())
     }
 
-    /// Writes each report that was asked for, and returns the exit status. `render` gets a format and a width.
+    /// Writes each report that was asked for, and returns the exit status.
     pub fn deliver(
         &self,
         sources: &Sources,
         report: &Report,
-        render: impl Fn(Format, usize) -> anyhow::Result<String>,
+        write: impl Fn(Form, &mut dyn Write) -> io::Result<()>,
     ) -> anyhow::Result<u8> {
         for (_, path) in &self.report {
             super::protect::check_output(path, sources, report.world)?;
@@ -165,22 +195,32 @@ impl Output {
         for note in &report.audit.notes {
             terminal::complain("note", note);
         }
-        let is_on_screen = std::io::stdout().is_terminal() && std::io::stderr().is_terminal();
-        if self.output != Format::Text || !is_on_screen {
+        if self.output != Format::Text || terminal::is_output_put_aside() {
             for problem in report.problem_lines() {
                 terminal::complain("problem", &problem);
             }
         }
         let mut status = report.status;
+        let form = |format, width| Form {
+            format,
+            width,
+            is_quiet: self.quiet,
+        };
         for (format, path) in &self.report {
-            let text = render(*format, 80)?;
-            let text = anstream::adapter::strip_str(&text);
-            if let Err(error) = file::write(path, Access::Shared, |out| write!(out, "{text}")) {
+            let fill = |out: &mut dyn Write| {
+                if *format != Format::Text {
+                    return write(form(*format, FILE_WIDTH), out);
+                }
+                let mut coloured = Vec::new();
+                write(form(*format, FILE_WIDTH), &mut coloured)?;
+                out.write_all(&anstream::adapter::strip_bytes(&coloured).into_vec())
+            };
+            if let Err(error) = file::write(path, Access::Shared, fill) {
                 terminal::complain("error", &format!("the report {error}"));
                 status = 2;
             }
         }
-        terminal::print(&render(self.output, terminal::width())?)?;
+        terminal::stream(|out| write(form(self.output, terminal::width()), out))?;
         Ok(status)
     }
 }

@@ -139,8 +139,9 @@ impl Args {
             verdicts: &[],
             status: plan.exit_status(&options),
         };
-        let render = |format, width| report::plan::render(&plan, &report, format, width);
-        let status = self.output.deliver(&sources, &report, render);
+        let status = self.output.deliver(&sources, &report, |form, out| {
+            report::plan::write(&plan, &report, form, out)
+        });
         // Freeing every object one by one would only delay the exit.
         std::mem::forget(plan);
         status

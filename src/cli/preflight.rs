@@ -8,7 +8,8 @@ Examples:
       --source-seed ./old-seed-export --to new --shoot garden-shop/storefront
   kubectl drift preflight --garden garden --source-seed old --to new -o name --verdict go
 
-A shoot is no-go with an error, unknown if a rule was skipped (exit status 2), and otherwise go.";
+A shoot is no-go with an error, unknown if a rule was skipped (exit status 2), and otherwise go.
+A no-go fails the run even if the report of --since has it.";
 
 /// Go or no-go for a Gardener control plane migration, shoot by shoot
 #[derive(clap::Args)]
@@ -21,6 +22,8 @@ pub struct Args {
     #[command(flatten)]
     gate: judging::Gate,
     #[command(flatten)]
+    since: judging::Since,
+    #[command(flatten)]
     output: judging::Output,
     /// List only the shoots with this verdict. It may repeat
     #[arg(long, value_delimiter = ',', help_heading = "Output")]
@@ -32,6 +35,7 @@ pub struct Args {
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
         let options = self.gate.options(Some(self.migration.batch()))?;
+        let options = self.since.added_to(options)?;
         let sources = inputs::resolve(&self.paths, &self.migration, &self.connection)?;
         anyhow::ensure!(
             !sources.is_bare,

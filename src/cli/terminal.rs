@@ -3,6 +3,7 @@
 use crate::model::printable::printable;
 use crate::report::text::page::{DIM, RED};
 use indicatif::{ProgressBar, ProgressStyle};
+use same_file::Handle;
 use std::io::{self, IsTerminal, Write};
 
 pub fn choose_colour(choice: clap::ColorChoice) {
@@ -23,18 +24,42 @@ pub fn width() -> usize {
     }
 }
 
-/// A reader that has gone away is no error, and does not change the exit status.
 pub fn print(text: &str) -> io::Result<()> {
-    let mut out = anstream::stdout().lock();
-    out.write_all(text.as_bytes())
-        .and_then(|()| out.flush())
-        .or_else(|error| {
-            if error.kind() == io::ErrorKind::BrokenPipe {
-                Ok(())
-            } else {
-                Err(error)
-            }
-        })
+    stream(|out| out.write_all(text.as_bytes()))
+}
+
+/// A reader that has gone away is no error, and does not change the exit status.
+pub fn stream(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    const BUFFER: usize = 64 * 1024;
+    let mut out = io::BufWriter::with_capacity(BUFFER, anstream::stdout().lock());
+    match fill(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// Whether someone who reads standard error would miss what goes to standard output. Two pipes are
+/// taken to end in one log.
+pub fn is_output_put_aside() -> bool {
+    if io::stdout().is_terminal() {
+        return !io::stderr().is_terminal();
+    }
+    let (Ok(out), Ok(errors)) = (Handle::stdout(), Handle::stderr()) else {
+        return true;
+    };
+    out != errors && !(is_pipe(&out) && is_pipe(&errors))
+}
+
+#[cfg(unix)]
+fn is_pipe(handle: &Handle) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    let kind = handle.as_file().metadata().map(|about| about.file_type());
+    kind.is_ok_and(|kind| kind.is_fifo() || kind.is_socket())
+}
+
+#[cfg(not(unix))]
+fn is_pipe(_: &Handle) -> bool {
+    false
 }
 
 pub fn complain(label: &str, text: &str) {

@@ -1,27 +1,34 @@
 //! The JSON report, version 1. It has types of its own, so that no change elsewhere can change it by accident.
 
 use super::Report;
-use crate::audit::{self, Status};
+use super::stream::{self, Each};
+use crate::audit::{self, Audit, EarlierFinding, Novelty, Status};
 use crate::families::Verdict;
 use crate::model::printable::some_of;
 use crate::model::{self, Severity};
 use crate::store::baseline::SCHEMA_VERSION;
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
+use std::io::{self, Write};
 
 /// The report of `kubectl drift audit` and `kubectl drift preflight`. Later releases may add fields.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(title = "kubectl-drift report")]
-pub struct Document {
+pub struct Document<'r> {
     #[schemars(extend("const" = 1))]
     schema_version: u64,
-    /// At most one for a rule and an object, the worst first.
-    findings: Vec<Finding>,
+    /// At most one for a rule and an object, the worst first. Those that are carried over come last.
+    #[schemars(with = "Vec<Finding>")]
+    findings: Each<'r, Entry>,
     /// Findings that a baseline or an annotation accepts.
     #[schemars(with = "Vec<Finding>")]
-    accepted: Vec<Entry>,
+    accepted: Each<'r, Entry>,
+    /// Only with `--since`: the last run's findings that are gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Vec<Finding>>")]
+    resolved: Option<Each<'r, Value>>,
     clusters: Vec<Cluster>,
     /// Every selected rule.
     checks: Vec<Check>,
@@ -70,6 +77,22 @@ pub(super) struct Finding {
     /// The annotation's reason.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    /// Only with `--since`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<State>,
+    /// This run could not look at it, so it stands as the report of `--since` has it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    carried_over: bool,
+}
+
+/// How a finding stands to the last run's. It is changed if its severity, causes, paths or values
+/// differ.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    New,
+    Changed,
+    Same,
 }
 
 /// A Kubernetes object, or an Azure resource, which has an `id`.
@@ -170,24 +193,15 @@ struct Shoot {
     /// `idle`, `migrating` or `restoring`; null if the input does not show it.
     phase: Option<&'static str>,
     verdict: Verdict,
-    /// RuleInfo ids, as are `warnings` and `skipped`.
+    /// Rule ids, as are `warnings` and `skipped`.
     errors: Vec<&'static str>,
     warnings: Vec<&'static str>,
     skipped: Vec<&'static str>,
 }
 
-impl Document {
-    pub fn of(report: &Report) -> Document {
-        let Report { world, audit, .. } = report;
-        let accepted = audit
-            .accepted
-            .iter()
-            .map(|accepted| Entry::Own(Box::new(accepted_finding(accepted))));
-        let carried = audit.carried.iter().map(|earlier| {
-            let mut entry = earlier.entry.clone();
-            entry["acceptedBy"] = "baseline".into();
-            Entry::Carried(entry)
-        });
+impl<'r> Document<'r> {
+    pub fn of(report: &Report<'r>) -> Document<'r> {
+        let Report { world, audit, .. } = *report;
         let cluster = |cluster: &model::Cluster| Cluster {
             name: cluster.name.to_string(),
             source: cluster.formats(),
@@ -223,8 +237,12 @@ impl Document {
         };
         Document {
             schema_version: SCHEMA_VERSION,
-            findings: audit.findings.iter().map(finding).collect(),
-            accepted: accepted.chain(carried).collect(),
+            findings: Each::new(move || findings(audit)),
+            accepted: Each::new(move || accepted(audit)),
+            resolved: audit
+                .since
+                .as_ref()
+                .map(|since| Each::new(move || since.resolved.iter().map(earlier_entry))),
             clusters: world.clusters.iter().map(cluster).collect(),
             checks: audit.checks.iter().map(check).collect(),
             problems: audit.problems.iter().map(problem).collect(),
@@ -238,6 +256,60 @@ impl Document {
                 .map(|_| crate::families::not_covered()),
         }
     }
+
+    pub fn write_yaml(mut self, out: &mut dyn Write) -> io::Result<()> {
+        let findings = std::mem::take(&mut self.findings);
+        let accepted = std::mem::take(&mut self.accepted);
+        let rest = serde_json::to_value(self)?;
+        for (key, value) in rest.as_object().into_iter().flatten() {
+            match key.as_str() {
+                "findings" => stream::write_yaml_list(out, key, &findings)?,
+                "accepted" => stream::write_yaml_list(out, key, &accepted)?,
+                _ => stream::write_yaml(out, &json!({key: value}))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn findings(audit: &Audit) -> impl Iterator<Item = Entry> {
+    let own = audit.findings.iter().map(|found| {
+        let state = audit.novelty(found).map(|novelty| match novelty {
+            Novelty::New => State::New,
+            Novelty::Changed | Novelty::Milder => State::Changed,
+            Novelty::Same => State::Same,
+        });
+        Entry::Own(Box::new(Finding {
+            state,
+            ..finding(found)
+        }))
+    });
+    let carried = audit.unseen().iter().map(|earlier| {
+        let mut entry = earlier_entry(earlier);
+        entry["state"] = json!(State::Same);
+        entry["carriedOver"] = true.into();
+        Entry::Carried(entry)
+    });
+    own.chain(carried)
+}
+
+fn accepted(audit: &Audit) -> impl Iterator<Item = Entry> {
+    let own = audit.accepted.iter().map(accepted_finding);
+    let carried = audit.carried.iter().map(|earlier| {
+        let mut entry = earlier_entry(earlier);
+        entry["acceptedBy"] = "baseline".into();
+        Entry::Carried(entry)
+    });
+    own.map(Box::new).map(Entry::Own).chain(carried)
+}
+
+/// Less what was true only of that run, and with the id that an earlier release did not write.
+fn earlier_entry(earlier: &EarlierFinding) -> Value {
+    let mut entry = earlier.entry();
+    entry.remove("state");
+    entry.remove("carriedOver");
+    entry.insert("id".into(), earlier.identity.id().into());
+    entry.into()
 }
 
 fn accepted_finding(accepted: &audit::Accepted) -> Finding {
@@ -336,6 +408,8 @@ pub(super) fn finding(finding: &model::Finding) -> Finding {
         shoot: finding.subject.shoot().map(str::to_owned),
         accepted_by: None,
         reason: None,
+        state: None,
+        carried_over: false,
     }
 }
 

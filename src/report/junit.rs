@@ -85,7 +85,7 @@ fn case(
         .join("\n");
     let failing = findings
         .iter()
-        .find(|finding| report.options.fails_on(finding.severity));
+        .find(|finding| report.audit.is_failing(finding, report.options));
     let is_undecided = cell.status() == Status::Skipped;
     let mut status = match failing {
         Some(_) => TestCaseStatus::non_success(NonSuccessKind::Failure),

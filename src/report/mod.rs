@@ -9,7 +9,9 @@ mod junit;
 mod markdown;
 pub mod missing;
 pub mod plan;
+mod prometheus;
 mod sarif;
+mod stream;
 mod summary;
 pub mod text;
 
@@ -19,9 +21,10 @@ pub use summary::{problem_line, tags};
 use crate::audit::Audit;
 use crate::families::Verdict;
 use crate::model::World;
-use crate::model::printable::{pretty, printable};
-use crate::source::text::yaml::write as yaml;
+use crate::model::printable::printable;
+use std::io::{self, Write};
 
+/// What `-o` and `--report` take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// For a terminal
@@ -38,10 +41,23 @@ pub enum Format {
     Sarif,
     /// For a CI system's test view
     Junit,
+    /// Gauges in the text exposition format
+    Prometheus,
     /// NAMESPACE/NAME of each shoot (preflight only)
     Name,
 }
 
+/// How one report is to look.
+#[derive(Clone, Copy)]
+pub struct Form {
+    pub format: Format,
+    /// The columns that text may fill.
+    pub width: usize,
+    /// Leave out the tables of what was compared.
+    pub is_quiet: bool,
+}
+
+/// A result, with all that it takes to word it.
 pub struct Report<'r> {
     pub world: &'r World,
     pub audit: &'r Audit,
@@ -54,20 +70,22 @@ pub struct Report<'r> {
 
 impl Report<'_> {
     /// Text comes with colour, which the stream that it is written to may strip.
-    pub fn render(&self, format: Format, width: usize) -> anyhow::Result<String> {
-        Ok(match format {
-            Format::Text => text::render(self, width),
-            Format::Json => pretty(&json::Document::of(self))?,
-            Format::Yaml => yaml::to_string(&json::Document::of(self))?,
+    pub fn write(&self, form: Form, out: &mut dyn Write) -> io::Result<()> {
+        let text = match form.format {
+            Format::Json => return stream::write_json(out, &json::Document::of(self)),
+            Format::Yaml => return json::Document::of(self).write_yaml(out),
+            Format::Sarif => return sarif::write(self, out),
+            Format::Text => text::render(self, form.width),
             Format::Markdown => markdown::render(self),
-            Format::Html => html::render(self)?,
-            Format::Sarif => pretty(&sarif::log(self))?,
-            Format::Junit => junit::render(self)?,
+            Format::Html => html::render(self).map_err(io::Error::other)?,
+            Format::Junit => junit::render(self).map_err(io::Error::other)?,
+            Format::Prometheus => prometheus::of_audit(self).finish(),
             Format::Name => self
                 .listed_shoots()
                 .map(|shoot| format!("{}\n", printable(&shoot.title())))
                 .collect(),
-        })
+        };
+        out.write_all(text.as_bytes())
     }
 
     fn listed_shoots(&self) -> impl Iterator<Item = &crate::families::ShootVerdict> {

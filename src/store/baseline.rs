@@ -5,6 +5,7 @@ use crate::audit::{Earlier, EarlierFinding};
 use crate::model::{Footprint, Identity, Json, Severity};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 /// Of the JSON report. Every later release must read every earlier version.
 pub const SCHEMA_VERSION: u64 = 1;
@@ -26,9 +27,9 @@ pub enum Unusable {
 #[serde(rename_all = "camelCase")]
 struct Stored {
     schema_version: u64,
-    findings: Vec<Value>,
+    findings: Vec<Box<RawValue>>,
     #[serde(default)]
-    accepted: Vec<Value>,
+    accepted: Vec<Box<RawValue>>,
     #[serde(default)]
     clusters: Vec<Value>,
 }
@@ -41,25 +42,21 @@ pub fn parse(text: &str) -> Result<Earlier, Unusable> {
         return Err(Unusable::TooNew(stored.schema_version));
     }
     let is_of_one_dump = matches!(&stored.clusters[..], [only] if only["source"] != "live");
-    let found = stored
-        .findings
-        .into_iter()
-        .map(|entry| finding(entry, false));
-    // What an annotation accepted has a reason, and stands or falls with the annotation.
-    let accepted = stored
-        .accepted
-        .into_iter()
-        .filter(|entry| !entry.has("reason"));
-    let findings: Option<Vec<EarlierFinding>> = found
-        .chain(accepted.map(|entry| finding(entry, true)))
-        .collect();
-    Ok(Earlier::new(
-        findings.ok_or(Unusable::NoFinding)?,
-        is_of_one_dump,
-    ))
+    let lists = [(stored.findings, false), (stored.accepted, true)];
+    let mut findings = Vec::new();
+    for (list, was_accepted) in lists {
+        for text in list {
+            let entry: Value = serde_json::from_str(text.get()).map_err(|_| Unusable::NoFinding)?;
+            // What an annotation accepted has a reason, and stands or falls with the annotation.
+            if !(was_accepted && entry.has("reason")) {
+                findings.push(finding(&entry, text, was_accepted).ok_or(Unusable::NoFinding)?);
+            }
+        }
+    }
+    Ok(Earlier::new(findings, is_of_one_dump))
 }
 
-fn finding(entry: Value, was_accepted: bool) -> Option<EarlierFinding> {
+fn finding(entry: &Value, text: Box<RawValue>, was_accepted: bool) -> Option<EarlierFinding> {
     let object = entry.get("object")?;
     let group = object
         .text("apiVersion")
@@ -86,6 +83,7 @@ fn finding(entry: Value, was_accepted: bool) -> Option<EarlierFinding> {
             values: values.collect(),
         },
         was_accepted,
-        entry,
+        shoot: entry.word("shoot").map(str::to_owned),
+        text,
     })
 }

@@ -13,9 +13,9 @@ use serde_json::Value;
 /// Later releases may add fields.
 #[derive(Serialize, JsonSchema)]
 #[schemars(title = "kubectl-drift plan")]
-pub struct Document {
+pub struct Document<'r> {
     #[serde(flatten)]
-    audit: audit::Document,
+    audit: audit::Document<'r>,
     /// The answer, in a sentence or two.
     headline: String,
     /// One for each object that the change names.
@@ -69,8 +69,8 @@ struct Effect {
     summary: String,
 }
 
-impl Document {
-    pub fn of(plan: &Plan, report: &Report) -> Document {
+impl<'r> Document<'r> {
+    pub fn of(plan: &Plan, report: &Report<'r>) -> Document<'r> {
         let effects = plan.effects.iter();
         Document {
             audit: audit::Document::of(report),

@@ -6,10 +6,11 @@ pub mod json;
 mod junit;
 mod markdown;
 mod outlook;
+mod prometheus;
 mod render;
 mod sarif;
 mod text;
 mod words;
 
-pub use render::render;
+pub use render::write;
 pub use words::when_in_words;

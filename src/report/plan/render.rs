@@ -1,28 +1,25 @@
 //! Chooses the format.
 
 use super::outlook::Outlook;
-use super::{html, json, junit, markdown, sarif, text};
+use super::{html, json, junit, markdown, prometheus, sarif, text};
 use crate::change::Plan;
-use crate::model::printable::pretty;
-use crate::report::{Format, Report};
-use crate::source::text::yaml::write as yaml;
+use crate::report::stream::{write_json, write_yaml};
+use crate::report::{Form, Format, Report};
+use std::io::{self, Write};
 
 /// `report` is that of the plan's audit, with the plan's exit status.
-pub fn render(
-    plan: &Plan,
-    report: &Report,
-    format: Format,
-    width: usize,
-) -> anyhow::Result<String> {
+pub fn write(plan: &Plan, report: &Report, form: Form, out: &mut dyn Write) -> io::Result<()> {
     let outlook = || Outlook::of(plan, report);
-    Ok(match format {
-        Format::Text => text::render(&outlook(), width),
-        Format::Json => pretty(&json::Document::of(plan, report))?,
-        Format::Yaml => yaml::to_string(&json::Document::of(plan, report))?,
+    let text = match form.format {
+        Format::Json => return write_json(out, &json::Document::of(plan, report)),
+        Format::Yaml => return write_yaml(out, &json::Document::of(plan, report)),
+        Format::Sarif => return write_json(out, &sarif::log(plan, report)),
+        Format::Name => return report.write(form, out),
+        Format::Text => text::render(&outlook(), form.width),
         Format::Markdown => markdown::render(&outlook()),
-        Format::Html => html::render(&outlook())?,
-        Format::Sarif => pretty(&sarif::log(plan, report))?,
-        Format::Junit => junit::render(plan, report)?,
-        other => report.render(other, width)?,
-    })
+        Format::Html => html::render(&outlook()).map_err(io::Error::other)?,
+        Format::Junit => junit::render(plan, report).map_err(io::Error::other)?,
+        Format::Prometheus => prometheus::render(plan, report),
+    };
+    out.write_all(text.as_bytes())
 }
