@@ -88,8 +88,7 @@ pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
             .iter()
             .filter_map(|cluster| role_note(world, cluster)),
     );
-    let has_judged = audit.checks.iter().any(has_subjects);
-    if has_judged || world.clusters.iter().any(has_subjects_in_scope) {
+    if audit.has_judged() || world.clusters.iter().any(has_subjects_in_scope) {
         return;
     }
     explain_emptiness(world, options, audit);
@@ -118,10 +117,6 @@ fn role_note(world: &World, cluster: &Cluster) -> Option<String> {
     ))
 }
 
-fn has_subjects(check: &RuleResult) -> bool {
-    check.cells.iter().any(|cell| cell.subjects > 0)
-}
-
 fn lacks_evidence(check: &RuleResult) -> bool {
     check.cells.iter().any(|cell| !cell.missing.is_empty())
 }
@@ -130,7 +125,7 @@ fn lacks_evidence(check: &RuleResult) -> bool {
 fn needs(check: &RuleResult, kind: Kind) -> bool {
     let mut missing = check.cells.iter().flat_map(|cell| &cell.missing);
     check.rule.subjects.contains(&kind)
-        || (has_subjects(check) && check.rule.evidence.contains(&kind))
+        || (check.has_subjects() && check.rule.evidence.contains(&kind))
         || missing
             .any(|missing| matches!(missing, Missing::Kind { kind: missed, .. } if *missed == kind))
 }

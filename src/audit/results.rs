@@ -102,6 +102,10 @@ impl Audit {
         self.shoots.is_some()
     }
 
+    pub fn has_judged(&self) -> bool {
+        self.checks.iter().any(RuleResult::has_subjects)
+    }
+
     /// Whether the run has no answer to stand on, whatever it found.
     pub fn is_undecided(&self, options: &Options) -> bool {
         let is_unknown = self
@@ -175,6 +179,10 @@ impl SubjectResult {
 }
 
 impl RuleResult {
+    pub fn has_subjects(&self) -> bool {
+        self.cells.iter().any(|cell| cell.subjects > 0)
+    }
+
     pub fn status(&self) -> Status {
         self.cells
             .iter()

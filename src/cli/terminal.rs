@@ -38,28 +38,13 @@ pub fn stream(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result
     }
 }
 
-/// Whether someone who reads standard error would miss what goes to standard output. Two pipes are
-/// taken to end in one log.
+/// Whether someone who reads standard error would miss what goes to standard output. Two pipes, or
+/// two files, are taken to be read together.
 pub fn is_output_put_aside() -> bool {
-    if io::stdout().is_terminal() {
-        return !io::stderr().is_terminal();
-    }
-    let (Ok(out), Ok(errors)) = (Handle::stdout(), Handle::stderr()) else {
-        return true;
-    };
-    out != errors && !(is_pipe(&out) && is_pipe(&errors))
-}
-
-#[cfg(unix)]
-fn is_pipe(handle: &Handle) -> bool {
-    use std::os::unix::fs::FileTypeExt;
-    let kind = handle.as_file().metadata().map(|about| about.file_type());
-    kind.is_ok_and(|kind| kind.is_fifo() || kind.is_socket())
-}
-
-#[cfg(not(unix))]
-fn is_pipe(_: &Handle) -> bool {
-    false
+    let kind =
+        |stream: io::Result<Handle>| Some(stream.ok()?.as_file().metadata().ok()?.file_type());
+    io::stdout().is_terminal() != io::stderr().is_terminal()
+        || kind(Handle::stdout()) != kind(Handle::stderr())
 }
 
 pub fn complain(label: &str, text: &str) {

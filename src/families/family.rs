@@ -80,6 +80,7 @@ pub trait Family: Sync {
 pub struct Description {
     pub identity: Option<String>,
     pub version: Option<String>,
+    pub platform: Option<&'static str>,
 }
 
 /// A list of one kind in one namespace of a live cluster.

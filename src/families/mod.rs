@@ -36,6 +36,7 @@ pub fn describe(cluster: &crate::model::Cluster) -> Description {
         let own = family.describe(cluster);
         known.identity = known.identity.or(own.identity);
         known.version = known.version.or(own.version);
+        known.platform = known.platform.or(own.platform);
     }
     let kubernetes = cluster.kubernetes_version.as_ref();
     known.version = known

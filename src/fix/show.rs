@@ -167,5 +167,5 @@ fn patch(page: &mut Page, patch: &Patch, homes: Homes) {
         .ops
         .iter()
         .map(|op| [field(&op.path), value(&op.old), value(&op.new)]);
-    page.values(["before", "after"], &rows.collect::<Vec<_>>());
+    page.values(&["field", "before", "after"], &rows.collect::<Vec<_>>());
 }

@@ -40,6 +40,8 @@ pub struct Source {
     pub bytes: u64,
     /// It is an API server, and can be asked again.
     pub is_live: bool,
+    /// When it was collected, if it says so.
+    pub collected: Option<jiff::Timestamp>,
 }
 
 /// What an installer's directory holds besides the cluster's objects.

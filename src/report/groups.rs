@@ -2,17 +2,18 @@
 
 use crate::families::{self, RuleInfo};
 use crate::model::printable::one_line;
-use crate::model::{Difference, Finding, Object, Path};
+use crate::model::{Finding, Object, Path};
 use serde_json::Value;
 use std::collections::HashMap;
 
+/// Findings of one rule that say the same.
 pub struct Group<'f> {
     /// Never empty.
     pub findings: Vec<&'f Finding>,
 }
 
 /// Keeps the order of first appearance.
-fn merged<'f, K: std::hash::Hash + Eq>(
+pub fn merged<'f, K: std::hash::Hash + Eq>(
     findings: impl Iterator<Item = &'f Finding>,
     key: impl Fn(&'f Finding) -> K,
 ) -> Vec<Group<'f>> {
@@ -31,20 +32,25 @@ fn merged<'f, K: std::hash::Hash + Eq>(
 
 pub fn by_cause<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<Group<'f>> {
     merged(findings, |finding| {
-        let fixes: Vec<_> = finding
-            .fixes
-            .iter()
-            .map(|fix| (fix.strategy, fix.is_disruptive(), fix.opt_in))
-            .collect();
-        (
-            finding.rule,
-            finding.severity.name(),
-            &finding.summary,
-            &finding.consequence,
-            &finding.remedy,
-            fixes,
-        )
+        (advice_of(finding), &finding.consequence)
     })
+}
+
+/// As [`by_cause`], but what happens to each object may differ.
+pub fn by_advice<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<Group<'f>> {
+    merged(findings, advice_of)
+}
+
+fn advice_of(finding: &Finding) -> impl std::hash::Hash + Eq + use<'_> {
+    let fixes = finding.fixes.iter();
+    let fixes = fixes.map(|fix| (fix.strategy, [fix.is_disruptive(), fix.opt_in]));
+    let words = [
+        finding.rule,
+        finding.severity.name(),
+        &finding.summary,
+        &finding.remedy,
+    ];
+    (words, Vec::from_iter(fixes))
 }
 
 impl<'f> Group<'f> {
@@ -61,32 +67,10 @@ impl<'f> Group<'f> {
             .map_or(["expected", "actual"], |rule| rule.sides)
     }
 
-    /// The objects that also have the very same differences.
-    pub fn by_differences(&self) -> Vec<Group<'f>> {
-        merged(self.findings.iter().copied(), |finding| {
-            format!("{:?}", finding.differences)
-        })
-    }
-
     pub fn by_cluster(&self) -> Vec<Group<'f>> {
         merged(self.findings.iter().copied(), |finding| {
             &finding.object.cluster
         })
-    }
-
-    /// The field, the expected value and the actual one.
-    pub fn rows(&self) -> Vec<[String; 3]> {
-        self.first()
-            .differences
-            .iter()
-            .map(
-                |Difference {
-                     path,
-                     expected,
-                     actual,
-                 }| [field(path), shown(expected), shown(actual)],
-            )
-            .collect()
     }
 }
 

@@ -1,7 +1,8 @@
 //! Words the evidence that rules lack, and says how to get it.
 
+use super::words::{listed, plural};
 use crate::model::printable::{count, shell_line, some_of};
-use crate::model::{Coverage, Kind, Missing, Path, Place, Reach, Step, Why};
+use crate::model::{Coverage, Kind, Missing, Path, Place, Reach, Side, Step, Why};
 use std::collections::{BTreeMap, BTreeSet};
 
 const NAMES_SHOWN: usize = 3;
@@ -52,6 +53,8 @@ pub struct Reason {
     pub how: String,
     /// Commands whose output is to be added to the input.
     pub commands: Vec<String>,
+    /// The kind whose export would supply it.
+    pub export: Option<Kind>,
 }
 
 impl std::fmt::Display for Reason {
@@ -82,13 +85,18 @@ pub fn reason(alike: &[&Missing]) -> Reason {
         what,
         how: how.to_owned(),
         commands: Vec::new(),
+        export: None,
     };
     let to_add = |what: String, kind: Kind| Reason {
-        commands: vec![get_command(kind)],
-        ..plain(what, "Add the output of:")
+        commands: vec![get_command(&[kind])],
+        export: Some(kind),
+        ..plain(what, how_to_export(kind))
     };
     match alike[0] {
-        Missing::Masked(_) => plain(format!("{names} {is} masked"), "Give the objects unmasked."),
+        Missing::Masked(_) => plain(
+            format!("{names} {is} masked or a placeholder"),
+            "Give a copy that has the real values.",
+        ),
         Missing::Withheld(_) => plain(
             format!("the dump leaves out {names}"),
             "Run `kubectl drift collect` again, with this release.",
@@ -122,17 +130,12 @@ pub fn reason(alike: &[&Missing]) -> Reason {
             *kind,
         ),
         Missing::Kind { kind, coverage, .. } => {
-            let there = if names.is_empty() {
-                String::new()
-            } else {
-                format!(" of {names}")
-            };
-            let objects = format!("the {}{there}", kind.resource());
+            let objects = objects_in(&[*kind], &names);
             match coverage {
                 Coverage::Unreadable => plain(
                     format!("{objects} could not be read"),
                     &kind.reserved_to().map_or_else(
-                        || "See the problems and notes.".to_owned(),
+                        || "The problems and notes say why.".to_owned(),
                         |role| format!("Only {role} may list them."),
                     ),
                 ),
@@ -148,13 +151,13 @@ pub fn reason(alike: &[&Missing]) -> Reason {
                     format!("{objects} may not all be there: --exclude left files out"),
                     "Run without it.",
                 ),
-                _ => to_add(format!("{objects} are not in the input"), *kind),
+                _ => to_add(not_given(&[*kind], &names), *kind),
             }
         }
         Missing::Fragment(fragment) => plain(names, &fragment.how()),
         Missing::Halted(rule) => plain(
-            format!("the controller stops earlier, at the fault that {rule} reports"),
-            "Mend that first.",
+            format!("the controller never gets this far: it stops at what {rule} reports"),
+            "Mend that, and run again.",
         ),
         Missing::Need { need, .. } => {
             let what = if names.is_empty() {
@@ -210,13 +213,54 @@ fn own_commands(alike: &[&Missing]) -> Vec<String> {
     all
 }
 
-/// The command that exports a kind, from the table of kinds.
-fn get_command(kind: Kind) -> String {
-    let (info, resource) = (kind.info(), kind.resource());
-    let place = match (info.reach, info.home) {
-        (Reach::Cluster, _) => vec![],
-        (Reach::Only(namespace), _) | (_, Some(namespace)) => vec!["-n", namespace],
-        _ => vec!["-A"],
+/// "the Machines and MachineSets in demo". `namespaces` may be empty.
+fn objects_in(kinds: &[Kind], namespaces: &str) -> String {
+    let plurals = kinds.iter().map(|kind| plural(kind.name()));
+    let all = listed(plurals, "and");
+    if namespaces.is_empty() {
+        return format!("the {all}");
+    }
+    format!("the {all} in {namespaces}")
+}
+
+pub fn not_given(kinds: &[Kind], namespaces: &str) -> String {
+    format!("{} are not in the input", objects_in(kinds, namespaces))
+}
+
+/// The namespaces that these pieces of one class lie in.
+pub fn namespaces<'m>(alike: impl IntoIterator<Item = &'m Missing>) -> String {
+    let names: BTreeSet<String> = alike.into_iter().filter_map(name).collect();
+    some_of(names, NAMES_SHOWN)
+}
+
+/// Gardener's kinds lie in two clusters, and the wrong one answers with an error.
+fn how_to_export(kind: Kind) -> &'static str {
+    let group = kind.info().group;
+    if kind.info().side == Side::Garden {
+        "From the garden, add the output of:"
+    } else if group.ends_with(".gardener.cloud") || group.ends_with(".sapcloud.io") {
+        "From the seed, add the output of:"
+    } else {
+        "Add the output of:"
+    }
+}
+
+/// The one namespace in which a kind is looked for, if there is one.
+pub fn usual_namespace(kind: Kind) -> Option<&'static str> {
+    match kind.info().reach {
+        Reach::Cluster => None,
+        Reach::Only(namespace) => Some(namespace),
+        _ => kind.info().home,
+    }
+}
+
+/// The command that exports kinds of one usual namespace, from the table of kinds.
+pub fn get_command(kinds: &[Kind]) -> String {
+    let resources = Vec::from_iter(kinds.iter().map(|kind| kind.resource())).join(",");
+    let place = match kinds.iter().find_map(|kind| usual_namespace(*kind)) {
+        Some(namespace) => vec!["-n", namespace],
+        None if kinds.iter().all(|kind| kind.info().reach == Reach::Cluster) => vec![],
+        None => vec!["-A"],
     };
-    shell_line([&["kubectl", "get", &resource], &place[..], &["-o", "yaml"]].concat())
+    shell_line([&["kubectl", "get", &resources], &place[..], &["-o", "yaml"]].concat())
 }

@@ -1,19 +1,25 @@
 //! One file for each output format. Nothing here judges anything.
 
+mod answer;
 mod command;
+mod digest;
 pub mod explain;
+mod gaps;
 pub mod groups;
 mod html;
 pub mod json;
 mod junit;
 mod markdown;
+mod message;
 pub mod missing;
 pub mod plan;
 mod prometheus;
 mod sarif;
 mod stream;
 mod summary;
+mod telling;
 pub mod text;
+mod words;
 
 pub use command::Invocation;
 pub use summary::{problem_line, tags};
@@ -75,9 +81,9 @@ impl Report<'_> {
             Format::Json => return stream::write_json(out, &json::Document::of(self)),
             Format::Yaml => return json::Document::of(self).write_yaml(out),
             Format::Sarif => return sarif::write(self, out),
-            Format::Text => text::render(self, form.width),
-            Format::Markdown => markdown::render(self),
-            Format::Html => html::render(self).map_err(io::Error::other)?,
+            Format::Text => text::render(self, form),
+            Format::Markdown => markdown::render(self, form),
+            Format::Html => html::render(self, form.is_quiet).map_err(io::Error::other)?,
             Format::Junit => junit::render(self).map_err(io::Error::other)?,
             Format::Prometheus => prometheus::of_audit(self).finish(),
             Format::Name => self

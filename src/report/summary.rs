@@ -1,19 +1,32 @@
-//! The sentences that several formats share.
+//! What was read, and what came of it, in the words that several formats share.
 
 use super::Report;
-use super::missing::{Class, reason};
+use super::words::listed;
 use crate::audit::Status;
-use crate::families::Verdict;
-use crate::model::printable::count;
-use crate::model::{Cluster, Fix, Missing, Problem, Severity};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::families::{self, Description};
+use crate::model::printable::{count, some_of};
+use crate::model::{Cluster, Finding, Fix, Problem, Severity};
+use std::collections::{BTreeSet, HashMap};
 
-/// Evidence that was missing: the rules that needed it, and the clusters or shoots that lack it.
+/// The format of plain files, and the name of the cluster that they pool into.
+const LOOSE: &str = "files";
+
+/// One cluster, for a table.
+pub struct ClusterRow<'r> {
+    pub cluster: &'r Cluster,
+    /// Its gravest finding.
+    pub worst: Option<Severity>,
+    pub is_complete: bool,
+    pub result: String,
+}
+
+/// What the rules made of one cluster.
 #[derive(Default)]
-pub struct Gap<'r> {
-    pub reason: String,
-    pub rules: Vec<&'static str>,
-    pub scopes: BTreeSet<&'r str>,
+struct Outcome {
+    worst: Option<Severity>,
+    failed: Vec<&'static str>,
+    skipped: usize,
+    subjects: usize,
 }
 
 pub fn problem_line(problem: &Problem) -> String {
@@ -37,227 +50,188 @@ pub fn tags(fix: &Fix) -> String {
     }
 }
 
-impl Report<'_> {
+/// Its own name, what it runs and on what, as far as the input shows.
+pub fn identity(cluster: &Cluster) -> Vec<String> {
+    let Description {
+        identity,
+        version,
+        platform,
+    } = families::describe(cluster);
+    if identity.is_none() && version.is_none() {
+        return Vec::new();
+    }
+    let parts = [identity, version, platform.map(str::to_owned)];
+    parts.into_iter().flatten().collect()
+}
+
+impl<'r> Report<'r> {
     pub fn has_many_scopes(&self) -> bool {
         self.audit.is_preflight() || self.world.clusters.len() > 1
     }
 
     /// The cluster or, in `preflight`, the shoot that a finding is counted under.
-    pub fn scope_of<'f>(&self, finding: &'f crate::model::Finding) -> &'f str {
-        finding
-            .subject
-            .shoot()
-            .filter(|_| self.audit.is_preflight())
-            .unwrap_or(&finding.object.cluster)
+    pub fn scope_of<'f>(&self, finding: &'f Finding) -> &'f str {
+        match finding.subject.shoot() {
+            Some(shoot) if self.audit.is_preflight() => shoot,
+            _ => &finding.object.cluster,
+        }
     }
 
     pub fn is_complete(&self, cluster: &Cluster) -> bool {
-        !self
-            .audit
-            .problems
-            .iter()
-            .any(|problem| problem.cluster.as_deref() == Some(&cluster.name))
+        self.audit.has_read(&cluster.name)
+    }
+
+    /// Not one object of it could be read.
+    pub fn is_unread(&self, cluster: &Cluster) -> bool {
+        cluster.stored_objects().next().is_none() && !self.is_complete(cluster)
     }
 
     pub fn problem_lines(&self) -> Vec<String> {
-        self.audit.problems.iter().map(problem_line).collect()
-    }
-
-    fn tally(&self, cluster: Option<&str>) -> String {
-        let findings = || {
-            self.audit
-                .findings
-                .iter()
-                .filter(|finding| cluster.is_none_or(|name| *finding.object.cluster == *name))
-        };
-        let [errors, warnings, infos] =
-            [Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
-                findings()
-                    .filter(|finding| finding.severity == severity)
-                    .count()
-            });
-        let infos = if infos > 0 {
-            format!(", {infos} info")
-        } else {
-            String::new()
-        };
-        format!(
-            "{}, {}{infos}",
-            count(errors, "error"),
-            count(warnings, "warning")
-        )
-    }
-
-    /// The answer, in one line.
-    pub fn headline(&self) -> String {
-        let mut line = match &self.audit.shoots {
-            Some(shoots) => {
-                let [go, no_go, unknown] =
-                    [Verdict::Go, Verdict::NoGo, Verdict::Unknown].map(|verdict| {
-                        shoots
-                            .iter()
-                            .filter(|shoot| shoot.verdict == verdict)
-                            .count()
-                    });
-                let destinations: BTreeSet<&str> = shoots
-                    .iter()
-                    .filter_map(|shoot| shoot.shoot.destination.as_deref())
-                    .collect();
-                let to = destinations
-                    .first()
-                    .filter(|_| destinations.len() == 1)
-                    .map(|seed| format!(" to {seed}"))
-                    .unwrap_or_default();
-                format!(
-                    "{go} go, {no_go} no-go, {unknown} unknown, of {}{to}",
-                    count(shoots.len(), "shoot")
-                )
+        // With no context, the cluster's name is only a stand-in.
+        let is_nameless =
+            matches!(&self.world.clusters[..], [only] if only.is_live() && only.context.is_none());
+        let line = |problem: &Problem| {
+            if is_nameless && problem.file.is_none() {
+                return problem.message.clone();
             }
-            None => self.tally(None),
+            problem_line(problem)
         };
-        if !self.audit.accepted.is_empty() {
-            line.push_str(&format!(", {} accepted", self.audit.accepted.len()));
-        }
-        line + match (
-            self.audit.problems.is_empty(),
-            self.audit.is_preflight() || self.gaps().is_empty(),
-        ) {
-            (false, _) => ". The audit is incomplete: see the problems.",
-            (_, false) => ". Some rules lacked evidence, and were skipped.",
-            _ => ".",
-        }
+        self.audit.problems.iter().map(line).collect()
     }
 
+    /// Of the rules that had something to judge.
     pub fn totals(&self) -> String {
-        let [failed, passed, skipped, idle] = [
-            Status::Failed,
-            Status::Passed,
-            Status::Skipped,
-            Status::NotApplicable,
-        ]
-        .map(|status| {
-            self.audit
-                .checks
-                .iter()
-                .filter(|check| check.status() == status)
-                .count()
-        });
-        let objects = self.world.stored_objects().count();
+        let number = |status| {
+            let checks = self.audit.checks.iter();
+            checks.filter(|check| check.status() == status).count()
+        };
+        let parts = [
+            (number(Status::Failed), "found something"),
+            (number(Status::Passed), "passed"),
+            (number(Status::Skipped), "could not be checked"),
+        ];
+        let all: usize = parts.iter().map(|(number, _)| number).sum();
+        let parts = parts.iter().filter(|(number, _)| *number > 0);
+        let parts = parts.map(|(number, words)| format!("{number} {words}"));
+        let verb = if all == 1 { "applies" } else { "apply" };
         format!(
-            "{} passed, {failed} found something, {skipped} skipped, {idle} had nothing to check. Read {} from {}.",
-            count(passed, "rule"),
-            count(objects, "object"),
-            count(self.world.clusters.len(), "cluster")
+            "{} {verb} to this input: {}.",
+            count(all, "rule"),
+            listed(parts, "and")
         )
     }
 
     /// What the input was taken for, which cluster it is, and how much of it was read.
     pub fn describe(&self, cluster: &Cluster) -> String {
-        let sources = cluster
-            .sources
-            .iter()
-            .map(|source| match source.place == *cluster.name {
-                true => source.format.clone(),
-                false if source.format == *cluster.name => source.place.clone(),
-                false => format!("{} {}", source.format, source.place)
-                    .trim_end()
-                    .to_owned(),
-            });
-        let (files, bytes) = cluster
-            .sources
-            .iter()
-            .fold((0, 0), |(files, bytes), source| {
-                (files + source.files, bytes + source.bytes)
-            });
-        let read = match files {
-            0 => count(cluster.stored_objects().count(), "object"),
-            _ => format!(
-                "{} in {} ({})",
-                count(cluster.stored_objects().count(), "object"),
-                count(files, "file"),
-                indicatif::DecimalBytes(bytes)
-            ),
-        };
-        sources
-            .chain(crate::families::describe(cluster).identity)
-            .chain(crate::families::describe(cluster).version)
-            .chain([read])
-            .collect::<Vec<_>>()
-            .join(", ")
+        let mut parts = sources(cluster);
+        parts.extend(collected(cluster).map(|time| format!("collected {time}")));
+        parts.extend(identity(cluster));
+        parts.push(amount(cluster));
+        parts.join(", ")
     }
 
-    pub fn outcome_of(&self, cluster: &Cluster) -> String {
-        let cells = self
-            .audit
-            .checks
-            .iter()
-            .flat_map(|check| &check.cells)
-            .filter(|cell| *cell.scope == *cluster.name);
-        let skipped = cells
-            .filter(|cell| cell.status() == Status::Skipped)
-            .count();
-        match self.is_complete(cluster) {
-            false if cluster.stored_objects().next().is_none() => "NOT READ".into(),
-            complete => format!(
-                "{}, {skipped} skipped{}",
-                self.tally(Some(&cluster.name)),
-                if complete { "" } else { ", INCOMPLETE" }
-            ),
+    /// The same after its name. Loose files are known by their paths.
+    pub fn source_line(&self, cluster: &Cluster) -> String {
+        if *cluster.name == *LOOSE && cluster.formats() == LOOSE {
+            return format!("{}: {}", some_of(sources(cluster), 3), amount(cluster));
         }
+        format!("{}: {}", cluster.name, self.describe(cluster))
     }
 
-    /// Each cluster's name, description and result. In `preflight` the results are the shoots'.
-    pub fn cluster_rows(&self) -> Vec<[String; 3]> {
-        let result = |cluster| match (&self.audit.shoots, self.is_complete(cluster)) {
-            (Some(_), complete) => if complete { "read" } else { "INCOMPLETE" }.to_owned(),
-            (None, _) => self.outcome_of(cluster),
-        };
-        self.world
-            .clusters
-            .iter()
-            .map(|cluster| {
-                [
-                    cluster.name.to_string(),
-                    self.describe(cluster),
-                    result(cluster),
-                ]
-            })
-            .collect()
-    }
-
-    pub fn gaps<'r>(&'r self) -> Vec<Gap<'r>> {
-        let mut classes: BTreeMap<Class, (Gap, Vec<&Missing>)> = BTreeMap::new();
+    /// In `preflight` the results are the shoots', so a cluster is only read or not.
+    pub fn cluster_rows(&self) -> Vec<ClusterRow<'r>> {
+        let mut outcomes: HashMap<&str, Outcome> = HashMap::new();
         for check in &self.audit.checks {
             for cell in &check.cells {
-                for missing in &cell.missing {
-                    let (gap, alike) = classes.entry(Class::of(missing)).or_default();
-                    if gap.rules.last() != Some(&check.rule.id) {
-                        gap.rules.push(check.rule.id);
-                    }
-                    gap.scopes.insert(&cell.scope);
-                    alike.push(missing);
-                }
+                let outcome = outcomes.entry(&cell.scope).or_default();
+                outcome.worst = outcome.worst.max(cell.worst);
+                outcome.failed.extend(cell.worst.and(Some(check.rule.id)));
+                outcome.skipped += usize::from(cell.status() == Status::Skipped);
+                outcome.subjects += cell.subjects;
             }
         }
-        let word = |(gap, alike): (Gap<'r>, Vec<&Missing>)| Gap {
-            reason: reason(&alike).to_string(),
-            ..gap
+        let row = |cluster: &'r Cluster| {
+            let outcome = outcomes.remove(&*cluster.name).unwrap_or_default();
+            ClusterRow {
+                cluster,
+                worst: outcome.worst,
+                is_complete: self.is_complete(cluster),
+                result: self.result(cluster, &outcome),
+            }
         };
-        classes.into_values().map(word).collect()
+        self.world.clusters.iter().map(row).collect()
+    }
+
+    fn result(&self, cluster: &Cluster, outcome: &Outcome) -> String {
+        if self.is_unread(cluster) {
+            return "NOT READ".into();
+        }
+        let mut parts = Vec::new();
+        if !self.is_complete(cluster) {
+            parts.push("INCOMPLETE".to_owned());
+        } else if self.audit.is_preflight() {
+            parts.push("read".to_owned());
+        }
+        if let Some(worst) = outcome.worst {
+            parts.push(format!("{}: {}", worst.name(), outcome.failed.join(", ")));
+        } else if outcome.subjects > 0 {
+            parts.push("nothing found".to_owned());
+        }
+        if outcome.skipped > 0 {
+            parts.push(format!("{} not checked", count(outcome.skipped, "rule")));
+        }
+        if parts.is_empty() {
+            return "nothing to judge".into();
+        }
+        parts.join("; ")
     }
 
     /// The rules that `--rule` or `--skip` left out of a preflight.
     pub fn deselected(&self) -> Vec<&'static str> {
-        let skipped = self
-            .audit
-            .shoots
-            .iter()
-            .flatten()
-            .take(1)
-            .flat_map(|shoot| &shoot.skipped);
-        skipped
-            .filter(|id| self.audit.checks.iter().all(|check| check.rule.id != **id))
-            .copied()
-            .collect()
+        if !self.audit.is_preflight() {
+            return Vec::new();
+        }
+        let rules = self.options.selection.deselected.iter();
+        rules.map(|rule| rule.id).collect()
     }
+}
+
+/// The format and the place of each, less what the cluster's name says.
+pub fn sources(cluster: &Cluster) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    let mut all = Vec::new();
+    for source in &cluster.sources {
+        let words = [source.format.as_str(), &source.place];
+        let is_telling = |word: &&str| !["", LOOSE, &cluster.name].contains(word);
+        let text = Vec::from_iter(words.into_iter().filter(is_telling)).join(" ");
+        if !text.is_empty() && seen.insert(text.clone()) {
+            all.push(text);
+        }
+    }
+    all
+}
+
+/// "11 objects in 5 files (15.38 kB)".
+pub fn amount(cluster: &Cluster) -> String {
+    let objects = count(cluster.stored_objects().count(), "object");
+    let files: usize = cluster.sources.iter().map(|source| source.files).sum();
+    if files == 0 {
+        return objects;
+    }
+    let bytes = cluster.sources.iter().map(|source| source.bytes).sum();
+    format!(
+        "{objects} in {} ({})",
+        count(files, "file"),
+        indicatif::DecimalBytes(bytes)
+    )
+}
+
+/// When its oldest source was collected, if any says so.
+pub fn collected(cluster: &Cluster) -> Option<String> {
+    let times = cluster.sources.iter().filter_map(|source| source.collected);
+    times.min().map(minute)
+}
+
+pub fn minute(time: jiff::Timestamp) -> String {
+    time.strftime("%Y-%m-%d %H:%M UTC").to_string()
 }

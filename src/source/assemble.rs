@@ -34,6 +34,13 @@ impl ClusterInput {
         }
     }
 
+    pub(super) fn collected_at(mut self, time: Option<jiff::Timestamp>) -> ClusterInput {
+        for source in &mut self.cluster.sources {
+            source.collected = time;
+        }
+        self
+    }
+
     /// Gives a coverage to each kind of which the source holds an object or a list, unless it has one.
     fn record_listings(&mut self) {
         let mut held: BTreeMap<Kind, Listing> = BTreeMap::new();

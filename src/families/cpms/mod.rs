@@ -8,12 +8,13 @@ mod rules;
 
 use super::common::machine_api::{
     CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE, NAMESPACE, cluster_infrastructure,
-    cluster_version, infrastructure, version_object,
+    cluster_version, infrastructure, machine, version_object,
 };
+use super::common::provider_spec::{Platform, Spec};
 use super::{Description, Family, Judging, Question, RuleInfo};
 use crate::model::{
-    Action, Assume, Change, Cluster, Effect, Field, Finding, Intake, Known, Overview, Patch, State,
-    Subject, Text, View, World, Write,
+    Action, Assume, Change, Cluster, Effect, Field, Finding, Intake, Known, Overview, Patch, Scope,
+    State, Subject, Text, View, World, Write,
 };
 use controller::{ControlPlane, admission, planning};
 use rules::RULES;
@@ -79,7 +80,17 @@ impl Family for Cpms {
         Description {
             identity: name.or(id).map(str::to_owned),
             version: version.map(|version| format!("OpenShift {version}")),
+            platform: platform(cluster),
         }
+    }
+}
+
+fn platform(cluster: &Cluster) -> Option<&'static str> {
+    let machines = cluster.seen(MACHINE, Scope::In(NAMESPACE));
+    let first = *machines.or_assume_all("it is only displayed").first()?;
+    match Spec::read(first, machine::PROVIDER_SPEC) {
+        Ok(Ok(spec)) if spec.platform != Platform::Generic => Some(spec.platform.name()),
+        _ => None,
     }
 }
 

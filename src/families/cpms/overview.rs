@@ -3,7 +3,6 @@
 use super::controller::{ControlPlane, Master, Replica};
 use super::kinds::{hook, master};
 use crate::families::common::machine_api::{ZONE_LABEL, machine, set};
-use crate::model::printable::some_of;
 use crate::model::{Action, Assume, Effect, Known, Overview, Subject, When};
 
 const ETCD_HOOK: &str = "EtcdQuorumOperator";
@@ -107,9 +106,10 @@ fn against_template(plane: &ControlPlane, master: &Master) -> Known<String> {
     if !replica.is_outdated()? {
         return Ok("same".into());
     }
-    let differences = replica.comparison()?.differences.iter();
-    let fields = some_of(differences.map(|difference| difference.path.to_string()), 1);
-    Ok(format!("differs: {fields}"))
+    Ok(match &replica.comparison()?.differences[..] {
+        [only] => format!("differs in {}", only.path),
+        several => format!("differs in {} fields", several.len()),
+    })
 }
 
 fn progress(plane: &ControlPlane) -> Known<Option<String>> {

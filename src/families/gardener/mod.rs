@@ -91,7 +91,7 @@ impl Family for Gardener {
         });
         Description {
             identity: seed.map(|seed| format!("seed {seed}")),
-            version: None,
+            ..Description::default()
         }
     }
 

@@ -9,7 +9,7 @@ use super::kinds::{instance, machine_set};
 use crate::families::common::machine_api::machine;
 use crate::families::common::nodes::NodeOf;
 use crate::families::common::provider_spec::Spec;
-use crate::model::printable::{count, some_of};
+use crate::model::printable::count;
 use crate::model::{Cluster, Field, Known, Overview, Partly, Subject, View};
 use rayon::prelude::*;
 
@@ -43,10 +43,10 @@ pub fn of_manifests(cluster: &Cluster) -> Option<Overview> {
 }
 
 fn against_capi(pair: &Pair) -> String {
-    if !pair.differing.is_empty() {
-        let rows = pair.differing.iter().map(|link| link.row.name());
-        let fields = rows.map(|name| name.rsplit('.').next().unwrap_or(name));
-        return format!("differs in {}", some_of(fields, 3));
+    match &pair.differing[..] {
+        [] => {}
+        [only] => return format!("differs in {}", only.row.name()),
+        several => return format!("differs in {} fields", several.len()),
     }
     if !pair.uncompared.is_empty() {
         return "?".into();

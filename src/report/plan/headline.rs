@@ -202,7 +202,7 @@ pub fn way_to_accept(plan: &Plan) -> Option<String> {
     let flags = Vec::from_iter(flags).join(" ");
     let lead = match actions.last()? {
         Action::Unknown => "Once you have checked that yourself",
-        _ => "If that is meant",
+        _ => "If the change is meant as it is",
     };
     Some(format!("{lead}, add {flags}."))
 }

@@ -79,7 +79,7 @@ pub fn render(plan: &Plan, report: &Report) -> anyhow::Result<String> {
                 "input",
                 &format!("skipped: {}", gap.rules.join(", ")),
                 2,
-                &gap.reason,
+                &gap.reason.to_string(),
             );
         }
     }

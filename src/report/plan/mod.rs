@@ -13,4 +13,4 @@ mod text;
 mod words;
 
 pub use render::write;
-pub use words::when_in_words;
+pub use words::{Tally, when_in_words};

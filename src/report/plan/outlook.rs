@@ -115,9 +115,7 @@ impl Outlook {
                 .collect(),
             problems: report.problem_lines(),
             notes: plan.audit.notes.clone(),
-            sources: sources
-                .map(|cluster| format!("{}: {}", cluster.name, report.describe(cluster)))
-                .collect(),
+            sources: sources.map(|cluster| report.source_line(cluster)).collect(),
             closing: closing(plan),
         }
     }

@@ -5,6 +5,7 @@ use crate::change::Outcome;
 use crate::model::Action;
 use crate::model::printable::count;
 use crate::report::text::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
+use crate::report::words::as_clause;
 use anstyle::Style;
 
 /// How many objects are listed, and how many fields of each. `-o json` has them all.
@@ -150,7 +151,7 @@ fn effects(page: &mut Page, rows: &[EffectRow]) {
         page.hanging(
             (&label, style),
             indent,
-            &format!("{}{already}: {}", row.objects, row.summary),
+            &format!("{}{already}: {}", row.objects, as_clause(&row.summary)),
             PLAIN,
         );
     }
@@ -159,6 +160,6 @@ fn effects(page: &mut Page, rows: &[EffectRow]) {
 fn finding(page: &mut Page, row: &FindingRow) {
     page.heading(row.severity.name(), style_of(row.severity), row.rule);
     page.paragraph(2, &format!("{}: {}", row.objects, row.summary), PLAIN);
-    page.labelled("next", &row.consequence);
+    page.labelled("effect", &row.consequence);
     page.labelled("do", &row.remedy);
 }

@@ -1,298 +1,225 @@
-//! The report for a terminal: what is wrong, what happens next and what to do, the worst first.
+//! The report for a terminal: the answer, what is wrong, and then what the answer rests on.
 
 pub mod page;
 
-use super::Report;
-use super::groups::{self, Group};
-use super::summary::{Gap, tags};
-use crate::families::Verdict;
+use super::answer::Tone;
+use super::digest::{Compared, Digest, limits_of_a_go, some_lines};
+use super::gaps::Gap;
+use super::summary::identity;
+use super::telling::{Advice, Brief, Telling};
+use super::{Form, Report};
 use crate::model::printable::{count, some_of};
-use crate::model::{Finding, Severity};
 use page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
 
-/// How many objects of a group are listed, and how many sets of differences. `-o json` has them all.
-const MOST_LISTED: usize = 12;
-const MOST_TABLES: usize = 5;
+/// The column of labels beside a list.
+const LABELS: usize = 9;
+const OBJECTS_IN_A_LINE: usize = 3;
+const MOST_COMMANDS: usize = 5;
+/// With more clusters than this, the table of them says what was read.
+const MOST_DESCRIBED: usize = 3;
 
-pub fn render(report: &Report, width: usize) -> String {
-    let mut page = Page::new(width);
-    let is_preflight = report.audit.is_preflight();
-    let is_fleet = !is_preflight && report.world.clusters.len() > 1;
-    let verdict_style = match report.status {
-        0 if report.gaps().is_empty() && report.audit.findings.is_empty() => GREEN,
-        1 => RED,
-        _ => YELLOW,
+pub fn render(report: &Report, form: Form) -> String {
+    let (digest, mut page) = (Digest::of(report), Page::new(form.width));
+    let audit = report.audit;
+    let style = match digest.answer.tone {
+        Tone::Good => GREEN,
+        Tone::Doubtful => YELLOW,
+        Tone::Bad => RED,
     };
-    if is_preflight {
-        page.paragraph(0, &report.headline(), verdict_style);
-        page.gap();
-    }
-    for cluster in report
-        .world
-        .clusters
-        .iter()
-        .filter(|cluster| report.world.clusters.len() <= 5 || !cluster.is_live())
-    {
-        page.hanging(
-            ("read", DIM),
-            6,
-            &format!("{}: {}", cluster.name, report.describe(cluster)),
-            PLAIN,
-        );
-    }
-    for group in groups::by_cause(report.audit.findings.iter()) {
-        page.gap();
-        finding_group(&mut page, report, &group);
-    }
-    for gap in report.gaps() {
-        page.gap();
-        missing_evidence(&mut page, report, &gap);
+    page.paragraph(0, &digest.answer.text, style);
+    for line in some_lines(&digest.progress(report)) {
+        page.lead_in(("Under way:", BOLD), &line);
     }
     page.gap();
-    for problem in report.problem_lines() {
-        page.hanging(("problem", RED), 9, &problem, PLAIN);
+    for problem in &digest.problems {
+        page.hanging(("problem", RED), LABELS, problem, PLAIN);
     }
-    page.gap();
-    if is_preflight {
-        cleared_shoots(&mut page, report);
-    } else {
-        page.paragraph(0, &report.headline(), verdict_style);
+    if let Some(sentence) = &digest.hindered {
+        page.paragraph(LABELS, sentence, DIM);
     }
-    page.paragraph(0, &report.totals(), PLAIN);
-    if is_fleet {
+    let (full, others) = report.tell(&digest.messages);
+    for telling in &full {
         page.gap();
-        let column = report
-            .world
-            .clusters
-            .iter()
-            .map(|cluster| cluster.name.chars().count())
-            .max()
-            .unwrap_or(0);
-        for cluster in &report.world.clusters {
-            page.line(&format!(
-                "{:column$}  {}",
-                cluster.name,
-                report.outcome_of(cluster)
-            ));
-        }
+        message(&mut page, telling);
     }
-    page.finish()
-}
-
-fn finding_group(page: &mut Page, report: &Report, group: &Group) {
-    let first = group.first();
-    let shoots: std::collections::BTreeSet<&str> = group
-        .findings
-        .iter()
-        .filter_map(|finding| finding.subject.shoot())
-        .collect();
-    let (label, extent) = match report.audit.shoots {
-        Some(_) => (
-            if first.severity == Severity::Error {
-                "no-go"
-            } else {
-                first.severity.name()
-            },
-            count(shoots.len(), "shoot"),
-        ),
-        None => (
-            first.severity.name(),
-            some_of(
-                group
-                    .by_cluster()
-                    .iter()
-                    .map(|part| &*part.first().object.cluster),
-                3,
-            ),
-        ),
-    };
-    page.heading(
-        label,
-        style_of(first.severity),
-        &format!("{}  {extent}", first.rule),
+    briefs(&mut page, "More of the same rules:", &others);
+    briefs(
+        &mut page,
+        "Known from the last run:",
+        &report.briefs(&digest.standing),
     );
-    page.paragraph(2, &first.summary, PLAIN);
-    page.gap();
-    let parts = group.by_differences();
-    if report.audit.is_preflight() && (first.differences.is_empty() || parts.len() > MOST_TABLES) {
-        page.paragraph(2, &some_of(&shoots, usize::MAX), PLAIN);
-    } else {
-        parts
-            .iter()
-            .take(MOST_TABLES)
-            .for_each(|part| objects_and_differences(page, report, part));
-        let rest: Vec<&Finding> = parts
-            .iter()
-            .skip(MOST_TABLES)
-            .flat_map(|part| part.findings.iter().copied())
-            .collect();
-        if !rest.is_empty() {
-            page.paragraph(
-                2,
-                &format!(
-                    "With other values: {}",
-                    some_of(rest.iter().map(|finding| &finding.object.name), MOST_LISTED)
-                ),
-                PLAIN,
-            );
-        }
-    }
-    page.gap();
-    page.labelled("next", &first.consequence);
-    page.labelled("do", &first.remedy);
-    let default = first.fixes.iter().position(|fix| !fix.opt_in);
-    for (position, fix) in first.fixes.iter().enumerate() {
-        let leads = position == default.unwrap_or(0);
-        page.labelled(
-            if leads { "fix" } else { "or" },
-            &format!("{}{}: {}", fix.strategy, tags(fix), fix.description),
-        );
-        if leads {
-            page.command(&report.fix_command(group, fix));
-        }
-    }
-}
-
-fn objects_and_differences(page: &mut Page, report: &Report, part: &Group) {
-    let clusters = part.by_cluster();
-    if clusters.len() > 1 {
-        let names = |cluster: &Group| {
-            cluster
-                .findings
-                .iter()
-                .map(|finding| finding.object.title())
-                .collect::<Vec<_>>()
-        };
-        for alike in clusters.chunk_by(|a, b| names(a) == names(b)) {
-            let on = some_of(
-                alike.iter().map(|cluster| &*cluster.first().object.cluster),
-                MOST_LISTED,
-            );
-            page.paragraph(2, &format!("{on}: {}", some_of(names(&alike[0]), 3)), PLAIN);
-        }
-    } else {
-        let most = if report.audit.is_preflight() {
-            usize::MAX
-        } else {
-            MOST_LISTED
-        };
-        for finding in part.findings.iter().take(most) {
-            let on = if report.world.clusters.len() > 1 && finding.object.origin.file.is_none() {
-                format!(" on {}", finding.object.cluster)
-            } else {
-                String::new()
-            };
-            let of = finding
-                .subject
-                .shoot()
-                .filter(|_| report.audit.is_preflight())
-                .map(|shoot| format!("{shoot}: "))
-                .unwrap_or_default();
-            page.paragraph(2, &format!("{of}{}{on}", finding.object.title()), BOLD);
-            finding
-                .object
-                .origin
-                .place()
-                .into_iter()
-                .for_each(|place| page.paragraph(4, &place, DIM));
-        }
-        if part.findings.len() > most {
-            page.paragraph(
-                2,
-                &format!(
-                    "and {} more (-o json lists them)",
-                    part.findings.len() - most
-                ),
-                PLAIN,
-            );
-        }
-    }
-    if !part.first().differences.is_empty() {
+    for aside in report.asides(OBJECTS_IN_A_LINE) {
         page.gap();
-        page.values(part.sides(), &part.rows());
-        page.gap();
-    }
-}
-
-fn missing_evidence(page: &mut Page, report: &Report, gap: &Gap) {
-    let mut unknown = report
-        .audit
-        .shoots
-        .iter()
-        .flatten()
-        .filter(|shoot| shoot.verdict == Verdict::Unknown);
-    let label = if unknown.any(|shoot| gap.scopes.contains(shoot.title().as_str())) {
-        "unknown"
-    } else {
-        "skipped"
-    };
-    page.heading(label, YELLOW, &some_of(&gap.rules, 4));
-    // A reason may end in commands, which get lines of their own.
-    let commands = [": oc ", ": kubectl ", ": az "]
-        .iter()
-        .filter_map(|start| gap.reason.find(start))
-        .min();
-    match commands
-        .map(|at| gap.reason.split_at(at + 1))
-        .and_then(|(words, commands)| Some((words.rsplit_once(" (")?, commands.strip_suffix(')')?)))
-    {
-        Some(((what, how), commands)) => {
-            page.paragraph(2, &format!("{what}; {how}"), PLAIN);
-            commands
-                .trim()
-                .split("; ")
-                .for_each(|command| page.command(command));
+        page.paragraph(0, &format!("{}:", aside.title), BOLD);
+        for line in some_lines(&aside.lines) {
+            page.item(&line, PLAIN);
         }
-        None => page.paragraph(2, &gap.reason, PLAIN),
     }
-    if report.has_many_scopes() {
-        page.labelled(
-            "for",
-            &some_of(
-                &gap.scopes,
-                if report.audit.is_preflight() {
-                    usize::MAX
-                } else {
-                    MOST_LISTED
-                },
-            ),
-        );
+    if !form.is_quiet {
+        for (position, table) in digest.compared(report).into_iter().enumerate() {
+            page.gap();
+            // Right below the answer, a table needs no title.
+            if position == 0 && !(audit.findings.is_empty() && audit.problems.is_empty()) {
+                page.paragraph(0, "What was compared:", BOLD);
+            }
+            compared(&mut page, &table);
+        }
+    }
+    for gap in &digest.gaps {
+        page.gap();
+        not_checked(&mut page, report, gap);
+    }
+    if let Some(sentence) = report.left_out() {
+        page.gap();
+        page.paragraph(0, &sentence, YELLOW);
+    }
+    cleared(&mut page, &digest.cleared(report), form);
+    page.gap();
+    what_was_read(&mut page, report, &digest);
+    page.finish().trim_end().to_owned() + "\n"
+}
+
+fn message(page: &mut Page, telling: &Telling) {
+    let mut heading = telling.rules.clone();
+    if !telling.aside.is_empty() {
+        heading += &format!("  ({})", telling.aside);
+    }
+    page.heading(telling.label, style_of(telling.severity), &heading);
+    for summary in &telling.summaries {
+        page.paragraph(2, summary, PLAIN);
+    }
+    for block in &telling.blocks {
+        page.gap();
+        for object in &block.objects {
+            page.placed(&object.title, object.place.as_deref());
+        }
+        if !block.rows.is_empty() {
+            page.gap();
+            page.values(&telling.header, &block.rows);
+        }
+    }
+    if let Some(rest) = &telling.rest {
+        page.gap();
+        page.paragraph(2, rest, PLAIN);
+    }
+    for own in &telling.advice {
+        page.gap();
+        if telling.advice.len() > 1 {
+            page.paragraph(2, own.rule, DIM);
+        }
+        advice(page, own);
     }
 }
 
-fn cleared_shoots(page: &mut Page, report: &Report) {
-    let deselected = report.deselected();
-    if !deselected.is_empty() {
+fn advice(page: &mut Page, advice: &Advice) {
+    for consequence in &advice.consequences {
+        page.labelled("effect", consequence);
+    }
+    page.labelled("do", &advice.remedy);
+    for (position, fix) in advice.fixes.iter().enumerate() {
+        let label = if position == 0 { "fix" } else { "or" };
+        page.labelled(label, &format!("{}: {}", fix.name, fix.description));
+        if position == 0 {
+            page.command(&fix.command);
+        }
+    }
+}
+
+fn briefs(page: &mut Page, title: &str, briefs: &[Brief]) {
+    if briefs.is_empty() {
+        return;
+    }
+    page.gap();
+    page.paragraph(0, title, BOLD);
+    for brief in briefs {
+        let label = format!("  {}", brief.label);
         page.hanging(
-            ("unknown", YELLOW),
-            9,
-            &format!(
-                "No shoot is a go, because these rules were left out: {}",
-                some_of(deselected, 6)
-            ),
+            (&label, style_of(brief.severity)),
+            LABELS + 2,
+            &brief.text,
             PLAIN,
         );
-        page.gap();
     }
-    let cleared: Vec<String> = report
+}
+
+fn compared(page: &mut Page, table: &Compared) {
+    for caption in table.some_captions() {
+        page.item(&caption, BOLD);
+    }
+    if !table.rows.is_empty() {
+        page.table(2, table.columns, table.rows);
+    }
+    if table.more > 0 {
+        page.paragraph(2, &format!("and {} more", table.more), DIM);
+    }
+}
+
+fn not_checked(page: &mut Page, report: &Report, gap: &Gap) {
+    let reason = &gap.reason;
+    page.lead_in(("Not checked:", YELLOW), &format!("{}.", gap.question()));
+    let is_one_shoot = report
         .audit
         .shoots
-        .iter()
-        .flatten()
-        .filter(|shoot| shoot.verdict == Verdict::Go)
-        .map(|shoot| shoot.title())
-        .collect();
-    if !cleared.is_empty() {
-        page.heading("go", GREEN, &count(cleared.len(), "shoot"));
-        page.paragraph(2, &some_of(&cleared, MOST_LISTED), PLAIN);
-        page.labelled("list", "add -o name --verdict go");
-        page.labelled(
-            "but",
-            &format!(
-                "No object shows {}. Check both yourself.",
-                crate::families::not_covered().join(", or ")
-            ),
+        .as_ref()
+        .is_some_and(|all| all.len() == 1);
+    if report.has_many_scopes() && !is_one_shoot && !gap.scopes.is_empty() {
+        page.labelled("for", &some_of(&gap.scopes, report.most_named()));
+    }
+    page.labelled("why", &format!("{}.", reason.what));
+    page.labelled("do", &reason.how);
+    for command in reason.commands.iter().take(MOST_COMMANDS) {
+        page.command(command);
+    }
+    if reason.commands.len() > MOST_COMMANDS {
+        let more = reason.commands.len() - MOST_COMMANDS;
+        page.labelled("", &format!("and {more} more (-o json lists them)"));
+    }
+}
+
+fn cleared(page: &mut Page, tables: &[Compared], form: Form) {
+    if tables.is_empty() {
+        return;
+    }
+    page.gap();
+    let shoots = tables.iter().map(|table| table.captions.len()).sum();
+    page.heading("go", GREEN, &count(shoots, "shoot"));
+    for table in tables {
+        for caption in table.some_captions() {
+            page.item(&caption, PLAIN);
+        }
+        page.gap();
+        if !form.is_quiet {
+            page.table(4, table.columns, table.rows);
+            page.gap();
+        }
+    }
+    page.paragraph(2, &limits_of_a_go(), PLAIN);
+}
+
+fn what_was_read(page: &mut Page, report: &Report, digest: &Digest) {
+    let clusters = &report.world.clusters;
+    let is_fleet = !report.audit.is_preflight() && clusters.len() > 1;
+    if is_fleet {
+        let rows = report.cluster_rows().into_iter().map(|row| {
+            let name = row.cluster.name.to_string();
+            vec![name, identity(row.cluster).join(", "), row.result]
+        });
+        page.table(
+            0,
+            &["cluster", "what it is", "result"],
+            &Vec::from_iter(rows),
         );
         page.gap();
+    }
+    if !is_fleet || clusters.len() <= MOST_DESCRIBED {
+        for cluster in clusters.iter().filter(|cluster| !report.is_unread(cluster)) {
+            page.lead_in(
+                ("Read", PLAIN),
+                &format!("{}.", report.source_line(cluster)),
+            );
+        }
+    }
+    if digest.has_judged {
+        page.paragraph(0, &report.totals(), PLAIN);
     }
 }

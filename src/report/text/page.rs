@@ -3,7 +3,7 @@
 use crate::model::Severity;
 use crate::model::printable::printable;
 use anstyle::{AnsiColor, Style};
-use comfy_table::{ContentArrangement, Table, presets};
+use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -15,6 +15,8 @@ pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
 /// The width of the column of labels under a heading.
 const LABELS: usize = 10;
+/// The space between the columns of a table.
+const GUTTER: usize = 2;
 
 pub fn style_of(severity: Severity) -> Style {
     match severity {
@@ -24,6 +26,7 @@ pub fn style_of(severity: Severity) -> Style {
     }
 }
 
+/// Text that is laid out as it is added.
 pub struct Page {
     text: String,
     width: usize,
@@ -47,8 +50,19 @@ impl Page {
         }
     }
 
-    /// Wraps the text under itself, after a label that fills `indent` columns. Words are never split: they may be
-    /// paths to copy.
+    /// Words are never split: they may be paths to copy.
+    fn wrapped(&self, indent: usize, text: &str) -> Vec<String> {
+        let options = textwrap::Options::new(self.width.saturating_sub(indent).max(20))
+            .break_words(false)
+            .word_separator(textwrap::WordSeparator::AsciiSpace)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+        let text = printable(text);
+        let lines = textwrap::wrap(&text, options).into_iter();
+        lines.map(String::from).collect()
+    }
+
+    /// Wraps the text under itself, after a label that fills `indent` columns.
     pub fn hanging(
         &mut self,
         (label, label_style): (&str, Style),
@@ -56,13 +70,8 @@ impl Page {
         text: &str,
         style: Style,
     ) {
-        let options = textwrap::Options::new(self.width.saturating_sub(indent).max(20))
-            .break_words(false)
-            .word_separator(textwrap::WordSeparator::AsciiSpace)
-            .word_splitter(textwrap::WordSplitter::NoHyphenation)
-            .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
         let mut label = printable(label).into_owned();
-        for line in textwrap::wrap(&printable(text), options) {
+        for line in self.wrapped(indent, text) {
             let padding = " ".repeat(indent.saturating_sub(label.chars().count()));
             let styled = if label.is_empty() {
                 String::new()
@@ -87,6 +96,40 @@ impl Page {
         self.hanging((&format!("  {label}"), BOLD), LABELS, text, PLAIN);
     }
 
+    /// A sentence whose first words stand out.
+    pub fn lead_in(&mut self, (words, style): (&str, Style), text: &str) {
+        let lines = self.wrapped(2, &format!("{words} {text}"));
+        for (number, line) in lines.iter().enumerate() {
+            match line.strip_prefix(words) {
+                Some(rest) if number == 0 => {
+                    self.text += &format!("{style}{words}{style:#}{rest}\n")
+                }
+                _ => self.text += &format!("  {line}\n"),
+            }
+        }
+    }
+
+    /// An entry of a list, whose further lines are set in.
+    pub fn item(&mut self, text: &str, style: Style) {
+        for (number, line) in self.wrapped(4, text).iter().enumerate() {
+            let indent = if number == 0 { 2 } else { 4 };
+            self.text += &format!("{:indent$}{style}{line}{style:#}\n", "");
+        }
+    }
+
+    /// An object and where it was read, on one line if they fit.
+    pub fn placed(&mut self, title: &str, place: Option<&str>) {
+        let (title, place) = (printable(title), printable(place.unwrap_or_default()));
+        if !place.is_empty() && 4 + title.chars().count() + place.chars().count() <= self.width {
+            self.text += &format!("  {BOLD}{title}{BOLD:#}  {DIM}{place}{DIM:#}\n");
+            return;
+        }
+        self.paragraph(2, &title, BOLD);
+        if !place.is_empty() {
+            self.paragraph(4, &place, DIM);
+        }
+    }
+
     pub fn line(&mut self, text: &str) {
         self.text.push_str(&format!("{}\n", printable(text)));
     }
@@ -100,33 +143,21 @@ impl Page {
         ));
     }
 
-    /// Fields with two values each: as a table if they fit, and else one below the other.
-    pub fn values(&mut self, sides: [&str; 2], rows: &[[String; 3]]) {
-        let header = ["field", sides[0], sides[1]];
-        let widest = |column: usize| {
-            rows.iter()
-                .map(|row| row[column].chars().count())
-                .chain([header[column].len()])
-                .max()
-        };
-        if 4 + (0..3)
-            .filter_map(widest)
-            .map(|width| width + 2)
-            .sum::<usize>()
-            <= self.width
-        {
-            return self.table(4, header, rows);
+    /// Fields with several values each: as a table if they fit, and else one below the other.
+    pub fn values(&mut self, header: &[impl AsRef<str>], rows: &[impl AsRef<[String]>]) {
+        let header: Vec<&str> = header.iter().map(AsRef::as_ref).collect();
+        if 4 + natural_width(&header, rows) <= self.width + GUTTER {
+            return self.table(4, &header, rows);
         }
+        let sides = header.get(1..).unwrap_or_default();
         let indent = 8 + sides.iter().map(|side| side.len()).max().unwrap_or(0);
-        for [field, values @ ..] in rows {
-            match field
-                .split_once("[\"")
-                .filter(|_| 4 + field.chars().count() > self.width)
-            {
-                Some((map, key)) => [map, &format!("[\"{key}")]
-                    .iter()
-                    .for_each(|part| self.paragraph(4, part, PLAIN)),
-                None => self.paragraph(4, field, PLAIN),
+        for (field, values) in rows.iter().filter_map(|row| row.as_ref().split_first()) {
+            match field.split_once("[\"") {
+                Some((map, key)) if 4 + field.chars().count() > self.width => {
+                    self.paragraph(4, map, PLAIN);
+                    self.paragraph(4, &format!("[\"{key}"), PLAIN);
+                }
+                _ => self.paragraph(4, field, PLAIN),
             }
             for (side, value) in sides.iter().zip(values) {
                 self.hanging((&format!("      {side}"), DIM), indent, value, PLAIN);
@@ -134,34 +165,43 @@ impl Page {
         }
     }
 
-    fn table<const N: usize>(&mut self, indent: usize, header: [&str; N], rows: &[[String; N]]) {
+    /// Cells wrap between words. One long word makes the table wider than the page.
+    pub fn table(&mut self, indent: usize, header: &[&str], rows: &[impl AsRef<[String]>]) {
+        let cells =
+            |row: &[String]| Vec::from_iter(row.iter().map(|cell| printable(cell).into_owned()));
+        let rows: Vec<Vec<String>> = rows.iter().map(|row| cells(row.as_ref())).collect();
+        let columns = |number: usize| u16::try_from(number).unwrap_or(u16::MAX);
         let mut table = Table::new();
         table
             .load_style(presets::NOTHING)
             .force_no_tty()
-            .set_content_arrangement(ContentArrangement::Dynamic);
-        table
-            .set_width(
-                self.width
-                    .saturating_sub(indent)
-                    .try_into()
-                    .unwrap_or(u16::MAX),
-            )
-            .set_header(header);
-        table.add_rows(
-            rows.iter()
-                .map(|row| row.iter().map(|cell| printable(cell).into_owned())),
-        );
-        table
-            .column_iter_mut()
-            .for_each(|column| _ = column.set_padding((0, 2)));
+            .set_content_arrangement(ContentArrangement::Dynamic)
+            .set_width(columns(self.width.saturating_sub(indent) + GUTTER))
+            .set_header(header)
+            .add_rows(&rows);
+        for (position, column) in table.column_iter_mut().enumerate() {
+            let own = rows.iter().filter_map(|row| row.get(position));
+            let texts = own.map(String::as_str).chain(header.get(position).copied());
+            let words = texts.flat_map(|text| text.split(' '));
+            let longest = words.map(|word| word.chars().count()).max().unwrap_or(0);
+            let least = Width::Fixed(columns(longest + GUTTER));
+            column
+                .set_padding((0, columns(GUTTER)))
+                .set_constraint(ColumnConstraint::LowerBoundary(least));
+        }
         for (number, line) in table.lines().enumerate() {
             let style = if number == 0 { DIM } else { PLAIN };
-            self.text.push_str(&format!(
-                "{:indent$}{style}{}{style:#}\n",
-                "",
-                line.trim_end()
-            ));
+            self.text += &format!("{:indent$}{style}{}{style:#}\n", "", line.trim_end());
         }
     }
+}
+
+/// Of a table in which no cell wraps, with a gutter after each column.
+fn natural_width(header: &[&str], rows: &[impl AsRef<[String]>]) -> usize {
+    let widest = |(position, head): (usize, &&str)| {
+        let cells = rows.iter().filter_map(|row| row.as_ref().get(position));
+        let lengths = cells.map(|cell| printable(cell).chars().count());
+        lengths.fold(head.len(), usize::max) + GUTTER
+    };
+    header.iter().enumerate().map(widest).sum()
 }

@@ -79,12 +79,16 @@ fn read(dump: Dump) -> Vec<ClusterInput> {
     }
     let mut drafts = Vec::new();
     for (prefix, snapshots) in chains {
+        let latest = snapshots.iter().map(|snapshot| snapshot.name.time).max();
+        let taken =
+            latest.and_then(|time| jiff::Timestamp::from_second(time.try_into().ok()?).ok());
         let mut draft = Dump {
             root: format!("{}{}", dump.root, prefix.trim_end_matches(['_', '-', ' '])),
             files: restore(snapshots),
             ..dump
         }
-        .into_input();
+        .into_input()
+        .collected_at(taken);
         for problem in &problems {
             draft.content.damage(problem.clone());
         }

@@ -1,6 +1,6 @@
 //! `oc adm must-gather` and `oc adm inspect`.
 
-use super::dump::{Dump, Layout, Marker, PLAIN, Steps};
+use super::dump::{Dump, Handling, Layout, Marker, Steps};
 use crate::families::catalog;
 use crate::model::{Kind, Kinds};
 use crate::source::content::File;
@@ -11,9 +11,14 @@ pub const LAYOUT: Layout = Layout {
     name: "must-gather",
     marker: Marker::Path(image_depth),
     skips,
+    handling: |steps| match steps {
+        [.., TIMESTAMP] => Handling::Raw,
+        _ => Handling::Text,
+    },
     read,
-    ..PLAIN
 };
+
+const TIMESTAMP: &str = "timestamp";
 
 /// No other tree has folders of these names. `insights-data` holds older, masked copies.
 const BULK: [&str; 6] = [
@@ -111,7 +116,7 @@ pub fn whole(image: &InputPath, files: &[File]) -> String {
             .is_ok()
     };
     let is_root = |depth: &usize| {
-        ["timestamp", "must-gather.logs"]
+        [TIMESTAMP, "must-gather.logs"]
             .iter()
             .any(|name| has(image.folder(*depth), name))
             || (*depth > 0 && steps[depth - 1].starts_with("must-gather.local"))
@@ -151,8 +156,16 @@ fn read(mut dump: Dump) -> Vec<crate::source::ClusterInput> {
                 .any(|end| file.spot.shown.ends_with(end));
         !is_log && !steps.iter().enumerate().any(is_bulk)
     });
-    let mut draft = dump.into_input();
+    let collected = dump.files.iter().filter_map(start_time).min();
+    let mut draft = dump.into_input().collected_at(collected);
     // It is full of tables, and nobody meant them to be audited.
     draft.content.notes.clear();
     vec![draft]
+}
+
+/// The file opens with a time as Go prints it: `2026-01-12 09:30:00.5 +0000 UTC m=+14.3`.
+fn start_time(file: &File) -> Option<jiff::Timestamp> {
+    let text = std::str::from_utf8(file.content.raw.as_deref()?).ok()?;
+    let words: Vec<&str> = text.split_whitespace().take(3).collect();
+    jiff::Timestamp::strptime("%Y-%m-%d %H:%M:%S%.f %z", words.join(" ")).ok()
 }
