@@ -1,7 +1,16 @@
 use crate::support::*;
 use serde_json::Value;
 
-const FORMATS: [&str; 7] = ["text", "json", "yaml", "markdown", "html", "sarif", "junit"];
+const FORMATS: [&str; 8] = [
+    "text",
+    "json",
+    "yaml",
+    "markdown",
+    "html",
+    "sarif",
+    "junit",
+    "prometheus",
+];
 const HOSTILE: &str =
     "<img src=x onerror=alert(1)>|[a](http://example.com)`\u{1b}[31m\u{9b}\u{202e}\n# ]]> &amp;";
 

@@ -2,7 +2,16 @@
 
 use crate::support::*;
 
-const FORMATS: [&str; 7] = ["text", "json", "yaml", "markdown", "html", "sarif", "junit"];
+const FORMATS: [&str; 8] = [
+    "text",
+    "json",
+    "yaml",
+    "markdown",
+    "html",
+    "sarif",
+    "junit",
+    "prometheus",
+];
 const MOVE: &str = "preflight --garden input/garden --source-seed input/source-seed --to az-weu-2";
 
 fn examples() -> Scratch {
