@@ -64,21 +64,22 @@ class Cluster:
         subprocess.run(["etcdctl", "--endpoints", self.etcd, "snapshot", "save", path], check=True, capture_output=True)
 
     def write_kubeconfig(self, contexts: dict[str, str]) -> Path:
-        authority = str(self.folder / "certs/apiserver.crt")
-        config = {
-            "apiVersion": "v1",
-            "kind": "Config",
-            "current-context": next(iter(contexts)),
-            "clusters": [
-                {"name": name, "cluster": {"server": url, "certificate-authority": authority}}
-                for name, url in contexts.items()
-            ],
-            "contexts": [{"name": name, "context": {"cluster": name, "user": "admin"}} for name in contexts],
-            "users": [{"name": "admin", "user": {"token": "admin"}}],
-        }
-        path = self.folder / f"kubeconfig-{len(contexts)}"
-        path.write_text(json.dumps(config))
-        return path
+        authority = {"certificate-authority": str(self.folder / "certs/apiserver.crt")}
+        return write_kubeconfig(self.folder, contexts, authority)
+
+
+def write_kubeconfig(folder: Path, contexts: dict[str, str], trust: Object) -> Path:
+    config = {
+        "apiVersion": "v1",
+        "kind": "Config",
+        "current-context": next(iter(contexts)),
+        "clusters": [{"name": name, "cluster": {"server": url} | trust} for name, url in contexts.items()],
+        "contexts": [{"name": name, "context": {"cluster": name, "user": "admin"}} for name in contexts],
+        "users": [{"name": "admin", "user": {"token": "admin"}}],
+    }
+    path = folder / f"kubeconfig-{len(contexts)}"
+    path.write_text(json.dumps(config))
+    return path
 
 
 def definition(group: str, version: str, kind: str, scope: str) -> Object:

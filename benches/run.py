@@ -1,131 +1,213 @@
 #!/usr/bin/env python3
-"""Times kubectl-drift against the tools that people use just to look at the same input, and prints a Markdown table.
+"""Measures kubectl-drift against other tools and against itself, and prints the tables of docs/performance.md.
 
-Needs PyYAML, and on PATH: GNU time, grep, gzip, tar, jq, yq (the Go one), kubectl, etcd, etcdctl and kube-apiserver.
+Exits with 1 if a goal is missed. Needs PyYAML, and on PATH: GNU time, grep, gzip, tar, jq, yq (the Go one), kubectl, etcd,
+etcdctl and kube-apiserver.
 """
 
 import argparse
+import json
+import shutil
 import socket
-import statistics
-import subprocess
 import tempfile
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import cluster
 import inputs
+import swollen
+from inputs import Object
+from measuring import HEAD, Goal, Job, Table, measure
 
-Command = Sequence[str | Path]
 SELECT = '.items[] | select(.metadata.name == "demo-master-1")'
 FAULT = "error  cpms/template-drift"
-
-
-def measure(command: Command) -> tuple[float, int, str]:
-    """Wall seconds, peak megabytes, and what it printed. A child of this process would inherit its peak; one of time's does not."""
-    with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile("w+") as out:
-        started = time.perf_counter()
-        subprocess.run(
-            ["time", "-f", "%M", "-o", peak.name, *command], stdout=out, stderr=subprocess.DEVNULL, check=False
-        )
-        seconds = time.perf_counter() - started
-        out.seek(0)
-        return seconds, int(peak.read().split()[-1]) * 1024 // 10**6, out.read()
+MISMATCH = "mapi/instance-mismatch"
+LINEAR = Goal(ratio=20)
 
 
 @dataclass
 class Bench:
     binary: Path
     folder: Path
-    runs: int
+    table: Table
 
-    def compare(self, name: str, ours: Command, peer_name: str, peer: Command, finds: str = FAULT) -> None:
-        # The first of each only warms the caches.
-        pairs = [(measure([self.binary, *ours]), measure(peer)) for _ in range(self.runs + 1)][1:]
-        if not all(finds in own[2] for own, _ in pairs):
-            raise SystemExit(f"{name}: the report lacks {finds!r}")
-        own_time, peer_time = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
-        ratio = statistics.median(own[0] / other[0] for own, other in pairs)
-        peak = max(own[1] for own, _ in pairs)
-        print(f"| {name} | {own_time:.2f} s | {peer_name} | {peer_time:.2f} s | {ratio:.2f}× | {peak} MB |", flush=True)
+    def drift(self, *arguments: str | Path, finds: Sequence[str] = (FAULT,)) -> Job:
+        return Job([self.binary, *arguments], finds)
+
+    def made(self, name: str, write: Callable[[Path], object]) -> Path:
+        path = self.folder / name
+        if not path.exists():
+            write(path)
+        return path
+
+    def list_of(self, name: str, items: Iterator[tuple[Object, int]]) -> Path:
+        return self.made(name, lambda path: inputs.write_list(path, items))
+
+    def machines(self, count: int, ending: str = "json") -> Path:
+        return self.list_of(f"{count}.{ending}", inputs.openshift(count, nodes=False))
 
     def dumps(self) -> None:
-        tree, archive = self.folder / "must-gather", self.folder / "must-gather.tar.gz"
-        inputs.write_must_gather(tree, 10**9)
-        inputs.write_archive(archive, tree)
-        self.compare(
-            "1 GB must-gather directory", ["audit", tree], "`grep -rlF`", ["grep", "-rlF", "absent-word", tree]
-        )
-        self.compare("the same as `.tar.gz`", ["audit", archive], "`gzip -t`", ["gzip", "-t", archive])
+        """Large inputs, in wall time"""
+        tree = self.made("must-gather", lambda path: inputs.write_must_gather(path, 10**9))
+        archive = self.made("must-gather.tar.gz", lambda path: inputs.write_archive(path, tree))
+        grep, gzip = Job(["grep", "-rlF", "absent-word", tree]), Job(["gzip", "-t", archive])
+        compare = self.table.compare
+        compare("1 GB must-gather directory", self.drift("audit", tree), "`grep -rlF`", grep, Goal(0.1, memory=32))
+        compare("the same as `.tar.gz`", self.drift("audit", archive), "`gzip -t`", gzip, Goal(0.25, memory=32))
 
     def lists(self) -> None:
-        small, in_json, in_yaml = (self.folder / name for name in ("1400.json", "14000.json", "30000.yaml"))
-        for path in (small, in_json, in_yaml):
-            inputs.write_list(path, int(path.stem))
-        self.compare("JSON List of 14,000 Machines", ["audit", in_json], "`jq`", ["jq", SELECT, in_json])
-        self.compare("YAML List of 30,000 Machines", ["audit", in_yaml], "`yq`", ["yq", SELECT, in_yaml])
-        self.compare("14,000 Machines", ["audit", in_json], "ourselves on 1,400", [self.binary, "audit", small])
+        """Long Lists, in wall time"""
+        in_json, in_yaml = self.machines(14000), self.machines(30000, "yaml")
+        audit, compare = self.drift("audit", in_json), self.table.compare
+        jq, yq = Job(["jq", SELECT, in_json], ["demo-master-1"]), Job(["yq", SELECT, in_yaml], ["demo-master-1"])
+        compare("JSON List of 14,000 Machines", audit, "`jq`", jq, Goal(0.12, memory=64))
+        compare("YAML List of 30,000 Machines", self.drift("audit", in_yaml), "`yq`", yq, Goal(0.05, memory=100))
+        compare("14,000 Machines", audit, "1,400", self.drift("audit", self.machines(1400)), Goal(12))
+
+        resize = {"spec": {"template": {"spec": {"providerSpec": {"value": {"instanceType": "m6i.2xlarge"}}}}}}
+        patch = f"machinesets.machine.openshift.io/{inputs.WORKERS}={json.dumps(resize)}"
+        plan = self.drift("plan", "--against", in_json, "--patch", patch, finds=["m6i.2xlarge"])
+        compare("`plan` on the JSON List", plan, "`audit`", audit, Goal(1.3, memory=160))
+
+    def diffs(self) -> None:
+        """Two long Lists, in wall time"""
+        old = self.machines(14000)
+        new = self.made("later.json", lambda path: path.write_text(old.read_text().replace("n007000", "n999999")))
+        diff, audit = self.drift("diff", old, new, finds=["demo-worker-n999999"]), self.drift("audit", old)
+        self.table.compare("`diff` of two JSON Lists", diff, "`audit` of one", audit, Goal(2.3, memory=160))
 
     def moves(self) -> None:
-        def preflight(shoots: int) -> Command:
-            root = self.folder / f"move-{shoots}"
-            inputs.write_move(root, shoots)
-            return ["preflight", "--to=az-weu-2", *(f"--{file.stem}={file}" for file in sorted(root.iterdir()))]
+        """Migrations, in wall time"""
 
-        self.compare(
-            "`preflight` of 2,000 shoots",
-            preflight(2000),
-            "ourselves on 200",
-            [self.binary, *preflight(200)],
-            "2000 go",
-        )
+        def preflight(shoots: int) -> Job:
+            root = self.made(f"move-{shoots}", lambda path: inputs.write_move(path, shoots))
+            sides = (f"--{file.stem}={file}" for file in sorted(root.iterdir()))
+            return self.drift("preflight", "--to=az-weu-2", *sides, finds=[f"{shoots} go"])
+
+        self.table.compare("`preflight` of 2,000 shoots", preflight(2000), "200", preflight(200), Goal(12, memory=150))
+
+    def fixes(self) -> None:
+        """`fix` with ten times the findings, in CPU time"""
+        copy, scripts = self.folder / "edited.yaml", self.folder / "scripts"
+        forms: dict[str, tuple[list[str | Path], str]] = {
+            "--dry-run": (["--dry-run"], "dry run"),
+            "--emit": (["--emit", scripts, "--yes"], "apply.sh"),
+            "--in-place": (["--in-place", "--yes"], "Patched"),
+        }
+
+        def fix(source: Path, rule: str, form: str, count: int) -> Job:
+            def prepare() -> None:
+                shutil.copyfile(source, copy)
+                shutil.rmtree(scripts, ignore_errors=True)
+
+            flags, done = forms[form]
+            return Job([self.binary, "fix", copy, "--rule", rule, *flags], [f"{count}/{count}", done], prepare)
+
+        for name, rule, objects, few in (
+            ("Machines", MISMATCH, inputs.wrong_machines, 100),
+            ("Azure pools", "capz", inputs.wrong_pools, 100),
+            ("shoots", "gardener", inputs.wrong_shoots, 100),
+        ):
+            small, large = (self.list_of(f"{objects.__name__}-{n}.yaml", objects(n)) for n in (few, few * 10))
+            for form in forms:
+                ours, peer = fix(large, rule, form, few * 10), fix(small, rule, form, few)
+                self.table.compare(f"`fix {form}`, {few * 10:,} {name}", ours, str(few), peer, LINEAR, "cpu")
+
+    def findings(self) -> None:
+        """20,000 Machines that are all wrong, in peak memory"""
+        wrong, right = self.list_of("wrong.json", inputs.wrong_machines(20000)), self.machines(20000)
+        baseline = self.folder / "baseline.json"
+        measure(self.drift("audit", wrong, "--report", f"json={baseline}"))
+
+        def compare(name: str, command: str, *flags: str | Path, finds: str = MISMATCH) -> None:
+            ours, peer = self.drift(command, wrong, *flags, finds=[finds]), self.drift("audit", right)
+            self.table.compare(name, ours, "`audit`, none wrong", peer, Goal(3), "memory")
+
+        for output in ("text", "json", "yaml", "sarif", "markdown", "html", "junit"):
+            compare(f"`audit -o {output}`", "audit", "-o", output)
+        compare("`audit --baseline`", "audit", "--baseline", baseline, finds="accepted")
+        with tempfile.TemporaryDirectory() as folder:
+            compare("`collect`", "collect", "--archive", f"{folder}/dump.tar.gz", finds="dump.tar.gz")
+
+    def growth(self) -> None:
+        """Ten times the files, dumps or contexts, in CPU time"""
+
+        def files(count: int) -> Job:
+            return self.drift("audit", self.made(f"tiny-{count}", lambda path: inputs.write_tiny_files(path, count)))
+
+        def dumps(count: int) -> Job:
+            archive = self.made(f"dumps-{count}.tar.gz", lambda path: inputs.write_dumps_archive(path, count))
+            return self.drift("audit", archive, finds=[FAULT, f"case-{count - 1}"])
+
+        self.table.compare("20,000 tiny files", files(20000), "2,000", files(2000), LINEAR, "cpu")
+        self.table.compare("3,000 dumps in one archive", dumps(3000), "300", dumps(300), LINEAR, "cpu")
+        # A port that is bound, and not listened on, refuses every connection.
+        with socket.socket() as closed:
+            closed.bind(("127.0.0.1", 0))
+
+            def contexts(count: int) -> Job:
+                servers = {f"down-{n}": f"https://127.0.0.1:{closed.getsockname()[1]}" for n in range(count)}
+                config = cluster.write_kubeconfig(self.folder, servers, {"insecure-skip-tls-verify": True})
+                return self.drift("audit", "--all-contexts", "--kubeconfig", config, finds=[f"down-{count - 1}"])
+
+            self.table.compare("2,000 contexts that refuse", contexts(2000), "200", contexts(200), LINEAR, "cpu")
+
+    def limits(self) -> None:
+        """Swollen input beside a good file, in CPU time"""
+        for name, (title, content) in swollen.FILES.items():
+            path = self.folder / name
+            if not path.exists():
+                path.write_bytes(content())
+            job = self.drift("audit", f"swollen={path}", self.machines(0), finds=[FAULT, "limit"])
+            self.table.alone(title, job, Goal(cpu=6, memory=600), "cpu")
 
     def live(self) -> None:
-        with cluster.running(self.folder) as server, socket.create_server(("127.0.0.1", 0)) as silent:
+        """A real API server and its etcd, in wall time"""
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            cluster.running(Path(folder)) as server,
+            socket.create_server(("127.0.0.1", 0)) as silent,
+        ):
             server.fill(10)
-            contexts = {"down": f"https://127.0.0.1:{silent.getsockname()[1]}"} | {
-                f"up-{n}": server.url for n in range(39)
-            }
-            seconds, peak, report = measure(
-                [self.binary, "audit", "--all-contexts", "--kubeconfig", server.write_kubeconfig(contexts)]
-            )
-            if report.count("1 error, ") != 39:
-                raise SystemExit("the fleet's report lacks some clusters")
-            print(f"| 40 contexts, one of which never answers | {seconds:.2f} s | | | | {peak} MB |", flush=True)
+            contexts = {f"up-{n}": server.url for n in range(39)}
+            fleet = server.write_kubeconfig({"down": f"https://127.0.0.1:{silent.getsockname()[1]}"} | contexts)
+            job = self.drift("audit", "--all-contexts", "--kubeconfig", fleet, finds=[FAULT, *contexts])
+            self.table.alone("40 contexts, one of which never answers", job)
 
             small, large = self.folder / "small.db", self.folder / "large.db"
             server.fill(1400)
             server.snapshot(small)
-            flags: Command = ["--kubeconfig", server.write_kubeconfig({"only": server.url})]
-            get: Command = [
-                "kubectl",
-                "get",
-                "machines,machinesets,controlplanemachinesets,nodes",
-                "-A",
-                "-o",
-                "json",
-                *flags,
-            ]
-            self.compare("1,400 Machines on a real API server", ["audit", *flags], "`kubectl get -o json`", get)
+            config = server.write_kubeconfig({"only": server.url})
+            kinds = "machines,machinesets,controlplanemachinesets,nodes"
+            get = Job(["kubectl", "get", kinds, "-A", "-o", "json", "--kubeconfig", config], ["demo-master-1"])
+            audit = self.drift("audit", "--kubeconfig", config)
+            self.table.compare("1,400 Machines", audit, "`kubectl get -o json`", get, Goal(0.75))
             server.fill(14000)
             server.snapshot(large)
-        sizes = f"{large.stat().st_size // 10**6} MB etcd snapshot", f"ourselves on {small.stat().st_size // 10**6} MB"
-        self.compare(sizes[0], ["audit", large], sizes[1], [self.binary, "audit", small])
+        name, other = (f"{path.stat().st_size // 10**6} MB" for path in (large, small))
+        self.table.compare(f"{name} etcd snapshot", self.drift("audit", large), other, self.drift("audit", small))
 
 
-def main() -> None:
-    parts = ("dumps", "lists", "moves", "live")
+def main() -> int:
+    parts = ("dumps", "lists", "diffs", "moves", "fixes", "findings", "growth", "limits", "live")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build of kubectl-drift")
     parser.add_argument("--only", action="append", choices=parts)
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--inputs", type=Path, help="a folder in which the inputs stay, for the next run or a profiler")
     options = parser.parse_args()
-    print("| input | our time | peer | its time | ratio | our peak memory |\n| --- | --- | --- | --- | --- | --- |")
-    for part in options.only or parts:
-        with tempfile.TemporaryDirectory() as folder:
-            getattr(Bench(options.binary.resolve(), Path(folder), options.runs), part)()
+    table = Table(options.runs)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder: Path = options.inputs or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        bench = Bench(options.binary.resolve(), folder.resolve(), table)
+        for name in options.only or parts:
+            part = getattr(bench, name)
+            print(f"\n## {part.__doc__}\n\n{HEAD}", flush=True)
+            part()
+    return 1 if table.missed else 0
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())
