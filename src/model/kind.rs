@@ -178,9 +178,9 @@ pub struct Intake {
     pub kind: Kind,
     /// With none, the object is kept whole. The standard metadata is always kept.
     pub fields: Option<&'static [Fields]>,
-    /// An object that no family finds relevant is dropped as it is read.
-    pub is_relevant: fn(&Value) -> bool,
-    pub reduce: Reduce,
+    /// An object that no family finds relevant is dropped as it is read. With none, all are kept.
+    pub is_relevant: Option<fn(&Value) -> bool>,
+    pub reduce: Option<Reduce>,
     /// Every cluster has the built-in kinds, so one is listed only for these.
     pub lists: &'static [BuiltInList],
 }
@@ -197,8 +197,8 @@ impl Intake {
         Intake {
             kind,
             fields: None,
-            is_relevant: |_| true,
-            reduce: |_, _| None,
+            is_relevant: None,
+            reduce: None,
             lists: &[],
         }
     }

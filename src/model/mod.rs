@@ -19,7 +19,7 @@ mod mention;
 mod object;
 mod outline;
 mod overview;
-mod packed;
+pub mod packed;
 mod path;
 pub mod printable;
 mod standard;

@@ -3,7 +3,7 @@
 use super::history::{History, Original};
 use super::json::Json;
 use super::kind::Kind;
-use super::packed::{Mark, Marking, Packed};
+use super::packed::{Content, Mark, Marking, Packed};
 use super::path::Path;
 use serde_json::Value;
 use std::sync::Arc;
@@ -87,6 +87,33 @@ impl Object {
             history: History::Empty,
             original: None,
             packed: Packed::new(value, marks),
+        }
+    }
+
+    /// As [`Object::new`], for a document in which nothing is masked.
+    pub fn of_packed(kind: Kind, packed: Packed, origin: Origin) -> Object {
+        let root = packed.root();
+        let meta = |field: &str| root.get("metadata")?.get(field);
+        let spelt = |field: &str| match meta(field)?.to_value()? {
+            Value::String(text) => (!text.is_empty()).then_some(text),
+            Value::Null => None,
+            other => Some(other.to_string()),
+        };
+        let deletion = meta("deletionTimestamp");
+        Object {
+            cluster: Arc::default(),
+            kind,
+            api_version: root.word("apiVersion").unwrap_or_default().to_owned(),
+            namespace: spelt("namespace").unwrap_or_default(),
+            name: spelt("name").unwrap_or_default(),
+            uid: spelt("uid"),
+            resource_version: spelt("resourceVersion"),
+            deleting: deletion.is_some_and(|time| !matches!(time.content(), Content::Null)),
+            origin,
+            copies: Vec::new(),
+            history: History::Empty,
+            original: None,
+            packed,
         }
     }
 

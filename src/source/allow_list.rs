@@ -2,6 +2,7 @@
 
 use crate::families::catalog;
 use crate::model::grammar::{Hop, hops};
+use crate::model::packed::{Content, Node, Packer};
 use crate::model::{Fields, Kind, Mark, Path, Step, mask, meta};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -78,6 +79,35 @@ impl AllowList {
         let mut marks = Vec::new();
         self.sift(value, &mut Path::default(), &mut marks);
         marks
+    }
+
+    /// Writes what [`AllowList::apply`] would leave. It gives up on any other value than the
+    /// container that was expected.
+    pub fn copy(&self, node: Node, out: &mut Packer) -> Option<()> {
+        match node.content() {
+            _ if self.keeps_all => out.copy(node),
+            Content::Null => out.null(),
+            Content::Map(entries) => {
+                let map = out.open_map();
+                for (key, node) in entries {
+                    out.key(key);
+                    match self.at_key(key) {
+                        Some(below) => below.copy(node, out)?,
+                        None => out.withhold(node),
+                    }
+                }
+                out.close(map);
+            }
+            Content::List(items) => {
+                let (every, list) = (self.at_item()?, out.open_list());
+                for item in items {
+                    every.copy(item, out)?;
+                }
+                out.close(list);
+            }
+            _ => return None,
+        }
+        Some(())
     }
 
     fn sift(&self, value: &mut Value, path: &mut Path, marks: &mut Vec<Mark>) {

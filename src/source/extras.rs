@@ -3,6 +3,7 @@
 use super::history;
 use super::sanitize::{self, Sanitized};
 use crate::families::catalog;
+use crate::model::packed::Node;
 use crate::model::{Json, Kind, KindName, Object, Origin, Original};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -73,6 +74,25 @@ impl Extras {
     pub fn live_object(&self, value: Value) -> Option<Object> {
         let kind = self.kind_of(&value)?;
         Some(self.sanitize(kind, value, Origin::live())?.object)
+    }
+
+    /// As [`sanitize::sanitize_packed`]. It also gives up on an object of which more is asked.
+    pub(super) fn sanitize_packed(
+        &self,
+        kind: Kind,
+        document: Node,
+        origin: Origin,
+    ) -> Option<Object> {
+        let name = document.get("metadata")?.word("name")?;
+        if self.named.contains_key(name) {
+            return None;
+        }
+        let mut object = sanitize::sanitize_packed(kind, document, origin)?;
+        if self.has_history && sanitize::has_history(document) {
+            let metadata = document.get("metadata")?.to_value()?;
+            object.history = history::of(kind, &Value::from_iter([("metadata", metadata)]));
+        }
+        Some(object)
     }
 
     /// As [`sanitize::sanitize`], and holds what was asked for.

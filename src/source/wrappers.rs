@@ -86,8 +86,12 @@ const WRAPPERS: [(&str, &str); 7] = [
 ];
 
 fn wrapper_kind(value: &Value) -> Option<&'static str> {
-    let group = value["apiVersion"].as_str()?.split('/').next()?;
-    let own = (group, value["kind"].as_str()?);
+    identify(value["apiVersion"].as_str()?, value["kind"].as_str()?)
+}
+
+/// The kind's name, if it is a wrapper's.
+pub fn identify(api_version: &str, kind: &str) -> Option<&'static str> {
+    let own = (api_version.split('/').next()?, kind);
     let (_, kind) = WRAPPERS.into_iter().find(|wrapper| *wrapper == own)?;
     Some(kind)
 }

@@ -252,7 +252,7 @@ crate::fields! {
 
 pub const KINDS: &[Intake] = &[
     Intake {
-        reduce: redact::keep_error_codes,
+        reduce: Some(redact::keep_error_codes),
         ..Intake::of(AZURE_MACHINE_POOL, &[pool::FIELDS, conditions::FIELDS])
     },
     Intake::of(AZURE_POOL_MACHINE, &[machine::FIELDS]),
@@ -260,8 +260,8 @@ pub const KINDS: &[Intake] = &[
     Intake::of(CAPI_CLUSTER, &[capi_cluster::FIELDS]),
     Intake::of(PROVIDER, &[provider::FIELDS]),
     Intake {
-        is_relevant: redact::is_controller,
-        reduce: redact::keep_feature_gates,
+        is_relevant: Some(redact::is_controller),
+        reduce: Some(redact::keep_feature_gates),
         lists: &[BuiltInList {
             needed_by: AZURE_MACHINE_POOL,
             labels: Some("cluster.x-k8s.io/provider=infrastructure-azure"),

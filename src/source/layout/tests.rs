@@ -3,10 +3,10 @@ use crate::families::common::kubernetes::NODE;
 use crate::families::common::machine_api::MACHINE;
 use crate::source::text::Filter;
 use crate::source::walk::read_filtered;
-use crate::source::{Input, assemble};
+use crate::source::{Extras, Input, assemble};
 
 #[test]
-fn skipping_by_path_and_by_bytes_finds_what_reading_everything_finds() {
+fn the_short_cuts_find_what_parsing_everything_finds() {
     let families = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases"))
         .unwrap()
         .flatten();
@@ -23,17 +23,16 @@ fn skipping_by_path_and_by_bytes_finds_what_reading_everything_finds() {
         .collect();
     assert!(inputs.len() > 150);
     for wanted in [catalog::kinds().clone(), [NODE, MACHINE].into()] {
-        let filters = [Filter::new(&wanted), Filter::exhaustive(&wanted)];
+        let filter = Filter::with_extras(&wanted, &Extras::history());
+        let filters = [&filter, &filter.exhaustive()];
         for input in &inputs {
-            let [quick, thorough] = filters.each_ref().map(|filter| {
+            let [quick, thorough] = filters.map(|filter| {
                 let world = assemble(read_filtered(
                     std::slice::from_ref(input),
                     filter,
                     &indicatif::ProgressBar::hidden(),
                 ));
-                let objects = world
-                    .stored_objects()
-                    .map(|object| (object.key(), object.origin.place(), object.to_value()));
+                let objects = world.stored_objects().map(|object| format!("{object:?}"));
                 (
                     objects.collect::<Vec<_>>(),
                     world.external.clone(),

@@ -46,12 +46,12 @@ impl Filter {
         }
     }
 
-    /// Takes no short cut, by path or by bytes.
+    /// Takes no short cut, by path, by bytes or in parsing.
     #[cfg(test)]
-    pub fn exhaustive(wanted: &Kinds) -> Filter {
+    pub fn exhaustive(&self) -> Filter {
         Filter {
             search: None,
-            ..Filter::new(wanted)
+            ..Filter::with_extras(&self.wanted, &self.extras)
         }
     }
 

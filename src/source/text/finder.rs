@@ -5,10 +5,12 @@ use super::defect::Defect;
 use super::fragment::{Fragment, Role};
 use super::harvest::Harvest;
 use super::job::ItemType;
+use super::parsed::Parsed;
 use super::refusal;
 use super::request::Request;
 use super::yaml::spans::LineIndex;
 use crate::families::catalog;
+use crate::model::packed::{Content, Packer};
 use crate::model::{self, FragmentForm, Json, Kind, Mark, Object, Origin, Path};
 use crate::source::azure;
 use crate::source::wrappers::{self, Held, Part};
@@ -55,6 +57,40 @@ impl<'f> Finder<'f> {
         self.document(item, &Place::at(line), &[], None);
     }
 
+    /// A short cut for a fragment that is just one object of a wanted kind. If it gives up, nothing
+    /// has been taken.
+    pub fn take_packed(&mut self, parsed: &Parsed<Packer>) -> Option<()> {
+        let (mut document, mut line) = (parsed.value.root(), self.fragment.line);
+        // In YAML, an item keeps its dash, and so is a list of one.
+        if let (Content::List(mut items), [offset]) = (document.content(), &parsed.item_lines[..]) {
+            (document, line) = (items.next()?, line + offset);
+        }
+        let (api_version, name) = (document.word("apiVersion")?, document.word("kind")?);
+        let kind = self.wanted(api_version, name)?;
+        let holds_others = document.get("items").is_some() || document.get("object").is_some();
+        if holds_others || wrappers::identify(api_version, name).is_some() {
+            return None;
+        }
+        let extras = self.request.filter.extras();
+        let object = extras.sanitize_packed(kind, document, self.origin_at(line))?;
+        self.keep(object);
+        Some(())
+    }
+
+    fn keep(&mut self, object: Object) {
+        if self.in_list {
+            self.harvest.content.in_lists.insert(object.kind);
+        }
+        self.harvest.content.objects.push(object);
+    }
+
+    fn origin_at(&self, line: usize) -> Origin {
+        Origin {
+            line: Some(line),
+            ..self.request.origin.clone()
+        }
+    }
+
     /// `item_lines` count from the fragment's start.
     pub fn document(
         &mut self,
@@ -92,10 +128,7 @@ impl<'f> Finder<'f> {
             self.wrapped(held.path.read(&value), &held, place);
         }
         if let Some(object) = self.object(value, line) {
-            if self.in_list {
-                self.harvest.content.in_lists.insert(object.kind);
-            }
-            self.harvest.content.objects.push(object);
+            self.keep(object);
         }
     }
 
@@ -221,11 +254,7 @@ impl<'f> Finder<'f> {
             self.harvest.referred_to.insert(kind);
             return None;
         }
-        let origin = Origin {
-            line: Some(line),
-            ..self.request.origin.clone()
-        };
-        let Some(sanitized) = extras.sanitize(kind, value, origin) else {
+        let Some(sanitized) = extras.sanitize(kind, value, self.origin_at(line)) else {
             self.harvest.content.listed.insert(kind);
             return None;
         };

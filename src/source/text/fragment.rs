@@ -1,12 +1,18 @@
 //! A stretch of text that can be parsed by itself.
 
 use super::defect::{Defect, ParseError};
+use super::json_pack;
 use super::parsed::Parsed;
 use super::yaml::{self, EarlyItems};
 use crate::model::limits::{self, Limit};
+use crate::model::packed::Packer;
 use serde::Deserialize;
 use serde_json::Value;
 use std::borrow::Cow;
+
+/// Longer or deeper JSON takes no short cut, and so meets the limits in one place.
+const LONGEST_PACKED: usize = 256 << 10;
+const DEEPEST_PACKED: usize = 32;
 
 /// Takes each fragment of a text, in order.
 pub type Emit<'e> = dyn FnMut(Fragment) + 'e;
@@ -79,13 +85,32 @@ impl Fragment {
 
     /// What its text says, even if the scanner found that it is not whole.
     pub fn parse(&self) -> Result<Parsed, ParseError> {
-        self.parse_with(None)
+        match self.pack() {
+            Some(packed) => Ok(packed.into_tree()),
+            None => self.parse_fully(None),
+        }
     }
 
-    pub fn parse_with(&self, early: Option<&mut EarlyItems>) -> Result<Parsed, ParseError> {
+    /// The short cut, for text as kubectl prints it.
+    pub fn pack(&self) -> Option<Parsed<Packer>> {
+        if !self.is_json {
+            return yaml::plain::pack(&self.as_str());
+        }
+        if self.text.len() > LONGEST_PACKED || self.depth > DEEPEST_PACKED {
+            return None;
+        }
+        let text = self.as_str();
+        Some(Parsed {
+            value: json_pack::pack(&text)?,
+            item_lines: Vec::new(),
+            weight: self.weight + text.len(),
+        })
+    }
+
+    pub fn parse_fully(&self, early: Option<&mut EarlyItems>) -> Result<Parsed, ParseError> {
         let text = self.as_str();
         if !self.is_json {
-            return yaml::parse_with(&text, early);
+            return yaml::tree::build(&text, early);
         }
         let weight = self.weight + text.len();
         if self.depth > limits::NESTING {

@@ -127,7 +127,7 @@ struct Outline {
 impl Outline {
     fn of(envelope: &Fragment) -> Outline {
         let mut has_own_items = false;
-        let parsed = envelope.parse_with(Some(&mut |_, _| has_own_items = true));
+        let parsed = envelope.parse_fully(Some(&mut |_, _| has_own_items = true));
         let (value, failure) = match parsed {
             Ok(parsed) => (parsed.value, None),
             Err(error) => (Default::default(), Some(error.defect)),

@@ -42,12 +42,19 @@ pub fn read(job: Job, request: &Request, budget: &Budget, harvest: &mut Harvest)
     }
     let _turn = wait_if_heavy(fragment);
     let mut finder = Finder::new(request, fragment, harvest);
-    let parsed = fragment.parse_with(Some(&mut |item, line| {
-        finder.early_item(item, fragment.line + line);
-    }));
+    let packed = request.filter.takes_short_cuts().then(|| fragment.pack());
+    let parsed = match packed.flatten() {
+        Some(packed) if finder.take_packed(&packed).is_some() => {
+            return spend_parse(budget, packed.weight);
+        }
+        Some(packed) => Ok(packed.into_tree()),
+        None => fragment.parse_fully(Some(&mut |item, line| {
+            finder.early_item(item, fragment.line + line);
+        })),
+    };
     let error = match parsed {
         Ok(parsed) => {
-            budget.spend_pieces(PIECES_OF_A_PARSE + parsed.weight / WEIGHT_OF_A_PIECE);
+            spend_parse(budget, parsed.weight);
             let value = parsed.value;
             // In YAML, an item keeps its dash, and so is a list of one.
             let item = value.get(0).unwrap_or(&value);
@@ -59,7 +66,7 @@ pub fn read(job: Job, request: &Request, budget: &Budget, harvest: &mut Harvest)
             ParseError::new(0, Defect::NoObject)
         }
         Err(error) => {
-            budget.spend_pieces(PIECES_OF_A_PARSE + heaviest(&fragment.text) / WEIGHT_OF_A_PIECE);
+            spend_parse(budget, heaviest(&fragment.text));
             error
         }
     };
@@ -71,6 +78,10 @@ pub fn read(job: Job, request: &Request, budget: &Budget, harvest: &mut Harvest)
         request,
         harvest,
     );
+}
+
+fn spend_parse(budget: &Budget, weight: usize) {
+    budget.spend_pieces(PIECES_OF_A_PARSE + weight / WEIGHT_OF_A_PIECE);
 }
 
 fn wait_if_heavy(fragment: &Fragment) -> Option<MutexGuard<'static, ()>> {

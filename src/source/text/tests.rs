@@ -1,7 +1,9 @@
+use super::parsed::Parsed;
 use super::yaml::{self, scalar};
 use super::{Filter, Request, read};
 use crate::families::catalog;
-use crate::model::Origin;
+use crate::model::{Json, LAST_APPLIED, Origin, Path};
+use crate::source::Extras;
 use crate::source::content::Content;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -20,12 +22,15 @@ const JSON_LIST: &[u8] =
 const YAML_LIST: &[u8] =
     include_bytes!("../../../tests/cases/inputs/kubectl-yaml-list/input/all.yaml");
 
-fn content(mut bytes: &[u8]) -> Content {
-    let filter = Filter::new(&catalog::kinds().clone());
+fn content(bytes: &[u8]) -> Content {
+    content_by(&Filter::new(catalog::kinds()), bytes)
+}
+
+fn content_by(filter: &Filter, mut bytes: &[u8]) -> Content {
     read(
         &mut bytes,
         &Request {
-            filter: &filter,
+            filter,
             origin: Origin::default(),
             implied: None,
             explicit: false,
@@ -120,14 +125,34 @@ proptest! {
         let whole = std::str::from_utf8(YAML_LIST).unwrap();
         let items: Vec<&str> = whole.split("\n- ").skip(1).filter(|item| !item.contains('|') && !item.contains("kind: List")).collect();
         let mut text = format!("items:\n- {}\n", start.get(&items));
-        prop_assume!(yaml::plain::parse(&text).is_some());
+        prop_assume!(yaml::plain::pack(&text).is_some());
         for (at, inserted) in changes {
             text.insert_str(at.index(text.len()), INSERTED[inserted]);
         }
-        if let Some(quick) = yaml::plain::parse(&text) {
+        if let Some(quick) = yaml::plain::pack(&text).map(Parsed::into_tree) {
             let full = yaml::tree::build(&text, None).unwrap();
             prop_assert_eq!((quick.value, quick.item_lines), (full.value, full.item_lines), "{}", text);
         }
+    }
+
+    #[test]
+    fn an_object_is_the_same_with_and_without_a_tree(item: prop::sample::Index, is_json: bool, changes: [(prop::sample::Index, prop::sample::Index, prop::sample::Index); 3]) {
+        let list = yaml::parse(std::str::from_utf8(YAML_LIST).unwrap()).unwrap().value;
+        let mut value = item.get(list.items("items")).clone();
+        let places = ["metadata", "metadata.uid", "metadata.name", "metadata.namespace", "metadata.deletionTimestamp", "metadata.managedFields", "metadata.annotations", "metadata.labels.a", "spec", "spec.extra", "status.conditions", "status.conditions[0].type", "items", "object", "type"];
+        let odd = [json!(null), json!(""), json!("ADDED"), json!(-7), json!(1.5), json!(true), json!("***HIDDEN***"), json!("${X}"), json!([]), json!([{"manager": "m", "fieldsV1": {"f:spec": {}}}]), json!({}), json!({LAST_APPLIED: "{\"spec\":{}}", "b": "c"})];
+        for (place, other, chance) in changes {
+            if chance.index(2) == 0 {
+                Path::from(*place.get(&places)).set(&mut value, other.get(&odd).clone());
+            }
+        }
+        let text = if is_json { value.to_string() } else { yaml::write::to_string(&[value]).unwrap() };
+        let quick = Filter::with_extras(catalog::kinds(), &Extras::history());
+        let [quick, plain] = [&quick, &quick.exhaustive()].map(|filter| {
+            let content = content_by(filter, text.as_bytes());
+            format!("{:?} {:?} {:?}", content.objects, content.problems, content.listed)
+        });
+        prop_assert_eq!(quick, plain, "{}", text);
     }
 
     #[test]

@@ -27,7 +27,7 @@ const fn on_seeds(selector: &'static str) -> BuiltInList {
 pub const INTAKES: &[Intake] = &[
     Intake::of(SHOOT, &[progress::FIELDS, shoot::FIELDS]),
     Intake {
-        reduce: redact::shoot_state,
+        reduce: Some(redact::shoot_state),
         ..Intake::of(SHOOT_STATE, &[shoot_state::FIELDS])
     },
     Intake::of(SEED, &[progress::FIELDS, conditions::FIELDS, seed::FIELDS]),
@@ -41,7 +41,7 @@ pub const INTAKES: &[Intake] = &[
     Intake::of(CONTROLLER_DEPLOYMENT, &[controller_deployment::FIELDS]),
     Intake::of(CLUSTER, &[cluster::FIELDS]),
     Intake {
-        reduce: redact::infrastructure,
+        reduce: Some(redact::infrastructure),
         ..Intake::of(
             INFRASTRUCTURE,
             &[
@@ -65,15 +65,15 @@ pub const INTAKES: &[Intake] = &[
     Intake::of(MACHINE_SET, &[machine::FIELDS]),
     Intake::of(MACHINE_DEPLOYMENT, &[machine::FIELDS]),
     Intake {
-        is_relevant: redact::is_main_etcd,
+        is_relevant: Some(redact::is_main_etcd),
         ..Intake::of(ETCD, &[conditions::FIELDS, etcd::FIELDS])
     },
     Intake {
-        is_relevant: redact::is_persisted,
+        is_relevant: Some(redact::is_persisted),
         ..Intake::of(SECRET, &[])
     },
     Intake {
-        is_relevant: redact::is_provider_extension,
+        is_relevant: Some(redact::is_provider_extension),
         lists: &[
             on_seeds("metadata.name=gardener-extension-provider-aws"),
             on_seeds("metadata.name=gardener-extension-provider-azure"),

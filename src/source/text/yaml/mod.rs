@@ -16,13 +16,9 @@ use granit_parser::{Event, ScalarStyle};
 
 /// One document.
 pub fn parse(text: &str) -> Result<Parsed, ParseError> {
-    parse_with(text, None)
-}
-
-pub(super) fn parse_with(text: &str, early: Option<&mut EarlyItems>) -> Result<Parsed, ParseError> {
-    match plain::parse(text) {
-        Some(parsed) => Ok(parsed),
-        None => tree::build(text, early),
+    match plain::pack(text) {
+        Some(packed) => Ok(packed.into_tree()),
+        None => tree::build(text, None),
     }
 }
 

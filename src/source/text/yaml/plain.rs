@@ -3,8 +3,8 @@
 
 use super::scalar;
 use crate::model::limits;
+use crate::model::packed::Packer;
 use crate::source::text::parsed::{MAP_WEIGHT, NODE_WEIGHT, Parsed, heaviest};
-use serde_json::{Map, Value};
 
 /// Well inside the limit on nesting, which is the full parser's to enforce.
 const DEEPEST: usize = 32;
@@ -17,15 +17,19 @@ const SURELY_SMALL: usize = 1 << 20;
 const LINE_WEIGHT: usize = 2 * NODE_WEIGHT + MAP_WEIGHT / 4;
 
 struct Lines<'t> {
-    rest: std::str::Split<'t, char>,
+    whole: &'t str,
+    ends: memchr::Memchr<'t>,
+    /// Where the next line starts.
+    next: usize,
     /// The line at hand, less its indentation and any dashes that have been taken. Empty at the end.
     text: &'t str,
     indent: usize,
     number: usize,
     item_lines: Vec<usize>,
+    out: Packer,
 }
 
-pub fn parse(text: &str) -> Option<Parsed> {
+pub fn pack(text: &str) -> Option<Parsed<Packer>> {
     if text.len() > SURELY_SMALL && heaviest(text.as_bytes()) > limits::OBJECT_BYTES {
         return None;
     }
@@ -36,16 +40,19 @@ pub fn parse(text: &str) -> Option<Parsed> {
         return None;
     }
     let mut lines = Lines {
-        rest: text.split('\n'),
+        whole: text,
+        ends: memchr::memchr_iter(b'\n', text.as_bytes()),
+        next: 0,
         text: "",
         indent: 0,
         number: 0,
         item_lines: Vec::new(),
+        out: Packer::default(),
     };
     lines.advance();
-    let value = lines.block(0, true)?;
+    lines.block(0, true)?;
     lines.text.is_empty().then_some(Parsed {
-        value,
+        value: lines.out,
         weight: text.len() + lines.number * LINE_WEIGHT,
         item_lines: lines.item_lines,
     })
@@ -54,13 +61,12 @@ pub fn parse(text: &str) -> Option<Parsed> {
 impl Lines<'_> {
     fn advance(&mut self) {
         self.text = "";
-        for line in self.rest.by_ref() {
-            self.number += 1;
+        while self.text.is_empty() && self.next < self.whole.len() {
+            let end = self.ends.next().unwrap_or(self.whole.len());
+            let line = &self.whole[self.next..end];
             let text = line.trim_ascii_start();
-            if !text.is_empty() {
-                (self.text, self.indent) = (text.trim_ascii_end(), line.len() - text.len());
-                return;
-            }
+            (self.text, self.indent) = (text.trim_ascii_end(), line.len() - text.len());
+            (self.next, self.number) = (end + 1, self.number + 1);
         }
     }
 
@@ -69,7 +75,7 @@ impl Lines<'_> {
     }
 
     /// `holds_objects` if a list here is the document's own, or its `items`.
-    fn block(&mut self, depth: usize, holds_objects: bool) -> Option<Value> {
+    fn block(&mut self, depth: usize, holds_objects: bool) -> Option<()> {
         match depth {
             DEEPEST.. => None,
             _ if self.is_item() => self.list(depth, holds_objects),
@@ -77,64 +83,77 @@ impl Lines<'_> {
         }
     }
 
-    fn list(&mut self, depth: usize, holds_objects: bool) -> Option<Value> {
-        let (indent, mut items) = (self.indent, Vec::new());
+    fn list(&mut self, depth: usize, holds_objects: bool) -> Option<()> {
+        let (indent, list) = (self.indent, self.out.open_list());
         while self.is_item() && self.indent == indent {
             self.item_lines
                 .extend(holds_objects.then_some(self.number - 1));
             (self.text, self.indent) = (&self.text[2..], indent + 2);
-            items.push(match one_line_value(self.text) {
-                Some(value) => {
-                    self.advance();
-                    value
-                }
+            match one_line_value(self.text, &mut self.out) {
+                Some(()) => self.advance(),
                 None => self.block(depth + 1, false)?,
-            });
+            }
         }
-        (self.text.is_empty() || self.indent <= indent).then_some(Value::Array(items))
+        self.out.close(list);
+        (self.text.is_empty() || self.indent <= indent).then_some(())
     }
 
-    fn map(&mut self, depth: usize) -> Option<Value> {
-        let (indent, mut map) = (self.indent, Map::new());
-        while !self.text.is_empty() && self.indent == indent {
-            let colon = self.text.find(':').filter(|colon| *colon < LONGEST_KEY)?;
-            let (written, after) = (&self.text[..colon], &self.text[colon + 1..]);
-            let is_word =
-                written.starts_with(|c: char| c.is_ascii_alphabetic()) && !written.contains(' ');
-            let Value::String(key) = is_word.then(|| scalar::resolve(written))? else {
-                return None;
-            };
-            self.advance();
-            let value = match after {
-                "" if self.text.is_empty()
-                    || self.indent < indent + usize::from(!self.is_item()) =>
-                {
-                    Value::Null
-                }
-                "" => self.block(depth + 1, depth == 0 && key == "items")?,
-                _ => one_line_value(after.strip_prefix(' ')?)?,
-            };
-            map.insert(key, value);
+    fn map(&mut self, depth: usize) -> Option<()> {
+        if self.text.is_empty() {
+            return None;
         }
-        (!map.is_empty() && (self.text.is_empty() || self.indent < indent))
-            .then_some(Value::Object(map))
+        let (indent, map) = (self.indent, self.out.open_map());
+        while !self.text.is_empty() && self.indent == indent {
+            let (key, after) = split_key(self.text)?;
+            self.out.key(key);
+            self.advance();
+            if !after.is_empty() {
+                one_line_value(after.strip_prefix(' ')?, &mut self.out)?;
+            } else if self.text.is_empty() || self.indent < indent + usize::from(!self.is_item()) {
+                self.out.null();
+            } else {
+                self.block(depth + 1, depth == 0 && key == "items")?;
+            }
+        }
+        self.out.close(map);
+        (self.text.is_empty() || self.indent < indent).then_some(())
     }
 }
 
-fn one_line_value(text: &str) -> Option<Value> {
+/// A key that is one word of text, and what follows its colon.
+fn split_key(line: &str) -> Option<(&str, &str)> {
+    let end = memchr::memchr2(b':', b' ', line.as_bytes())?;
+    let (key, after) = (&line[..end], line[end..].strip_prefix(':')?);
+    let is_word = key.starts_with(|c: char| c.is_ascii_alphabetic()) && end < LONGEST_KEY;
+    (is_word && scalar::other_than_text(key).is_none()).then_some((key, after))
+}
+
+/// If it gives up, nothing has been written.
+fn one_line_value(text: &str, out: &mut Packer) -> Option<()> {
     match text.as_bytes() {
-        b"{}" => Some(Value::Object(Map::new())),
-        b"[]" => Some(Value::Array(Vec::new())),
+        b"{}" => out.value(&serde_json::Map::new().into()),
+        b"[]" => out.value(&serde_json::Value::Array(Vec::new())),
         [quote @ (b'"' | b'\''), inner @ .., last]
-            if last == quote && !inner.contains(quote) && !inner.contains(&b'\\') =>
+            if last == quote && memchr::memchr2(*quote, b'\\', inner).is_none() =>
         {
-            Some(text[1..text.len() - 1].into())
+            out.text(&text[1..text.len() - 1]);
         }
-        bytes @ [first, ..] if first.is_ascii_alphanumeric() || *first == b'/' => {
-            let is_marked = bytes.ends_with(b":")
-                || bytes.windows(2).any(|pair| pair == b": " || pair == b" #");
-            (!is_marked).then(|| scalar::resolve(text))
+        bytes @ [first, ..]
+            if (first.is_ascii_alphanumeric() || *first == b'/') && !has_syntax(bytes) =>
+        {
+            match scalar::other_than_text(text) {
+                Some(value) => out.value(&value),
+                None => out.text(text),
+            }
         }
-        _ => None,
+        _ => return None,
     }
+    Some(())
+}
+
+/// Whether a key ends in the text, or a comment starts.
+fn has_syntax(text: &[u8]) -> bool {
+    let mut spaces = memchr::memchr_iter(b' ', text);
+    text.ends_with(b":")
+        || spaces.any(|at| text[..at].ends_with(b":") || text[at..].starts_with(b" #"))
 }

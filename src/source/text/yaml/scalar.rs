@@ -3,21 +3,24 @@
 use serde_json::Value;
 
 pub fn resolve(text: &str) -> Value {
+    other_than_text(text).unwrap_or_else(|| text.into())
+}
+
+/// The null, flag or number that a scalar stands for, if any.
+pub fn other_than_text(text: &str) -> Option<Value> {
     match text {
-        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
         "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
-            true.into()
+            Some(true.into())
         }
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
-            false.into()
+            Some(false.into())
         }
         _ if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => {
             let digits = text.replace('_', "");
-            integer(&digits)
-                .or_else(|| float(&digits))
-                .unwrap_or_else(|| text.into())
+            integer(&digits).or_else(|| float(&digits))
         }
-        _ => text.into(),
+        _ => None,
     }
 }
 
@@ -67,5 +70,5 @@ pub fn is_plain(text: &str) -> bool {
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "-_./:@+=".contains(c))
         && !text.ends_with(':');
-    starts_well && is_tame && resolve(text).is_string()
+    starts_well && is_tame && other_than_text(text).is_none()
 }
