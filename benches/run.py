@@ -91,7 +91,7 @@ class Bench:
         """`fix` with ten times the findings, in CPU time"""
         copy, scripts = self.folder / "edited.yaml", self.folder / "scripts"
         forms: dict[str, tuple[list[str | Path], str]] = {
-            "--dry-run": (["--dry-run"], "dry run"),
+            "--dry-run": (["--dry-run"], "Dry run"),
             "--emit": (["--emit", scripts, "--yes"], "apply.sh"),
             "--in-place": (["--in-place", "--yes"], "Patched"),
         }
@@ -102,7 +102,7 @@ class Bench:
                 shutil.rmtree(scripts, ignore_errors=True)
 
             flags, done = forms[form]
-            return Job([self.binary, "fix", copy, "--rule", rule, *flags], [f"{count}/{count}", done], prepare)
+            return Job([self.binary, "fix", copy, "--rule", rule, *flags], [f"{count} of {count}", done], prepare)
 
         for name, rule, objects, few in (
             ("Machines", MISMATCH, inputs.wrong_machines, 100),
