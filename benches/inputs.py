@@ -53,7 +53,7 @@ def machine_set(machine: Object, replicas: int) -> Object:
     template = {"metadata": {"labels": labels}, "spec": {key: spec[key] for key in spec if key != "providerID"}}
     return owner | {
         "metadata": {"name": WORKERS, "namespace": metadata["namespace"], "uid": metadata["ownerReferences"][0]["uid"]},
-        "spec": {"replicas": replicas, "selector": {"matchLabels": labels}, "template": template},
+        "spec": {"replicas": replicas, "selector": {"matchLabels": dict(labels)}, "template": template},
     }
 
 

@@ -18,7 +18,7 @@ import cluster
 import inputs
 import swollen
 from inputs import Object
-from measuring import HEAD, Goal, Job, Table, measure
+from measuring import HEAD, Command, Goal, Job, Table, measure
 
 SELECT = '.items[] | select(.metadata.name == "demo-master-1")'
 FAULT = "error  cpms/template-drift"
@@ -102,7 +102,8 @@ class Bench:
                 shutil.rmtree(scripts, ignore_errors=True)
 
             flags, done = forms[form]
-            return Job([self.binary, "fix", copy, "--rule", rule, *flags], [f"{count} of {count}", done], prepare)
+            command: Command = ["env", f"XDG_STATE_HOME={self.folder}", self.binary, "fix", copy, "--rule", rule, *flags]
+            return Job(command, [f"{count} of {count}", done], prepare)
 
         for name, rule, objects, few in (
             ("Machines", MISMATCH, inputs.wrong_machines, 100),

@@ -82,6 +82,7 @@ pub fn between(old: &Value, new: &Value) -> Vec<Op> {
             }));
         },
     );
+    ops.shrink_to_fit();
     ops
 }
 

@@ -1,6 +1,6 @@
 //! Kubernetes label selectors.
 
-use crate::model::{Known, View, known};
+use crate::model::{Known, Missing, Text, View, known};
 
 crate::fields! {
     /// A `LabelSelector`.
@@ -17,32 +17,55 @@ crate::fields! {
     }
 }
 
-/// Whether the selector picks an object with the labels of `labelled`. An absent or empty selector
-/// picks everything.
-pub fn matches(selector: Option<View>, labelled: View) -> Known<bool> {
-    matches_labels(selector, |key| labelled.label(key))
+/// A selector that has been read once, to be asked about many objects.
+pub struct Selector<'w> {
+    labels: Known<Vec<(&'w str, Known<Option<&'w str>>)>>,
+    expressions: Vec<Known<View<'w>>>,
 }
 
-/// The same, for labels that lie somewhere else than in an object's metadata.
-pub fn matches_labels<'l>(
-    selector: Option<View>,
-    label: impl Fn(&str) -> Known<Option<&'l str>>,
-) -> Known<bool> {
-    let Some(selector) = selector else {
-        return Ok(true);
-    };
-    let mut answers = Vec::new();
-    match selector.entries::<crate::model::Text>(label_selector::LABELS) {
-        Ok(wanted) => answers.extend(wanted.into_iter().map(|(key, value)| match label(key)? {
-            Some(found) => Ok(found == value?.unwrap_or_default()),
-            None => Ok(false),
-        })),
-        Err(missing) => answers.push(Err(missing)),
+impl<'w> Selector<'w> {
+    /// An absent or empty selector picks everything.
+    pub fn of(selector: Option<View<'w>>) -> Selector<'w> {
+        let labels = selector.map(|own| own.entries::<Text>(label_selector::LABELS));
+        let expressions = selector.map(|own| own.each_known(label_selector::EXPRESSIONS));
+        Selector {
+            labels: labels.unwrap_or(Ok(Vec::new())),
+            expressions: expressions.unwrap_or_default(),
+        }
     }
-    for entry in selector.each_known(label_selector::EXPRESSIONS) {
-        answers.push(entry.and_then(|entry| holds(entry, &label)));
+
+    pub fn is_empty(&self) -> Known<bool> {
+        let labels = self.labels.as_ref().map_err(Missing::clone)?;
+        Ok(labels.is_empty() && self.expressions.is_empty())
     }
-    known::all(answers)
+
+    /// Whether it picks an object with the labels of `labelled`.
+    pub fn picks(&self, labelled: View) -> Known<bool> {
+        self.picks_labels(|key| labelled.label(key))
+    }
+
+    /// The same, for labels that lie somewhere else than in an object's metadata.
+    pub fn picks_labels<'l>(&self, label: impl Fn(&str) -> Known<Option<&'l str>>) -> Known<bool> {
+        let doubt = self.labels.as_ref().err().cloned().map(Err);
+        let labels = self
+            .labels
+            .iter()
+            .flatten()
+            .map(|(key, value)| match label(key)? {
+                Some(found) => Ok(found == value.clone()?.unwrap_or_default()),
+                None => Ok(false),
+            });
+        let expressions = self
+            .expressions
+            .iter()
+            .map(|entry| holds(entry.clone()?, &label));
+        known::all(doubt.into_iter().chain(labels).chain(expressions))
+    }
+}
+
+/// [`Selector::picks`], for one question.
+pub fn matches(selector: Option<View>, labelled: View) -> Known<bool> {
+    Selector::of(selector).picks(labelled)
 }
 
 fn holds<'l>(entry: View, label: impl Fn(&str) -> Known<Option<&'l str>>) -> Known<bool> {

@@ -3,6 +3,7 @@
 //! A decoded value has every field of its type. Null stands for a nil pointer, list or map.
 
 use super::{diff, quantity};
+use crate::model::grammar::Hop;
 use crate::model::{Difference, Path, Step};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -88,6 +89,8 @@ pub struct DecodeError {
 struct Decoder<'s> {
     schema: &'s Schema,
     masked: &'s [Path],
+    /// The way to the value at hand. It becomes a path only if there is something to say.
+    trail: Vec<Hop<'s>>,
     unknown_keys: Vec<Path>,
     first_coercion: Option<Path>,
 }
@@ -103,10 +106,11 @@ impl Schema {
         let mut decoder = Decoder {
             schema: self,
             masked,
+            trail: Vec::new(),
             unknown_keys: Vec::new(),
             first_coercion: None,
         };
-        let value = decoder.decode(root, value, &Path::default())?;
+        let value = decoder.decode(root, value)?;
         match decoder.first_coercion {
             // Only the strict decoder turns a number into text, and an unknown key sends the value to the other one.
             Some(path) if !decoder.unknown_keys.is_empty() => Err(DecodeError {
@@ -122,6 +126,17 @@ impl Schema {
 
     fn fields(&self, of: &Type) -> impl Iterator<Item = (&String, &Type)> {
         self.0.get(&of.name).into_iter().flatten()
+    }
+
+    /// Go prefers the field of this very name to one in another letter case.
+    fn field_for(&self, of: &Type, key: &str) -> Option<(&String, &Type)> {
+        let fields = self.0.get(&of.name)?;
+        let in_any_case = || {
+            fields
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(key))
+        };
+        fields.get_key_value(key).or_else(in_any_case)
     }
 
     fn child<'s>(&'s self, of: &'s Type, step: &Step) -> Option<&'s Type> {
@@ -140,25 +155,28 @@ impl Schema {
     /// The shortest JSON that decodes to what Go's encoding of `value` would decode to: an empty `omitempty` list or
     /// map comes back as nil.
     pub fn encode(&self, of: &Type, value: &Value) -> Value {
-        let encode = |step: Step, value: &Value| match self.child(of, &step) {
-            Some(child) => (Some(child), self.encode(child, value)),
-            None => (None, value.clone()),
+        let encode = |child: Option<&Type>, value: &Value| match child {
+            Some(child) => self.encode(child, value),
+            None => value.clone(),
         };
+        let items = of.items.as_deref();
         match value {
-            Value::Array(items) => items
-                .iter()
-                .map(|item| encode(Step::Index(0), item).1)
-                .collect(),
-            Value::Object(map) => {
-                let entries = map
-                    .iter()
-                    .map(|(key, value)| (key, encode(Step::Key(key.clone()), value)));
-                let kept = entries.filter(|(_, (field, value))| {
-                    of.shape != Shape::Struct
-                        || !field.is_some_and(|field| is_left_out(field, value))
-                });
-                Value::Object(kept.map(|(key, (_, value))| (key.clone(), value)).collect())
+            Value::Array(list) => list.iter().map(|item| encode(items, item)).collect(),
+            Value::Object(map) if of.shape == Shape::Struct => {
+                let (fields, mut kept) = (self.0.get(&of.name), Map::new());
+                for (key, value) in map {
+                    let field = fields.and_then(|fields| fields.get(key));
+                    let encoded = encode(field, value);
+                    if !field.is_some_and(|field| is_left_out(field, &encoded)) {
+                        kept.insert(key.clone(), encoded);
+                    }
+                }
+                Value::Object(kept)
             }
+            Value::Object(map) => map
+                .iter()
+                .map(|(key, item)| (key.clone(), encode(items, item)))
+                .collect(),
             scalar => scalar.clone(),
         }
     }
@@ -187,11 +205,31 @@ fn is_left_out(field: &Type, encoded: &Value) -> bool {
     }
 }
 
-impl Decoder<'_> {
-    fn decode(&mut self, of: &Type, value: &Value, path: &Path) -> Result<Value, DecodeError> {
+impl<'s> Decoder<'s> {
+    fn here(&self) -> Path {
+        self.trail.iter().cloned().collect()
+    }
+
+    fn decode_at(
+        &mut self,
+        hop: Hop<'s>,
+        of: &Type,
+        value: &'s Value,
+    ) -> Result<Value, DecodeError> {
+        self.trail.push(hop);
+        let decoded = self.decode(of, value);
+        self.trail.pop();
+        decoded
+    }
+
+    fn is_masked(&self) -> bool {
+        !self.masked.is_empty() && self.masked.contains(&self.here())
+    }
+
+    fn decode(&mut self, of: &Type, value: &'s Value) -> Result<Value, DecodeError> {
         let wrong = |wanted| {
             Err(DecodeError {
-                path: path.clone(),
+                path: self.here(),
                 wanted,
             })
         };
@@ -199,13 +237,13 @@ impl Decoder<'_> {
         let items = of.items.as_deref().unwrap_or(&any);
         match (of.shape, value) {
             (_, Value::Null) if of.is_nilable() => Ok(Value::Null),
-            (_, Value::String(_)) if self.masked.contains(path) => Ok(value.clone()),
+            (_, Value::String(_)) if self.is_masked() => Ok(value.clone()),
             (Shape::Any, _) | (Shape::String, Value::String(_)) | (Shape::Bool, Value::Bool(_)) => {
                 Ok(value.clone())
             }
             (Shape::String, Value::Null) => Ok("".into()),
             (Shape::String, Value::Number(_) | Value::Bool(_)) => {
-                self.first_coercion.get_or_insert_with(|| path.clone());
+                self.first_coercion = self.first_coercion.take().or_else(|| Some(self.here()));
                 Ok(value.to_string().into())
             }
             (Shape::String, _) => wrong("a string"),
@@ -226,15 +264,20 @@ impl Decoder<'_> {
             (Shape::List, Value::Array(list)) => list
                 .iter()
                 .enumerate()
-                .map(|(index, item)| self.decode(items, item, &path.index(index)))
+                .map(|(index, item)| self.decode_at(Hop::Index(index), items, item))
                 .collect(),
             (Shape::List, _) => wrong("a list"),
             (Shape::Map, Value::Object(map)) => map
                 .iter()
-                .map(|(key, item)| Ok((key.clone(), self.decode(items, item, &path.key(key))?)))
+                .map(|(key, item)| {
+                    Ok((
+                        key.clone(),
+                        self.decode_at(Hop::Key(key.into()), items, item)?,
+                    ))
+                })
                 .collect(),
-            (Shape::Struct, Value::Object(map)) => self.decode_struct(of, map, path),
-            (Shape::Struct, Value::Null) => self.decode_struct(of, &Map::new(), path),
+            (Shape::Struct, Value::Object(map)) => self.decode_struct(of, Some(map)),
+            (Shape::Struct, Value::Null) => self.decode_struct(of, None),
             (Shape::Map | Shape::Struct, _) => wrong("a map"),
         }
     }
@@ -242,28 +285,22 @@ impl Decoder<'_> {
     fn decode_struct(
         &mut self,
         of: &Type,
-        map: &Map<String, Value>,
-        path: &Path,
+        map: Option<&'s Map<String, Value>>,
     ) -> Result<Value, DecodeError> {
         let schema = self.schema;
         let mut decoded = Map::new();
         // Keys come in byte order, so of two spellings of one field the later wins.
-        for (key, value) in map {
-            let exact = schema.fields(of).find(|(name, _)| *name == key);
-            match exact.or_else(|| {
-                schema
-                    .fields(of)
-                    .find(|(name, _)| name.eq_ignore_ascii_case(key))
-            }) {
-                Some((name, field)) => {
-                    drop(decoded.insert(name.clone(), self.decode(field, value, &path.key(key))?))
-                }
-                None => self.unknown_keys.push(path.key(key)),
-            }
+        for (key, value) in map.into_iter().flatten() {
+            let Some((name, field)) = schema.field_for(of, key) else {
+                self.unknown_keys.push(self.here().key(key));
+                continue;
+            };
+            let value = self.decode_at(Hop::Key(key.into()), field, value)?;
+            decoded.insert(name.clone(), value);
         }
         for (name, field) in schema.fields(of) {
             if !decoded.contains_key(name) {
-                decoded.insert(name.clone(), self.decode(field, &Value::Null, path)?);
+                decoded.insert(name.clone(), self.decode(field, &Value::Null)?);
             }
         }
         Ok(Value::Object(decoded))

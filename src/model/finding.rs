@@ -155,6 +155,8 @@ impl Fault {
 
     pub fn differences(mut self, differences: impl IntoIterator<Item = Difference>) -> Fault {
         self.differences.extend(differences);
+        // A run may have tens of thousands of faults, and most have one of each.
+        self.differences.shrink_to_fit();
         self
     }
 
@@ -162,6 +164,7 @@ impl Fault {
     pub fn fixes(mut self, fixes: impl IntoIterator<Item = Fix>) -> Fault {
         self.fixes
             .extend(fixes.into_iter().filter(|fix| !fix.patches.is_empty()));
+        self.fixes.shrink_to_fit();
         self
     }
 }

@@ -41,6 +41,8 @@ impl Fix {
         effect: impl Into<String>,
         patches: impl IntoIterator<Item = Patch>,
     ) -> Fix {
+        let mut patches = Vec::from_iter(patches);
+        patches.retain(|patch| !patch.ops.is_empty());
         Fix {
             strategy,
             safety,
@@ -51,10 +53,7 @@ impl Fix {
             assumes: None,
             trusts: &[],
             lasting: None,
-            patches: patches
-                .into_iter()
-                .filter(|patch| !patch.ops.is_empty())
-                .collect(),
+            patches,
         }
     }
 

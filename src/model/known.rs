@@ -116,12 +116,24 @@ pub fn find<T>(
 
 /// True if one is known to be, whatever the others are.
 pub fn any(answers: impl IntoIterator<Item = Known<bool>>) -> Known<bool> {
-    Ok(find(answers, Clone::clone)?.is_some())
+    includes(answers, true)
 }
 
 /// False if one is known to be, whatever the others are.
 pub fn all(answers: impl IntoIterator<Item = Known<bool>>) -> Known<bool> {
-    Ok(!any(answers.into_iter().map(|answer| Ok(!answer?)))?)
+    not(includes(answers, false))
+}
+
+fn includes(answers: impl IntoIterator<Item = Known<bool>>, wanted: bool) -> Known<bool> {
+    let mut doubt = None;
+    for answer in answers {
+        match answer {
+            Ok(own) if own == wanted => return Ok(true),
+            Ok(_) => {}
+            Err(missing) => doubt = doubt.or(Some(missing)),
+        }
+    }
+    doubt.map_or(Ok(false), Err)
 }
 
 pub fn not(answer: Known<bool>) -> Known<bool> {

@@ -136,13 +136,19 @@ impl From<&Path> for Path {
 
 impl From<&str> for Path {
     fn from(text: &str) -> Path {
+        hops(text).collect()
+    }
+}
+
+impl<'t> FromIterator<Hop<'t>> for Path {
+    fn from_iter<I: IntoIterator<Item = Hop<'t>>>(hops: I) -> Path {
         let step = |hop: Hop| match hop {
             Hop::Index(index) => Step::Index(index),
             Hop::Key(key) => Step::Key(key.into_owned()),
             Hop::Every => Step::Key("*".into()),
             Hop::EachBy(name) | Hop::Having(name) | Hop::Lacking(name) => Step::Key(name.into()),
         };
-        Path(hops(text).map(step).collect())
+        Path(hops.into_iter().map(step).collect())
     }
 }
 

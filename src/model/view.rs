@@ -81,9 +81,10 @@ impl<'w> View<'w> {
     /// The same, one answer for each, for [`known::any`] and the like.
     pub fn each_known<T: Shape>(self, field: Field<T>) -> Vec<Known<T::Read<'w>>> {
         let mut found = Vec::new();
-        self.gather(hops(field.pattern()), &mut found);
-        let read = |view: Known<View<'w>>| view.and_then(View::read::<T>).transpose();
-        found.into_iter().filter_map(read).collect()
+        self.gather(hops(field.pattern()), &mut |view| {
+            found.extend(view.and_then(View::read::<T>).transpose());
+        });
+        found
     }
 
     /// Whether one of the field's values is this one.
@@ -123,8 +124,8 @@ impl<'w> View<'w> {
 
     /// A label may be there and empty.
     pub fn label(self, key: &str) -> Known<Option<&'w str>> {
-        let steps = ["metadata", "labels", key].map(|key| Hop::Key(key.into()));
-        match self.descend(steps.into_iter())? {
+        let steps = ["metadata", "labels", key].into_iter();
+        match self.descend(steps.map(|key| Hop::Key(key.into())))? {
             Some(view) => Ok(Some(view.read::<Text>()?.unwrap_or_default())),
             None => Ok(None),
         }
@@ -165,14 +166,22 @@ impl<'w> View<'w> {
         }
     }
 
+    #[inline]
     fn step(self, hop: &Hop) -> Known<Option<View<'w>>> {
-        let node = match (self.content()?, hop) {
-            (Content::Null, _) => None,
-            (Content::Map(entries), Hop::Key(key)) => entries.get(key),
-            (Content::List(mut items), Hop::Index(index)) => items.nth(*index),
-            _ => return Err(self.malformed()),
-        };
-        Ok(node.map(|node| self.at(node)))
+        match (self.node.entries(), hop) {
+            (Some(entries), Hop::Key(key)) => Ok(entries.get(key).map(|node| self.at(node))),
+            _ => self.step_outside_map(hop),
+        }
+    }
+
+    fn step_outside_map(self, hop: &Hop) -> Known<Option<View<'w>>> {
+        match (self.content()?, hop) {
+            (Content::Null, _) => Ok(None),
+            (Content::List(mut items), Hop::Index(index)) => {
+                Ok(items.nth(*index).map(|node| self.at(node)))
+            }
+            _ => Err(self.malformed()),
+        }
     }
 
     fn descend<'t>(mut self, steps: impl Iterator<Item = Hop<'t>>) -> Known<Option<View<'w>>> {
@@ -188,23 +197,20 @@ impl<'w> View<'w> {
     fn gather<'t>(
         self,
         mut steps: impl Iterator<Item = Hop<'t>> + Clone,
-        found: &mut Vec<Known<View<'w>>>,
+        found: &mut impl FnMut(Known<View<'w>>),
     ) {
         let Some(hop) = steps.next() else {
-            return found.push(Ok(self));
+            return found(Ok(self));
         };
-        let next: Known<Vec<Node>> = match (&hop, self.content()) {
-            (Hop::Every | Hop::EachBy(_), Ok(Content::List(items))) => Ok(items.collect()),
-            (Hop::Every, Ok(Content::Map(entries))) => Ok(entries.map(|(_, node)| node).collect()),
-            _ => self
-                .step(&hop)
-                .map(|view| view.iter().map(|view| view.node).collect()),
-        };
-        match next {
-            Ok(nodes) => nodes
-                .into_iter()
-                .for_each(|node| self.at(node).gather(steps.clone(), found)),
-            Err(missing) => found.push(Err(missing)),
+        let mut below = |node| self.at(node).gather(steps.clone(), found);
+        match (&hop, self.node.content()) {
+            (Hop::Every | Hop::EachBy(_), Content::List(items)) => items.for_each(below),
+            (Hop::Every, Content::Map(entries)) => entries.for_each(|(_, node)| below(node)),
+            _ => match self.step(&hop) {
+                Ok(Some(view)) => below(view.node),
+                Ok(None) => {}
+                Err(missing) => found(Err(missing)),
+            },
         }
     }
 

@@ -1,8 +1,9 @@
 //! Which Machines are a control plane's masters, and whether the input shows them all.
 
 use super::machine_api::{HOME, MACHINE, NAMESPACE, control_plane_set, is_master, set};
-use crate::compare::selector;
-use crate::model::{Cluster, Coverage, Known, View, known};
+use super::many;
+use crate::compare::selector::Selector;
+use crate::model::{Cluster, Coverage, Known, Missing, View, known};
 
 /// The masters that the input shows.
 #[derive(Clone)]
@@ -18,7 +19,7 @@ pub struct Roster<'w> {
 impl<'w> Roster<'w> {
     /// As the control plane machine set operator finds them.
     pub fn selected_by(cluster: &'w Cluster, set: View<'w>) -> Roster<'w> {
-        Roster::of(cluster, Some(set), |machine| selects(set, machine))
+        Roster::of(cluster, Some(set), selector_of(set))
     }
 
     /// By their role label. The set, if there is one, only counts them.
@@ -29,18 +30,18 @@ impl<'w> Roster<'w> {
     fn of(
         cluster: &'w Cluster,
         set: Option<View<'w>>,
-        belongs: impl Fn(View) -> Known<bool>,
+        belongs: impl Fn(View) -> Known<bool> + Sync,
     ) -> Roster<'w> {
         let (machines, hidden) = cluster.seen(MACHINE, HOME).split();
-        let mut masters = Vec::new();
-        let mut decided = Ok(());
-        for machine in machines {
-            match belongs(machine) {
-                Ok(true) => masters.push(machine),
-                Ok(false) => {}
-                Err(missing) => decided = decided.and(Err(missing)),
-            }
-        }
+        let answers = many::filter_map(&machines, |machine| {
+            let belongs = belongs(*machine);
+            belongs
+                .map(|belongs| belongs.then_some(*machine))
+                .transpose()
+        });
+        let (mut masters, doubts) =
+            known::partition(answers.into_iter().map(|answer| answer.map(Some)));
+        let decided = doubts.into_iter().next().map_or(Ok(()), Err);
         masters.sort_by_key(|master| master.name());
         let counted = hidden.map_or_else(|| holds_all(cluster, set, masters.len()), Err);
         Roster {
@@ -74,8 +75,10 @@ pub fn replicas(set: View) -> Known<i64> {
     Ok(set.get(set::REPLICAS)?.unwrap_or(3))
 }
 
-pub fn selects(set: View, machine: View) -> Known<bool> {
-    selector::matches(set.get(set::SELECTOR)?, machine)
+/// Tells whether the set selects a Machine.
+pub fn selector_of(set: View<'_>) -> impl Fn(View) -> Known<bool> + Sync {
+    let selector = set.get(set::SELECTOR).map(Selector::of);
+    move |machine| selector.as_ref().map_err(Missing::clone)?.picks(machine)
 }
 
 /// Whether the Machine has a master's role label, or the set selects it.
@@ -84,6 +87,6 @@ pub fn is_control_plane(cluster: &Cluster, machine: View) -> Known<bool> {
         return Ok(false);
     }
     let is_selected = control_plane_set(cluster)
-        .and_then(|set| set.map_or(Ok(false), |set| selects(set, machine)));
+        .and_then(|set| set.map_or(Ok(false), |set| selector_of(set)(machine)));
     known::any([is_master(machine), is_selected])
 }

@@ -2,6 +2,7 @@
 
 pub mod kubernetes;
 pub mod machine_api;
+pub mod many;
 pub mod masters;
 pub mod nodes;
 pub mod provider_spec;

@@ -117,9 +117,8 @@ pub fn declared<'w>(shoot: &Shoot<'w>, seed: &str, provider: &str) -> Known<Opti
 
 /// Whether a ControllerRegistration may be installed on the seed.
 pub fn admits(object: View, seed: Known<View>) -> Known<bool> {
-    selector::matches_labels(object.get(registration::SEED_SELECTOR)?, |key| {
-        seed.clone()?.label(key)
-    })
+    selector::Selector::of(object.get(registration::SEED_SELECTOR)?)
+        .picks_labels(|key| seed.clone()?.label(key))
 }
 
 fn image_version(object: View) -> Known<Option<Version>> {

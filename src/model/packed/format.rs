@@ -11,7 +11,7 @@ pub const TEXT: u8 = 4;
 /// These two are followed by their length in four bytes. A map's keys are in byte order.
 pub const LIST: u8 = 5;
 pub const MAP: u8 = 6;
-/// These two are followed by the node that they mark.
+/// These two are followed by the node that they mark, which has no other mark.
 pub const MASKED: u8 = 7;
 pub const CUT: u8 = 8;
 /// Followed by a digest in eight bytes, or zeros.
@@ -21,6 +21,7 @@ const LONG: u8 = u8::MAX;
 /// A key is its number in two bytes, or this one and then its text.
 const UNNUMBERED: u16 = u16::MAX;
 
+#[inline]
 pub fn write_text(text: &str, out: &mut Vec<u8>) {
     match u8::try_from(text.len()) {
         Ok(length) if length < LONG => out.push(length),
@@ -32,6 +33,7 @@ pub fn write_text(text: &str, out: &mut Vec<u8>) {
     out.extend_from_slice(text.as_bytes());
 }
 
+#[inline]
 pub fn write_key(key: &str, out: &mut Vec<u8>) {
     let number = keys::number_of(key);
     out.extend(number.unwrap_or(UNNUMBERED).to_le_bytes());
@@ -41,11 +43,13 @@ pub fn write_key(key: &str, out: &mut Vec<u8>) {
 }
 
 /// Splits off what four bytes of length announce.
+#[inline]
 pub fn split_long(bytes: &[u8]) -> (&[u8], &[u8]) {
     let length = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
     bytes[4..].split_at(length as usize)
 }
 
+#[inline]
 pub fn split_text(bytes: &[u8]) -> (&[u8], &[u8]) {
     if bytes[0] == LONG {
         return split_long(&bytes[1..]);
@@ -53,6 +57,7 @@ pub fn split_text(bytes: &[u8]) -> (&[u8], &[u8]) {
     bytes[1..].split_at(usize::from(bytes[0]))
 }
 
+#[inline]
 pub fn split_key(bytes: &[u8]) -> (&str, &[u8]) {
     let (number, rest) = (u16::from_le_bytes([bytes[0], bytes[1]]), &bytes[2..]);
     if number == UNNUMBERED {
@@ -63,6 +68,7 @@ pub fn split_key(bytes: &[u8]) -> (&str, &[u8]) {
 }
 
 /// Only text was written, so this cannot fail.
+#[inline]
 pub fn as_text(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).unwrap_or_default()
 }

@@ -24,6 +24,7 @@ pub fn number_of(key: &str) -> Option<u16> {
     Some(own as u16)
 }
 
+#[inline]
 pub fn key_of(number: u16) -> &'static str {
     TABLE[usize::from(number)].get().map_or("", |key| key)
 }

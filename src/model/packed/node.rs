@@ -34,12 +34,13 @@ pub struct Items<'p>(&'p [u8]);
 #[derive(Clone)]
 pub struct Entries<'p>(pub(super) &'p [u8]);
 
+#[inline]
 fn split_node(bytes: &[u8]) -> (Node<'_>, &[u8]) {
-    let after = &bytes[1..];
-    let rest = match bytes[0] {
+    let tag = usize::from(matches!(bytes[0], MASKED | CUT));
+    let after = &bytes[tag + 1..];
+    let rest = match bytes[tag] {
         NUMBER | TEXT => split_text(after).1,
         LIST | MAP => split_long(after).1,
-        MASKED | CUT => split_node(after).1,
         WITHHELD => &after[8..],
         _ => after,
     };
@@ -68,6 +69,7 @@ impl<'p> Entries<'p> {
 impl<'p> Iterator for Entries<'p> {
     type Item = (&'p str, Node<'p>);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         if self.0.is_empty() {
             return None;
@@ -130,8 +132,14 @@ impl<'p> Node<'p> {
 
     /// The value of a map's key.
     pub fn get(self, key: &str) -> Option<Node<'p>> {
-        match self.content() {
-            Content::Map(entries) => entries.get(key),
+        self.entries()?.get(key)
+    }
+
+    /// Its entries, if it is known to be a map.
+    #[inline]
+    pub fn entries(self) -> Option<Entries<'p>> {
+        match self.0 {
+            [MAP, after @ ..] | [CUT, MAP, after @ ..] => Some(Entries(split_long(after).0)),
             _ => None,
         }
     }

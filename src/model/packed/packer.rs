@@ -110,7 +110,9 @@ impl Packer {
 
     pub fn close(&mut self, open: Open) {
         let start = open.start;
-        if open.may_be_unsorted && !Entries(&self.0[start..]).is_sorted_by(|a, b| a.0 < b.0) {
+        // Keys differ early, where a plain loop is faster than a call to compare them.
+        let keys = Entries(&self.0[start..]).map(|(key, _)| key);
+        if open.may_be_unsorted && !keys.is_sorted_by(|a, b| a.bytes().lt(b.bytes())) {
             let unsorted = self.0.split_off(start);
             let mut sorted = BTreeMap::new();
             sorted.extend(Entries(&unsorted));

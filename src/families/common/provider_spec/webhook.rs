@@ -67,7 +67,14 @@ const DEFAULTS: &[Filling] = &[
 /// The spec as a new Machine would store it: encoded, which turns an empty list into nil, and defaulted.
 pub fn created(spec: &Spec, facts: &Facts) -> Result<Spec, SpecError> {
     let platform = spec.platform;
-    let mut new = spec.clone();
+    // What was written is not read again, and is as large as the rest.
+    let mut new = Spec {
+        platform,
+        written: Partial::default(),
+        value: spec.value.clone(),
+        unknown_keys: Vec::new(),
+        unknown: spec.unknown.clone(),
+    };
     for row in DEFAULTS {
         if row.platforms.contains(&platform) {
             for path in Pattern::parse(row.place).paths(&new.value) {

@@ -3,7 +3,8 @@
 use super::flaw::OPERATOR_STALLED;
 use super::master::Master;
 use crate::families::common::machine_api::{HOME, MACHINE, NAMESPACE, is_master, machine, set};
-use crate::families::common::masters::{Roster, selects};
+use crate::families::common::many;
+use crate::families::common::masters::{Roster, selector_of};
 use crate::families::common::nodes::Nodes;
 use crate::families::cpms::kinds::set_condition;
 use crate::model::{Assume, Cluster, Coverage, Known, Missing, Need, View, known};
@@ -141,12 +142,15 @@ fn is_masterless(cluster: &Cluster, set: View, roster: &Roster) -> Known<bool> {
 fn strays<'w>(cluster: &'w Cluster, set: View) -> Vec<Known<View<'w>>> {
     let machines = cluster.seen(MACHINE, HOME);
     let machines = machines.or_assume_all("with Machines hidden the masters are not complete");
+    let selects = selector_of(set);
     let stray = |machine: View<'w>| {
-        let is_left_out = selects(set, machine).map(|is_selected| !is_selected);
-        Ok(known::all([is_master(machine), is_left_out])?.then_some(machine))
+        let has_role = is_master(machine);
+        if has_role == Ok(false) {
+            return Ok(None);
+        }
+        Ok(known::all([has_role, known::not(selects(machine))])?.then_some(machine))
     };
-    let answers = machines.into_iter().map(stray);
-    answers.filter_map(Known::transpose).collect()
+    many::filter_map(&machines, |machine| stray(*machine).transpose())
 }
 
 fn reported_error(set: View<'_>) -> Known<Option<&str>> {

@@ -33,7 +33,7 @@ fn changed_selector(write: Write) -> Known<Option<String>> {
 
 fn unselected_template(write: Write) -> Known<Option<String>> {
     let wanted = write.new.get(machine_set::SELECTOR)?;
-    if selector::matches_labels(wanted, |key| template_label(write.new, key))? {
+    if selector::Selector::of(wanted).picks_labels(|key| template_label(write.new, key))? {
         return Ok(None);
     }
     Ok(Some(

@@ -4,10 +4,10 @@
 use super::authority::machine_api_acts;
 use crate::families::common::kubernetes::NODE;
 use crate::families::common::machine_api::{MACHINE, ZONE_LABEL, machine};
+use crate::families::common::many;
 use crate::families::mapi::kinds::{instance, provider};
 use crate::families::{Faults, Unit};
 use crate::model::{Cluster, Fault, Field, Known, Missing, Need, Scope, Text, View, known};
-use rayon::prelude::*;
 
 const TYPE_LABEL: &str = "machine.openshift.io/instance-type";
 const NODE_TYPE_LABEL: &str = "node.kubernetes.io/instance-type";
@@ -107,11 +107,12 @@ impl<'w> Instances<'w> {
     pub fn of(cluster: &'w Cluster) -> Instances<'w> {
         let seen = cluster.seen(MACHINE, Scope::Everywhere);
         let machines = seen.or_assume_all("the audit skips a rule whose subjects are hidden");
-        let running = machines
-            .into_par_iter()
-            .filter(|machine| !machine.is_deleting() && cluster.in_scope(machine.namespace()))
-            .filter_map(|machine| Instance::of(cluster, machine).transpose());
-        Instances(running.collect())
+        Instances(many::filter_map(&machines, |machine| {
+            if machine.is_deleting() || !cluster.in_scope(machine.namespace()) {
+                return None;
+            }
+            Instance::of(cluster, *machine).transpose()
+        }))
     }
 
     pub fn count(&self) -> usize {
@@ -120,8 +121,7 @@ impl<'w> Instances<'w> {
 
     pub fn judge_each(&self, judge: fn(&Instance) -> Known<Option<Fault>>) -> Faults {
         let judge = |instance: &Known<Instance>| judge(instance.as_ref().map_err(Clone::clone)?);
-        let answers = self.0.par_iter().map(judge);
-        let telling: Vec<_> = answers.filter_map(Result::transpose).collect();
+        let telling = many::filter_map(&self.0, |instance| judge(instance).transpose());
         telling.into_iter().collect()
     }
 }

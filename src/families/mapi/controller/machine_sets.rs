@@ -2,11 +2,12 @@
 //! only at those that name it.
 
 use super::authority::controller_of;
-use crate::compare::selector::{self, label_selector};
+use crate::compare::selector::Selector;
 use crate::families::Unit;
 use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};
+use crate::families::common::many;
 use crate::families::mapi::kinds::{machine_set, owner};
-use crate::model::{Assume, Cluster, Coverage, Known, Missing, Scope, Text, View, known, meta};
+use crate::model::{Assume, Cluster, Coverage, Known, Missing, Scope, View, known, meta};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
@@ -29,6 +30,14 @@ pub struct MachineSet<'w> {
     pub owned: Vec<View<'w>>,
     /// Why it may have others that could not be told or read.
     pub doubt: Option<Missing>,
+    selector: Known<Selector<'w>>,
+    uid: Known<Option<&'w str>>,
+}
+
+/// How a set stands to a Machine.
+struct Claim {
+    holds: Known<bool>,
+    owns: Known<bool>,
 }
 
 /// What a Machine says of the set that it may belong to.
@@ -65,8 +74,10 @@ impl<'w> MachineSets<'w> {
         }
         let machines = cluster.seen(MACHINE, Scope::Everywhere);
         let mut index = Index::new();
-        for machine in machines.or_assume_all("each set asks whether its namespace was read") {
-            index.entry(Hint::of(machine)).or_default().push(machine);
+        let machines = machines.or_assume_all("each set asks whether its namespace was read");
+        let hints = many::filter_map(&machines, |machine| Some(Hint::of(*machine)));
+        for (hint, machine) in hints.into_iter().zip(machines) {
+            index.entry(hint).or_default().push(machine);
         }
         let gather = |set| MachineSet::gather(cluster, set, &index);
         MachineSets(sets.into_par_iter().map(gather).collect())
@@ -87,6 +98,8 @@ impl<'w> MachineSet<'w> {
             doubt: cluster
                 .is_readable(MACHINE, Scope::In(namespace_of(object)))
                 .err(),
+            selector: object.get(machine_set::SELECTOR).map(Selector::of),
+            uid: object.get(meta::UID),
         };
         let selected_name = object.get(machine_set::SELECTED_NAME);
         let selected_name = selected_name.or_assume(None, "the set then looks at every orphan");
@@ -98,13 +111,14 @@ impl<'w> MachineSet<'w> {
         let groups = index.iter().filter(|(hint, _)| may_be_meant(hint));
         let mut candidates: Vec<View> = groups.flat_map(|(_, group)| group).copied().collect();
         candidates.sort_by_key(|machine| (machine.name(), machine.namespace()));
-        for machine in candidates {
-            match set.holds(machine) {
+        let claims = many::filter_map(&candidates, |machine| Some(set.claim(*machine)));
+        for (claim, machine) in claims.into_iter().zip(candidates) {
+            match claim.holds {
                 Ok(true) => set.machines.push(machine),
                 Ok(false) => {}
                 Err(missing) => set.doubt = set.doubt.or(Some(missing)),
             }
-            if set.owns(machine) == Ok(true) {
+            if claim.owns == Ok(true) {
                 set.owned.push(machine);
             }
         }
@@ -112,29 +126,44 @@ impl<'w> MachineSet<'w> {
     }
 
     pub fn holds(&self, machine: View) -> Known<bool> {
+        self.claim(machine).holds
+    }
+
+    fn claim(&self, machine: View) -> Claim {
         if namespace_of(machine) != namespace_of(self.object) {
-            return Ok(false);
+            return Claim {
+                holds: Ok(false),
+                owns: Ok(false),
+            };
         }
-        let is_orphan = controller_of(machine).map(|controller| controller.is_none());
-        let is_free = known::any([is_orphan, self.owns(machine)]);
-        known::all([is_free, selects(self.object, machine)])
+        let controller = controller_of(machine);
+        let owns = controller
+            .clone()
+            .and_then(|own| own.map_or(Ok(false), |own| self.is_named_by(own)));
+        let is_free = known::any([controller.map(|own| own.is_none()), owns.clone()]);
+        Claim {
+            holds: known::all([is_free, self.selects(machine)]),
+            owns,
+        }
     }
 
     /// A manifest has no uid, and stands for the set of its name.
-    fn owns(&self, machine: View) -> Known<bool> {
-        let Some(controller) = controller_of(machine)? else {
-            return Ok(false);
-        };
+    fn is_named_by(&self, controller: View) -> Known<bool> {
         let uids_fit = || {
-            let (own, named) = (self.object.get(meta::UID)?, controller.get(owner::UID)?);
+            let (own, named) = (self.uid.clone()?, controller.get(owner::UID)?);
             Ok(own.is_none() || named.is_none() || own == named)
         };
         known::all([
-            Ok(namespace_of(machine) == namespace_of(self.object)),
             controller.is(owner::KIND, MACHINE_SET.name()),
             controller.is(owner::NAME, self.object.name()),
             uids_fit(),
         ])
+    }
+
+    /// Here, unlike elsewhere, an empty selector picks nothing.
+    fn selects(&self, machine: View) -> Known<bool> {
+        let selector = self.selector.as_ref().map_err(Missing::clone)?;
+        Ok(!selector.is_empty()? && selector.picks(machine)?)
     }
 
     /// Its Machines that are not being deleted.
@@ -181,14 +210,4 @@ fn namespace_of(object: View<'_>) -> &str {
         "" => NAMESPACE,
         namespace => namespace,
     }
-}
-
-/// Here, unlike elsewhere, an empty selector picks nothing.
-fn selects(set: View, machine: View) -> Known<bool> {
-    let Some(wanted) = set.get(machine_set::SELECTOR)? else {
-        return Ok(false);
-    };
-    let is_empty = wanted.entries::<Text>(label_selector::LABELS)?.is_empty()
-        && wanted.each_known(label_selector::EXPRESSIONS).is_empty();
-    Ok(!is_empty && selector::matches(Some(wanted), machine)?)
 }

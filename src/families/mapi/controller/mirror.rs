@@ -3,11 +3,11 @@
 use super::authority::{CLUSTER_API, acting, has_owner, wanted};
 use crate::families::Unit;
 use crate::families::common::machine_api::{CONTROL_PLANE_MACHINE_SET, MACHINE, MACHINE_SET};
+use crate::families::common::many;
 use crate::families::mapi::kinds::{
     CAPI_MACHINE, CAPI_MACHINE_SET, MIRROR_NAMESPACE, authority, explained,
 };
 use crate::model::{Cluster, Known, Missing, Scope, View, condition, meta};
-use rayon::prelude::*;
 
 /// The mirrored objects of one cluster, and those that may be.
 pub struct Mirrors<'w>(pub Vec<Known<Mirror<'w>>>);
@@ -41,12 +41,12 @@ impl<'w> Mirrors<'w> {
         let why = "the audit skips a rule whose subjects are hidden";
         let objects = [MACHINE, MACHINE_SET]
             .map(|kind| cluster.seen(kind, Scope::Everywhere).or_assume_all(why));
-        let mirrored = objects
-            .concat()
-            .into_par_iter()
-            .filter(|object| !object.is_deleting() && cluster.in_scope(object.namespace()))
-            .filter_map(|object| Mirror::of(cluster, object).transpose());
-        Mirrors(mirrored.collect())
+        Mirrors(many::filter_map(&objects.concat(), |object| {
+            if object.is_deleting() || !cluster.in_scope(object.namespace()) {
+                return None;
+            }
+            Mirror::of(cluster, *object).transpose()
+        }))
     }
 }
 

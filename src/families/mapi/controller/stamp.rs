@@ -55,7 +55,7 @@ impl<'w> Drift<'w> {
         let template = Template::of(set);
         // A set's Machines have few distinct provider specs, so each is decoded only once.
         let mut by_spelling = HashMap::new();
-        let mut drift = Drift::default();
+        let (wanted_for_node, mut drift) = (ForNode::of(set.object), Drift::default());
         for machine in set.staying() {
             let spelling = machine
                 .get(instance::PROVIDER)
@@ -68,7 +68,12 @@ impl<'w> Drift<'w> {
                 doubt: Some(missing),
                 ..Departures::default()
             });
-            if let Err(missing) = compare_for_node(set.object, machine, &mut own) {
+            let compared = match &wanted_for_node {
+                Ok(Some(wanted)) => wanted.compare(machine, &mut own),
+                Ok(None) => Ok(()),
+                Err(missing) => Err(missing.clone()),
+            };
+            if let Err(missing) = compared {
                 own.add(Err(missing));
             }
             drift.add(machine, own);
@@ -166,48 +171,56 @@ fn comparable(decoded: Result<Spec, SpecError>) -> Option<Spec> {
     }
 }
 
-/// The labels and taints that go to the Node. A Machine may have more than its template.
-fn compare_for_node(set: View, machine: View, departures: &mut Departures) -> Known<()> {
-    let Some(template) = set.get(machine_set::MACHINE_SPEC)? else {
-        return Ok(());
-    };
-    let spec = machine.require(instance::SPEC)?;
-    departures.add(other_taints(template, spec));
-    for (key, wanted) in template.entries::<Text>(for_node::LABELS)? {
-        departures.add(spec.label(key).and_then(|own| {
-            if own.is_some() && own == Some(wanted?.unwrap_or_default()) {
-                return Ok(None);
-            }
-            Ok(Some(Departure {
-                path: template.path_of(for_node::LABELS).key(key),
-                in_machine: own.into(),
-            }))
-        }));
-    }
-    Ok(())
+/// The labels and taints that a template has for the Node. A Machine may have more.
+struct ForNode<'w> {
+    template: View<'w>,
+    labels: Known<Vec<(&'w str, Known<Option<&'w str>>)>>,
+    taints: Vec<Known<View<'w>>>,
 }
 
-fn other_taints(template: View, spec: View) -> Known<Option<Departure>> {
-    let is_same = |a: View, b: View| {
-        known::all(
-            [taint::KEY, taint::VALUE, taint::EFFECT]
-                .map(|field| Ok(a.get(field)? == b.get(field)?)),
-        )
-    };
-    let is_there = |wanted: Known<View>| {
-        let own = spec.each_known(for_node::TAINTS).into_iter();
-        known::any(own.map(|own| is_same(own?, wanted.clone()?)))
-    };
-    if known::all(
-        template
-            .each_known(for_node::TAINTS)
-            .into_iter()
-            .map(is_there),
-    )? {
-        return Ok(None);
+impl<'w> ForNode<'w> {
+    fn of(set: View<'w>) -> Known<Option<ForNode<'w>>> {
+        Ok(set.get(machine_set::MACHINE_SPEC)?.map(|template| ForNode {
+            template,
+            labels: template.entries::<Text>(for_node::LABELS),
+            taints: template.each_known(for_node::TAINTS),
+        }))
     }
-    Ok(Some(Departure {
-        path: template.path_of(for_node::TAINT_LIST),
-        in_machine: spec.get(for_node::TAINT_LIST)?.unwrap_or_default().value,
-    }))
+
+    fn compare(&self, machine: View, departures: &mut Departures) -> Known<()> {
+        let spec = machine.require(instance::SPEC)?;
+        departures.add(self.other_taints(spec));
+        for (key, wanted) in self.labels.as_ref().map_err(Missing::clone)? {
+            departures.add(spec.label(key).and_then(|own| {
+                if own.is_some() && own == Some(wanted.clone()?.unwrap_or_default()) {
+                    return Ok(None);
+                }
+                Ok(Some(Departure {
+                    path: self.template.path_of(for_node::LABELS).key(key),
+                    in_machine: own.into(),
+                }))
+            }));
+        }
+        Ok(())
+    }
+
+    fn other_taints(&self, spec: View) -> Known<Option<Departure>> {
+        let is_same = |a: View, b: View| {
+            known::all(
+                [taint::KEY, taint::VALUE, taint::EFFECT]
+                    .map(|field| Ok(a.get(field)? == b.get(field)?)),
+            )
+        };
+        let is_there = |wanted: &Known<View>| {
+            let own = spec.each_known(for_node::TAINTS).into_iter();
+            known::any(own.map(|own| is_same(own?, wanted.clone()?)))
+        };
+        if known::all(self.taints.iter().map(is_there))? {
+            return Ok(None);
+        }
+        Ok(Some(Departure {
+            path: self.template.path_of(for_node::TAINT_LIST),
+            in_machine: spec.get(for_node::TAINT_LIST)?.unwrap_or_default().value,
+        }))
+    }
 }
