@@ -155,15 +155,6 @@ impl Cluster {
         }
     }
 
-    /// `Ok(None)` is "known not to exist".
-    pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Known<Option<View<'_>>> {
-        if let Some(object) = self.stored_one(kind, namespace, name) {
-            return Ok(Some(View::of(object)));
-        }
-        self.covers(kind, Scope::In(namespace))?;
-        Ok(None)
-    }
-
     /// For evidence that has a default: `Ok(None)` if it was never given, `Err` if it was refused.
     pub fn given(&self, kind: Kind, namespace: &str, name: &str) -> Known<Option<View<'_>>> {
         if let Some(object) = self.stored_one(kind, namespace, name) {

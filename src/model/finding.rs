@@ -187,10 +187,3 @@ impl std::ops::Deref for Finding {
         &self.fault
     }
 }
-
-impl Finding {
-    /// Whether the two come from one rule and one object, perhaps in different audits.
-    pub fn is_about_the_same(&self, other: &Finding) -> bool {
-        self.rule == other.rule && self.object == other.object
-    }
-}

@@ -45,14 +45,6 @@ pub trait Json {
             other => other.to_string(),
         }
     }
-
-    /// The entry of `status.conditions` with this type.
-    fn condition(&self, kind: &str) -> &Value {
-        self.items("status.conditions")
-            .iter()
-            .find(|entry| entry.text("type") == kind)
-            .unwrap_or(&Value::Null)
-    }
 }
 
 impl Json for Value {

@@ -120,7 +120,9 @@ fn the_real_az_takes_our_commands_and_refuses_what_the_stand_in_refuses() {
             .unwrap();
         let complaint = String::from_utf8(output.stderr).unwrap();
         let error = complaint.lines().find(|line| line.starts_with("ERROR"));
-        (output.status.code(), error.map(str::to_owned))
+        // Releases of az list the spellings of the later flags in different ways.
+        let start = error.and_then(|error| error.split(',').next());
+        (output.status.code(), start.map(str::to_owned))
     };
     let extra = format!("vm list {SET}");
     let wrong = ["vmss show --ids x", "vmss list-instances --ids x", &extra];

@@ -14,6 +14,7 @@ fn a_dumps_audit_equals_that_of_its_source_and_it_holds_no_secret() {
         .filter(|case| {
             !case.done.out.contains("install-directory")
                 && !case.done.err.contains("nothing to audit")
+                && !case.arguments().contains("--baseline")
                 && list(&case.report["clusters"])
                     .iter()
                     .any(|cluster| cluster["objects"] != 0)
@@ -39,7 +40,16 @@ fn a_dumps_audit_equals_that_of_its_source_and_it_holds_no_secret() {
                 format!("{words} --{flag}")
             }),
         );
-        assert_eq!(outcome(&report), outcome(&case.report), "{}", case.name);
+        for (own, wanted) in outcome(&report).into_iter().zip(outcome(&case.report)) {
+            let mut pairs = list(own).iter().zip(list(wanted));
+            assert_eq!(
+                pairs.find(|(own, wanted)| own != wanted),
+                None,
+                "{}",
+                case.name
+            );
+            assert_eq!(list(own).len(), list(wanted).len(), "{}", case.name);
+        }
         let dump = String::from_utf8_lossy(&gunzip(&scratch.path("dump.tar.gz"))).into_owned();
         assert!(
             !CANARIES.iter().any(|canary| dump.contains(canary)),

@@ -1,6 +1,6 @@
 //! `cpms/template-invalid`: a set that the operator cannot use, or that the API server refuses.
 
-use crate::families::common::machine_api::INFRASTRUCTURE;
+use crate::families::common::machine_api::{INFRASTRUCTURE, cluster_infrastructure};
 use crate::families::common::provider_spec::webhook::Refusal;
 use crate::families::cpms::controller::validation::{self, Requirement};
 use crate::families::cpms::controller::{ControlPlane, Flaw, TEMPLATE_INVALID};
@@ -52,11 +52,7 @@ pub const RULE: Rule<ControlPlane> = Rule {
         },
         Cause {
             id: "machine-refused",
-            test: |plane| {
-                halts(plane, |flaw| {
-                    matches!(flaw, Flaw::Refused(_) | Flaw::RefusedIn(..))
-                })
-            },
+            test: refused_machine,
         },
         Cause {
             id: "spare-domain-refused",
@@ -89,6 +85,13 @@ fn halts(plane: &ControlPlane, is_cause: fn(&Flaw) -> bool) -> Known<Faults> {
         Ok(is_cause(&flaw).then(|| halted_by(plane, &flaw)))
     };
     Ok(all.map(fault).collect())
+}
+
+/// The Machine webhook takes its platform and its defaults from the Infrastructure.
+fn refused_machine(plane: &ControlPlane) -> Known<Faults> {
+    let is_refusal = |flaw: &Flaw| matches!(flaw, Flaw::Refused(_) | Flaw::RefusedIn(..));
+    let infrastructure = cluster_infrastructure(plane.pass.observed.cluster);
+    Ok(halts(plane, is_refusal)?.lacking(infrastructure.err()))
 }
 
 fn halted_by(plane: &ControlPlane, flaw: &Flaw) -> Fault {

@@ -2,9 +2,6 @@
 
 use super::garden_fields::azure_config;
 
-/// On an Azure Infrastructure: the zone that keeps the subnet from before there was one for each.
-pub const ZONE_ANNOTATION: &str = "migration.azure.provider.extensions.gardener.cloud/zone";
-
 crate::fields! {
     /// Any object of `extensions.gardener.cloud` but the Cluster.
     pub mod extension_object {
