@@ -12,5 +12,5 @@ mod since;
 pub use earlier::{Earlier, EarlierFinding};
 pub use options::Options;
 pub use results::{Acceptance, Accepted, Audit, Novelty, RuleResult, Status, SubjectResult};
-pub use run::{audit, audit_after};
+pub use run::{audit, audit_after, gather, judge};
 pub use selection::{Selection, check_strategy};

@@ -14,6 +14,11 @@ pub fn audit(world: &World, options: &Options) -> Audit {
 
 /// Of the world that a change leads to.
 pub fn audit_after(state: State, options: &Options) -> Audit {
+    gather(state.after, options, judge(state, options))
+}
+
+/// What the families make of that world.
+pub fn judge<'o>(state: State, options: &'o Options) -> Judging<'o> {
     let world = state.after;
     let mut judging = Judging::new(options.question());
     for family in FAMILIES {
@@ -22,7 +27,7 @@ pub fn audit_after(state: State, options: &Options) -> Audit {
         }
     }
     evidence::skip_where_subjects_are_hidden(world, &mut judging);
-    gather(world, options, judging)
+    judging
 }
 
 /// The result of what has been judged.

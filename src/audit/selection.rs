@@ -13,12 +13,22 @@ pub struct Selection {
 
 impl Selection {
     pub fn new(preflight: bool, only: &[String], skip: &[String]) -> Result<Selection, String> {
-        let belongs = |rule: &&RuleInfo| match rule.run_by {
-            RunBy::Audit => !preflight,
-            RunBy::Preflight => preflight,
-            RunBy::AuditAndPreflight => true,
-            RunBy::Diff => false,
+        let own = if preflight {
+            RunBy::Preflight
+        } else {
+            RunBy::Audit
         };
+        Selection::among(&[own, RunBy::AuditAndPreflight], only, skip)
+    }
+
+    /// The rules of `audit`, and those that compare two states.
+    pub fn for_diff(only: &[String], skip: &[String]) -> Result<Selection, String> {
+        let sorts = [RunBy::Audit, RunBy::AuditAndPreflight, RunBy::Diff];
+        Selection::among(&sorts, only, skip)
+    }
+
+    fn among(sorts: &[RunBy], only: &[String], skip: &[String]) -> Result<Selection, String> {
+        let belongs = |rule: &&RuleInfo| sorts.contains(&rule.run_by);
         for name in only.iter().chain(skip) {
             Selection::named(name)?;
         }
@@ -27,10 +37,12 @@ impl Selection {
                 .filter(belongs)
                 .any(|rule| is_named(rule, name))
         }) {
-            return Err(format!(
-                "{name} is run by `{}`, not by this command",
-                if preflight { "audit" } else { "preflight" }
-            ));
+            let command = match Selection::named(name)?[0].run_by {
+                RunBy::Audit | RunBy::AuditAndPreflight => "audit",
+                RunBy::Preflight => "preflight",
+                RunBy::Diff => "diff",
+            };
+            return Err(format!("{name} is run by `{command}`, not by this command"));
         }
         let listed = |names: &[String], rule| names.iter().any(|name| is_named(rule, name));
         let (rules, deselected): (Vec<_>, _) = families::rules()

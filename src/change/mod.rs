@@ -4,6 +4,7 @@
 //! live cluster try it, `lay` merges and admits it, and `effects` and `findings` compare the two worlds.
 
 mod admission;
+pub mod diff;
 mod draft;
 mod edits;
 mod effects;

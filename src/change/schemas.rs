@@ -2,7 +2,7 @@
 
 use crate::compare::schema::{self, OutlineError, Schema};
 use crate::families::FAMILIES;
-use crate::model::{Object, Outline};
+use crate::model::{Kind, Object, Outline};
 
 /// The schema of every kind.
 pub struct Schemas {
@@ -22,11 +22,17 @@ impl Schemas {
     }
 
     pub fn of(&self, object: &Object) -> &Schema {
-        let fits = |outline: &Outline| {
-            outline.kind == object.kind
-                && (outline.versions.is_empty() || outline.versions.contains(&object.version()))
-        };
-        let found = self.outlined.iter().find(|(outline, _)| fits(outline));
+        self.of_any(object.kind, &[object.version()])
+    }
+
+    /// Of the first of the versions that has an outline.
+    pub fn of_any(&self, kind: Kind, versions: &[&str]) -> &Schema {
+        let found = versions.iter().find_map(|version| {
+            self.outlined.iter().find(|(outline, _)| {
+                outline.kind == kind
+                    && (outline.versions.is_empty() || outline.versions.contains(version))
+            })
+        });
         found.map_or(&self.standard, |(_, schema)| schema)
     }
 }

@@ -1,5 +1,6 @@
 use super::{connection, inputs, load, terminal};
 use crate::audit::{Options, Selection, audit};
+use crate::families::FAMILIES;
 use crate::model::printable::{count, printable};
 use crate::report::problem_line;
 use crate::source::Extras;
@@ -13,6 +14,7 @@ Examples:
   kubectl drift collect --archive dump.tar.gz                    The current context
   kubectl drift collect --archive small.tar.gz must-gather.tar   Shrink a dump
   kubectl drift collect --archive move.tar.gz --garden garden --source-seed old
+  kubectl drift collect --archive before.tar.gz --context garden --context old --secret-metadata
 
 It holds no Secret data, container environment, Helm values or Terraform state. It does hold
 names, labels, addresses and whole provider specs.";
@@ -27,6 +29,9 @@ pub struct Args {
     /// Write the dump even if the paths hold nothing to audit
     #[arg(long)]
     allow_empty: bool,
+    /// Also keep the names and labels of each shoot's persisted Secrets on a live seed, for `diff`
+    #[arg(long)]
+    secret_metadata: bool,
     #[command(flatten)]
     inputs: inputs::Either,
     #[command(flatten)]
@@ -48,7 +53,7 @@ impl Args {
         let kinds = crate::families::rules()
             .flat_map(|rule| rule.reads())
             .collect();
-        let (world, _) = load::load(
+        let (mut world, sessions) = load::load(
             &sources,
             &self.connection,
             &self.inputs.azure,
@@ -56,6 +61,15 @@ impl Args {
             &kinds,
         )
         .await;
+        if self.secret_metadata {
+            let families = FAMILIES.iter();
+            let places = families.flat_map(|family| family.second_round_for_later(&world));
+            let (places, so) = (
+                places.collect(),
+                "a diff of this dump cannot check a move for new secrets",
+            );
+            sessions.add_secrets(&mut world, places, so).await;
+        }
         super::protect::check_output(&self.archive, &sources, &world)?;
         if let Some(install) = world
             .clusters

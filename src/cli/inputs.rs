@@ -68,7 +68,7 @@ impl Paths {
 }
 
 /// `--exclude`, for every command that reads paths.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Exclude {
     /// Leave out the files and folders below a path that match. It may repeat
     #[arg(long = "exclude", value_name = "GLOB", help_heading = "Input")]
@@ -174,10 +174,10 @@ pub struct Sources {
 
 /// Each kubeconfig is read once, and only if it is needed: it may be a pipe.
 #[derive(Default)]
-struct Loaded(BTreeMap<Option<PathBuf>, Kubeconfigs>);
+pub struct Loaded(BTreeMap<Option<PathBuf>, Kubeconfigs>);
 
 impl Loaded {
-    fn get(&mut self, path: Option<&Path>) -> anyhow::Result<Kubeconfigs> {
+    pub fn get(&mut self, path: Option<&Path>) -> anyhow::Result<Kubeconfigs> {
         let key = path.map(Path::to_owned);
         if !self.0.contains_key(&key) {
             self.0.insert(
@@ -193,6 +193,27 @@ pub fn resolve(
     paths: &Paths,
     migration: &Move,
     flags: &connection::Flags,
+) -> anyhow::Result<Sources> {
+    let mut kubeconfigs = Loaded::default();
+    let mut sources = without_contexts(paths, migration, flags, &mut kubeconfigs)?;
+    add_contexts(&mut sources, flags, &mut kubeconfigs)?;
+    Ok(sources)
+}
+
+/// The context that `kubeconfig:PATH` stands for: the current one, or else the only one.
+pub fn own_context(files: &Kubeconfigs) -> Option<&str> {
+    if files.current().is_none() && files.contexts().count() == 1 {
+        return files.contexts().next();
+    }
+    files.current()
+}
+
+/// All but the current context and those of `--context`.
+pub fn without_contexts(
+    paths: &Paths,
+    migration: &Move,
+    flags: &connection::Flags,
+    kubeconfigs: &mut Loaded,
 ) -> anyhow::Result<Sources> {
     let inputs = paths.inputs();
     let scope = flags.namespace.clone().filter(|_| !flags.all_namespaces);
@@ -212,7 +233,6 @@ pub fn resolve(
         paths: inputs,
     };
     let mut repeated = paths.repeated();
-    let mut kubeconfigs = Loaded::default();
     let target = |name: &str, role, context: Option<&str>, files| Target {
         name: name.to_owned(),
         role,
@@ -229,11 +249,7 @@ pub fn resolve(
             .filter(|_| !Path::new(value).exists())
         {
             let files = kubeconfigs.get(Some(Path::new(path)))?;
-            let only = files
-                .contexts()
-                .next()
-                .filter(|_| files.contexts().count() == 1);
-            let context = files.current().or(only).ok_or_else(|| {
+            let context = own_context(&files).ok_or_else(|| {
                 anyhow!(
                     "--{}: the kubeconfig {path} has no current context",
                     role.name()
@@ -279,38 +295,6 @@ pub fn resolve(
         bail!("standard input can be read only once");
     }
 
-    if sources.is_bare || flags.names_a_cluster() {
-        let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
-        let mut contexts: Vec<String> = files
-            .current()
-            .filter(|_| sources.is_bare)
-            .map(str::to_owned)
-            .into_iter()
-            .collect();
-        for pattern in flags
-            .context
-            .iter()
-            .map(String::as_str)
-            .chain(flags.all_contexts.then_some("*"))
-        {
-            let new: Vec<String> = files
-                .matching(pattern)
-                .map_err(|why| anyhow!(why))?
-                .into_iter()
-                .filter(|name| !contexts.contains(name))
-                .collect();
-            contexts.extend(new);
-        }
-        sources.targets.extend(
-            contexts
-                .iter()
-                .map(|context| target(context, None, Some(context), files.clone())),
-        );
-        if contexts.is_empty() {
-            sources.targets.push(target("cluster", None, None, files));
-        }
-        sources.invocation.contexts = contexts;
-    }
     if sources.scope.is_none() {
         sources.namespaces = migration
             .shoot
@@ -327,4 +311,53 @@ pub fn resolve(
     );
     sources.invocation.inputs = [repeated, flags.repeated()].concat();
     Ok(sources)
+}
+
+/// Those of `--context` or, if no input was named, the current one.
+pub fn add_contexts(
+    sources: &mut Sources,
+    flags: &connection::Flags,
+    kubeconfigs: &mut Loaded,
+) -> anyhow::Result<()> {
+    if !sources.is_bare && !flags.names_a_cluster() {
+        return Ok(());
+    }
+    let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
+    let target = |name: &str, context: Option<&str>| Target {
+        name: name.to_owned(),
+        role: None,
+        context: context.map(str::to_owned),
+        files: files.clone(),
+        connection: flags.connection(),
+    };
+    let mut contexts: Vec<String> = files
+        .current()
+        .filter(|_| sources.is_bare)
+        .map(str::to_owned)
+        .into_iter()
+        .collect();
+    for pattern in flags
+        .context
+        .iter()
+        .map(String::as_str)
+        .chain(flags.all_contexts.then_some("*"))
+    {
+        let new: Vec<String> = files
+            .matching(pattern)
+            .map_err(|why| anyhow!(why))?
+            .into_iter()
+            .filter(|name| !contexts.contains(name))
+            .collect();
+        contexts.extend(new);
+    }
+    sources.targets.extend(
+        contexts
+            .iter()
+            .map(|context| target(context, Some(context))),
+    );
+    if contexts.is_empty() {
+        sources.targets.push(target("cluster", None));
+    }
+    sources.invocation.contexts = contexts;
+    Ok(())
 }

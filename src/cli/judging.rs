@@ -57,13 +57,22 @@ fn read_earlier(path: &std::path::Path) -> anyhow::Result<Earlier> {
 
 impl Gate {
     pub fn options(&self, batch: Option<Batch>) -> anyhow::Result<Options> {
+        let selection = Selection::new(batch.is_some(), &self.rule, &self.skip);
+        self.options_with(selection.map_err(|why| anyhow!(why))?, batch)
+    }
+
+    pub fn options_for_diff(&self) -> anyhow::Result<Options> {
+        let selection = Selection::for_diff(&self.rule, &self.skip);
+        self.options_with(selection.map_err(|why| anyhow!(why))?, None)
+    }
+
+    fn options_with(&self, selection: Selection, batch: Option<Batch>) -> anyhow::Result<Options> {
         let baseline = self.baseline.as_ref().map(|path| {
             read_earlier(path)
                 .with_context(|| format!("the baseline {} cannot be used", path.display()))
         });
         Ok(Options {
-            selection: Selection::new(batch.is_some(), &self.rule, &self.skip)
-                .map_err(|why| anyhow!(why))?,
+            selection,
             batch,
             baseline: baseline.transpose()?.unwrap_or_default().into(),
             since: None,

@@ -76,7 +76,8 @@ pub async fn load(
             .iter()
             .flat_map(|family| family.second_round(&world))
             .collect();
-        sessions.add_secrets(&mut world, places).await;
+        let so = "ShootStates are checked for the essential secrets only";
+        sessions.add_secrets(&mut world, places, so).await;
     }
     if azure.az {
         let requests = capz::az_requests(&world);

@@ -4,6 +4,7 @@ mod audit;
 mod collect;
 mod completion;
 mod connection;
+mod diff;
 mod explain;
 mod fix;
 mod generate;
@@ -13,6 +14,7 @@ mod load;
 mod plan;
 mod preflight;
 mod protect;
+mod sides;
 mod terminal;
 mod undo;
 
@@ -28,6 +30,7 @@ Examples:
   kubectl drift plan -f change.yaml         What a change will do to machines
   kubectl drift audit                       Audit the current context
   kubectl drift must-gather.tar.gz          Audit a dump as it came
+  kubectl drift diff old.tar.gz new.tar.gz  What changed, and who changed it
   kubectl drift fix                         Show each patch, ask, apply
   kubectl drift explain cpms/template-drift
 
@@ -69,6 +72,7 @@ struct Cli {
 enum Command {
     Plan(plan::Args),
     Audit(audit::Args),
+    Diff(diff::Args),
     Preflight(preflight::Args),
     Fix(fix::Args),
     Explain(explain::Args),
@@ -96,6 +100,7 @@ pub fn run() -> anyhow::Result<u8> {
     let status = match cli.command {
         Command::Plan(args) => runtime.block_on(args.run()),
         Command::Audit(args) => runtime.block_on(args.run()),
+        Command::Diff(args) => runtime.block_on(args.run()),
         Command::Preflight(args) => runtime.block_on(args.run()),
         Command::Fix(args) => runtime.block_on(args.run()),
         Command::Collect(args) => runtime.block_on(args.run()),

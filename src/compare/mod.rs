@@ -1,5 +1,6 @@
 //! The comparison core. It knows no product: fields reach it as tables.
 
+pub mod changes;
 pub mod conversion;
 pub mod diff;
 pub mod mapping;

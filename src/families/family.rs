@@ -1,10 +1,11 @@
 //! What a family offers to the rest of the program.
 
+use super::history::{Account, Span};
 use super::judging::{Judging, Question};
 use super::rule::RuleInfo;
 use crate::model::{
-    Change, Cluster, Effect, Finding, Intake, Kind, Known, Outline, Overview, Patch, State, World,
-    Write,
+    Change, Cluster, Effect, Era, Finding, Intake, Kind, Known, Outline, Overview, Patch, State,
+    World, Write,
 };
 
 /// One product's kinds, controllers and rules. All of it is pure.
@@ -66,6 +67,35 @@ pub trait Family: Sync {
 
     /// Optional evidence that is worth a request only now that the rest has been read.
     fn second_round(&self, _world: &World) -> Vec<FollowUp> {
+        Vec::new()
+    }
+
+    /// What a cluster calls itself, if that tells it from every other. `diff` pairs clusters by it.
+    fn own_name<'w>(&self, _cluster: &'w Cluster) -> Option<&'w str> {
+        None
+    }
+
+    /// Its objects in two worlds, paired, and the machines that came or went. A kind that no family
+    /// gives here is only evidence.
+    fn account<'w>(&self, _span: Span<'w>) -> Account<'w> {
+        Account::default()
+    }
+
+    /// The places that its controllers rewrite all the time, in objects of any kind.
+    fn noise(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Runs the selected rules that compare two worlds.
+    fn judge_between(&self, _span: Span, _judging: &mut Judging) {}
+
+    /// The optional evidence that those rules read of one side.
+    fn second_round_between(&self, _span: Span, _era: Era) -> Vec<FollowUp> {
+        Vec::new()
+    }
+
+    /// All that they could come to read of this world, for a dump that is compared later.
+    fn second_round_for_later(&self, _world: &World) -> Vec<FollowUp> {
         Vec::new()
     }
 

@@ -4,6 +4,7 @@
 pub mod catalog;
 pub mod common;
 mod family;
+pub mod history;
 mod judging;
 
 mod rule;

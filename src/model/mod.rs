@@ -3,6 +3,7 @@
 mod cluster;
 mod coverage;
 mod effect;
+mod era;
 mod field;
 mod finding;
 mod fix;
@@ -30,6 +31,7 @@ mod world;
 pub use cluster::{Cluster, InstallDirectory, Role, Seen, Source};
 pub use coverage::{Coverage, Listing, Scope, Why};
 pub use effect::{Action, Count, Effect, When};
+pub use era::{Both, Era};
 pub use field::{Field, Fields, Flag, Int, Kept, Part, Partly, Text, Time, Whole};
 pub use finding::{Difference, Fault, Finding, Severity, Subject};
 pub use fix::{Fix, Op, Patch, Safety};

@@ -9,6 +9,14 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use std::collections::{BTreeMap, HashMap};
 
 pub fn render(report: &Report) -> anyhow::Result<String> {
+    render_after(BTreeMap::new(), report)
+}
+
+/// `suites` holds the cases that a command has of its own.
+pub(super) fn render_after<'r>(
+    mut suites: BTreeMap<&'r str, Vec<TestCase>>,
+    report: &Report<'r>,
+) -> anyhow::Result<String> {
     let mut findings: HashMap<(&str, &str), Vec<&Finding>> = HashMap::new();
     for finding in &report.audit.findings {
         findings
@@ -16,7 +24,6 @@ pub fn render(report: &Report) -> anyhow::Result<String> {
             .or_default()
             .push(finding);
     }
-    let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
     for check in &report.audit.checks {
         for cell in check
             .cells

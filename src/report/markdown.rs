@@ -65,6 +65,14 @@ pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
 pub fn render(report: &Report, form: Form) -> String {
     let digest = Digest::of(report);
     let mut blocks = vec![format!("### {}", plain(&digest.answer.text))];
+    blocks.extend(below_the_answer(report, &digest, form));
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
+}
+
+/// Some of the blocks may be empty.
+pub(super) fn below_the_answer(report: &Report, digest: &Digest, form: Form) -> Vec<String> {
+    let mut blocks = Vec::new();
     let progress = some_lines(&digest.progress(report)).into_iter();
     blocks.push(list(progress.map(|line| format!("Under way: {line}"))));
     let problems = list(digest.problems.iter().chain(&digest.hindered).cloned());
@@ -91,13 +99,12 @@ pub fn render(report: &Report, form: Form) -> String {
     let left_out = report.left_out().map(|sentence| plain(&sentence));
     blocks.push(section("Not checked", gaps.chain(left_out).collect()));
     blocks.push(cleared(&digest.cleared(report), form));
-    blocks.push(what_was_read(report, &digest));
-    blocks.retain(|block| !block.is_empty());
-    blocks.join("\n\n") + "\n"
+    blocks.push(what_was_read(report, digest));
+    blocks
 }
 
 /// Empty if its blocks are.
-fn section(title: &str, mut blocks: Vec<String>) -> String {
+pub(super) fn section(title: &str, mut blocks: Vec<String>) -> String {
     blocks.retain(|block| !block.is_empty());
     if blocks.is_empty() {
         return String::new();

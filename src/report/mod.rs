@@ -2,6 +2,7 @@
 
 mod answer;
 mod command;
+pub mod diff;
 mod digest;
 pub mod explain;
 mod gaps;
@@ -14,6 +15,7 @@ mod message;
 pub mod missing;
 pub mod plan;
 mod prometheus;
+mod remarks;
 mod sarif;
 mod stream;
 mod summary;

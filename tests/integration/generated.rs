@@ -18,6 +18,7 @@ fn generated_files_are_current() {
         ("docs/rules.md", "generate rules"),
         ("docs/report.schema.json", "generate schema"),
         ("docs/plan.schema.json", "generate plan-schema"),
+        ("docs/diff.schema.json", "generate diff-schema"),
         ("deploy/role.yaml", "generate role"),
         ("deploy/optional/secrets-role.yaml", "generate secrets-role"),
         ("completions/kubectl-drift.bash", "completion bash"),

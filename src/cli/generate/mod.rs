@@ -3,7 +3,7 @@ mod rbac;
 use super::terminal;
 use crate::audit::{Options, Selection};
 use crate::model::printable::pretty;
-use crate::report::{explain, json, plan};
+use crate::report::{diff, explain, json, plan};
 
 /// Print a file of the repository that is made from the source
 #[derive(clap::Args)]
@@ -16,6 +16,7 @@ enum What {
     Rules,
     Schema,
     PlanSchema,
+    DiffSchema,
     Role,
     SecretsRole,
 }
@@ -27,6 +28,7 @@ impl Args {
             What::Rules => explain::manual(),
             What::Schema => pretty(&json::schema())?,
             What::PlanSchema => pretty(&plan::json::schema())?,
+            What::DiffSchema => pretty(&diff::json::schema())?,
             What::Role => rbac::reader(
                 &Options {
                     selection,

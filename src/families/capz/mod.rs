@@ -5,12 +5,14 @@ pub mod az;
 mod azure_errors;
 mod controller;
 mod fixes;
+mod history;
 pub mod kinds;
 mod overview;
 mod plan;
 mod redact;
 mod rules;
 
+use crate::families::history::{Account, Span};
 use crate::families::{Family, Judging, Question, RuleInfo};
 use crate::model::{
     Change, Effect, Finding, Intake, Known, Outline, Overview, Patch, State, Subject, World, Write,
@@ -60,6 +62,10 @@ impl Family for Capz {
 
     fn restates(&self, finding: &Finding, _effects: &[Effect]) -> bool {
         finding.rule == rules::ROLLOUT_IN_PROGRESS.info.id
+    }
+
+    fn account<'w>(&self, span: Span<'w>) -> Account<'w> {
+        history::account(span)
     }
 
     fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {

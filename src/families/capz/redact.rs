@@ -6,11 +6,11 @@ use crate::compare::pattern::Pattern;
 use crate::model::{Json, Mark, Path, mask};
 use serde_json::Value;
 
+pub const CONTROLLER_IMAGE: &str = "cluster-api-azure-controller";
+
 pub fn is_controller(deployment: &Value) -> bool {
     let images = deployment.words("spec.template.spec.containers", "image");
-    images
-        .iter()
-        .any(|image| image.contains("cluster-api-azure-controller"))
+    images.iter().any(|image| image.contains(CONTROLLER_IMAGE))
 }
 
 pub fn keep_feature_gates(deployment: &mut Value, marks: &mut Vec<Mark>) -> Option<Path> {

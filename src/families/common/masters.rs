@@ -81,6 +81,11 @@ pub fn selector_of(set: View<'_>) -> impl Fn(View) -> Known<bool> + Sync {
     move |machine| selector.as_ref().map_err(Missing::clone)?.picks(machine)
 }
 
+/// The number that ends a master's name.
+pub fn name_index(name: &str) -> Option<i32> {
+    name.rsplit('-').next()?.parse().ok()
+}
+
 /// Whether the Machine has a master's role label, or the set selects it.
 pub fn is_control_plane(cluster: &Cluster, machine: View) -> Known<bool> {
     if !matches!(machine.namespace(), NAMESPACE | "") {

@@ -5,6 +5,7 @@ mod controller;
 pub mod extension;
 mod fixes;
 pub mod garden;
+mod history;
 pub mod join;
 pub mod kinds;
 mod overview;
@@ -15,21 +16,27 @@ mod rules;
 pub mod shoot;
 
 use crate::families::common::kubernetes::SECRET;
+use crate::families::history::{Account, Span};
 use crate::families::{Description, Family, FollowUp, Judging, Question, RuleInfo};
 use crate::model::{
-    Assume, Change, Cluster, Effect, Finding, Intake, Known, Outline, Overview, Patch, State,
+    Assume, Change, Cluster, Effect, Era, Finding, Intake, Known, Outline, Overview, Patch, State,
     Subject, World, Write,
 };
 use pools::controller::restore::Restore;
 use preflight::migration::Migration;
 use shoot::Shoot;
 
-/// The `gardener/` and `cpm/` rules.
+/// The `gardener/`, `cpm/` and `moved/` rules.
 pub struct Gardener;
 
 impl Family for Gardener {
     fn kinds(&self) -> Vec<&'static Intake> {
-        kinds::INTAKES.iter().chain(pools::kinds::INTAKES).collect()
+        let tables = [
+            kinds::INTAKES,
+            pools::kinds::INTAKES,
+            history::kinds::INTAKES,
+        ];
+        tables.into_iter().flatten().collect()
     }
 
     fn rules(&self) -> Vec<&'static RuleInfo> {
@@ -37,6 +44,7 @@ impl Family for Gardener {
         let mut all: Vec<&RuleInfo> = of_shoots.map(|rule| &rule.info).collect();
         all.extend(preflight::rules::RULES.iter().map(|rule| &rule.info));
         all.extend(pools::rules::ON_MOVES.iter().map(|rule| &rule.info));
+        all.extend(history::rules::RULES.iter().map(|rule| &rule.info));
         all
     }
 
@@ -75,6 +83,10 @@ impl Family for Gardener {
         finding.rule == pools::rules::ROLL_PENDING.info.id
     }
 
+    fn account<'w>(&self, span: Span<'w>) -> Account<'w> {
+        history::account(span)
+    }
+
     fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
         match question.batch {
             Some(batch) => preflight::overview::of_batch(world, batch),
@@ -103,14 +115,28 @@ impl Family for Gardener {
             if states.or_assume(0, "the rule is then skipped") == 0 || !shoot.in_scope() {
                 continue;
             }
-            let seeds = shoot.seeds.iter().filter(|seed| seed.is_live());
-            wanted.extend(seeds.map(|seed| FollowUp {
-                cluster: seed.name.to_string(),
-                kind: SECRET,
-                namespace: shoot.technical_id.clone(),
-            }));
+            wanted.extend(shoot.on_live_seeds(SECRET));
         }
         wanted
+    }
+
+    fn noise(&self) -> &'static [&'static str] {
+        history::NOISE
+    }
+
+    fn judge_between(&self, span: Span, judging: &mut Judging) {
+        history::judge(span, judging);
+    }
+
+    fn second_round_between(&self, span: Span, era: Era) -> Vec<FollowUp> {
+        history::secrets_to_list(span, era)
+    }
+
+    fn second_round_for_later(&self, world: &World) -> Vec<FollowUp> {
+        let shoots = join::shoots(world).into_iter().filter(Shoot::in_scope);
+        shoots
+            .flat_map(|shoot| shoot.on_live_seeds(SECRET))
+            .collect()
     }
 
     fn not_covered(&self) -> &'static [&'static str] {

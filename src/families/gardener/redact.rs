@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::io::{BufReader, Read};
 
+/// How the name of a provider extension's Deployment begins.
+pub const EXTENSION_PREFIX: &str = "gardener-extension-provider-";
+
 pub fn is_persisted(secret: &Value) -> bool {
     secret.text("metadata.labels.persist") == "true"
 }
@@ -20,7 +23,7 @@ pub fn is_main_etcd(etcd: &Value) -> bool {
 pub fn is_provider_extension(deployment: &Value) -> bool {
     deployment
         .text("metadata.name")
-        .starts_with("gardener-extension-provider-")
+        .starts_with(EXTENSION_PREFIX)
 }
 
 pub fn infrastructure(value: &mut Value, marks: &mut Vec<Mark>) -> Option<Path> {

@@ -5,7 +5,7 @@ use super::kinds::{
     CLOUD_PROFILE, CLUSTER, NAMESPACED_CLOUD_PROFILE, SEED, SHOOT, cluster, namespaced_profile,
     pool, profile, progress, seed, shoot,
 };
-use crate::families::Unit;
+use crate::families::{FollowUp, Unit};
 use crate::model::{
     Assume, Cluster, Coverage, Fault, Kind, Known, Missing, Role, Scope, Seen, Severity, Subject,
     View, known, meta,
@@ -148,6 +148,20 @@ impl<'w> Shoot<'w> {
             views.filter(|object| !object.is_deleting()).collect(),
             hidden,
         )
+    }
+
+    /// The lists that would give its objects of a kind, on those of its seeds that can be asked.
+    pub fn on_live_seeds(&self, kind: Kind) -> Vec<FollowUp> {
+        let list = |seed: &&Cluster| FollowUp {
+            cluster: seed.name.to_string(),
+            kind,
+            namespace: self.technical_id.clone(),
+        };
+        self.seeds
+            .iter()
+            .filter(|seed| seed.is_live())
+            .map(list)
+            .collect()
     }
 
     /// The clusters in which a refusal or damage may hide something of it.

@@ -115,6 +115,7 @@ crate::fields! {
     pub mod instance {
         SPEC: Part = "spec";
         PROVIDER: Part = "spec.providerSpec.value" => provider;
+        PROVIDER_ID: Text = "spec.providerID";
         STATE: Text = r#"metadata.annotations["machine.openshift.io/instance-state"]"#;
         CONDITIONS: Part = "status.providerStatus.conditions[*]" => explained;
         PRE_DRAIN_HOOKS: Text = "spec.lifecycleHooks.preDrain[*].name";

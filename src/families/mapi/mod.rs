@@ -3,6 +3,7 @@
 
 mod controller;
 mod fixes;
+mod history;
 pub mod kinds;
 mod mapping;
 mod outlines;
@@ -13,9 +14,11 @@ pub use controller::masters::deletion_hangs;
 pub use fixes::capi_side::{capi_is_unedited, carry_to_capi};
 
 use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};
+use crate::families::history::{Account, Span};
 use crate::families::{Family, Judging, Question, RuleInfo};
 use crate::model::{
-    Action, Change, Effect, Finding, Intake, Known, Outline, Overview, State, Subject, World, Write,
+    Action, Change, Cluster, Effect, Finding, Intake, Known, Outline, Overview, State, Subject,
+    World, Write,
 };
 use controller::installer::Manifests;
 use controller::instances::Instances;
@@ -81,6 +84,14 @@ impl Family for Mapi {
         let says_it =
             |effect: &Effect| effect.action == Action::Ignore && effect.object == finding.object;
         finding.rule == rules::MACHINE_SET_DRIFT.id && effects.iter().any(says_it)
+    }
+
+    fn own_name<'w>(&self, cluster: &'w Cluster) -> Option<&'w str> {
+        history::infrastructure_name(cluster)
+    }
+
+    fn account<'w>(&self, span: Span<'w>) -> Account<'w> {
+        history::account(span)
     }
 
     fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {

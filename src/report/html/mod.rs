@@ -22,6 +22,7 @@ use std::collections::HashMap;
 #[template(path = "html/page.html")]
 struct Page<'p> {
     digest: &'p Digest<'p>,
+    lead: &'p str,
     tone: &'static str,
     progress: Vec<String>,
     inputs: Vec<Input>,
@@ -85,7 +86,16 @@ struct Check {
 }
 
 pub fn render(report: &Report, is_quiet: bool) -> askama::Result<String> {
-    let digest = Digest::of(report);
+    render_after("", &Digest::of(report), report, is_quiet)
+}
+
+/// `lead` is HTML that another template made. It stands below the answer.
+pub(super) fn render_after(
+    lead: &str,
+    digest: &Digest,
+    report: &Report,
+    is_quiet: bool,
+) -> askama::Result<String> {
     let messages: Vec<&Message> = digest.messages.iter().chain(&digest.standing).collect();
     let cards = messages.iter().enumerate();
     let cards: Vec<Card> = cards
@@ -100,7 +110,8 @@ pub fn render(report: &Report, is_quiet: bool) -> askama::Result<String> {
         more: 0,
     });
     let page = Page {
-        digest: &digest,
+        digest,
+        lead,
         tone: match digest.answer.tone {
             Tone::Good => "good",
             Tone::Doubtful => "doubtful",
@@ -108,14 +119,14 @@ pub fn render(report: &Report, is_quiet: bool) -> askama::Result<String> {
         },
         progress: digest::some_lines(&digest.progress(report)),
         inputs: report.cluster_rows().into_iter().map(input).collect(),
-        held: held(report, &digest, &messages),
+        held: held(report, digest, &messages),
         cards,
         asides: report.asides(usize::MAX),
         left_out: report.left_out(),
         compared: compared.collect(),
         cleared: digest.cleared(report),
         limits_of_a_go: digest::limits_of_a_go(),
-        checks: checks(report, &digest),
+        checks: checks(report, digest),
         totals: report.totals(),
         has_many_scopes: report.has_many_scopes(),
         version: env!("CARGO_PKG_VERSION"),

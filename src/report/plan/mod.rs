@@ -10,7 +10,7 @@ mod prometheus;
 mod render;
 mod sarif;
 mod text;
-mod words;
+pub(super) mod words;
 
 pub use render::write;
 pub use words::{Tally, when_in_words};

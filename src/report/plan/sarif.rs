@@ -3,50 +3,30 @@
 
 use super::words;
 use crate::change::{Entry, Outcome, Plan, Planned};
-use crate::model::{Action, Identity, Json, Obj, Path};
+use crate::model::{Action, Identity, Json, Path};
 use crate::report::Report;
-use crate::report::sarif::{self as audit, location, message};
-use serde_json::{Value, json};
+use crate::report::remarks::{RESULTS, Remark, Topics};
+use crate::report::sarif as audit;
+use serde_json::Value;
 use std::collections::BTreeSet;
 
-const RESULTS: &str = "runs[0].results";
-
-/// The last part of each rule's id, and what it means.
-const RULES: [(&str, &str); 7] = [
-    ("replace", "Machines are replaced"),
-    ("delete", "Machines are deleted"),
-    ("create", "Machines are created"),
-    ("update", "Machines are updated in place"),
-    ("ignore", "The edit never reaches the machines that exist"),
-    ("unknown", "The effect on machines is not known"),
-    ("refused", "Validation or admission turns the change down"),
-];
-
-/// One result.
-struct Remark<'p> {
-    word: &'static str,
-    fails: bool,
-    text: String,
-    about: &'p Obj,
-    pool: Option<&'p str>,
-    /// The object whose file it is shown in.
-    at: &'p Obj,
-}
+const TOPICS: Topics = Topics {
+    command: "plan",
+    rules: &[
+        ("replace", "Machines are replaced"),
+        ("delete", "Machines are deleted"),
+        ("create", "Machines are created"),
+        ("update", "Machines are updated in place"),
+        ("ignore", "The edit never reaches the machines that exist"),
+        ("unknown", "The effect on machines is not known"),
+        ("refused", "Validation or admission turns the change down"),
+    ],
+    help: "Run kubectl drift plan on the change to see all that it sets off.",
+};
 
 pub fn log(plan: &Plan, report: &Report) -> Value {
     let mut log = audit::log(report);
     soften_restatements(plan, &mut log);
-    let rules = RULES.map(|(word, title)| {
-        json!({
-            "id": format!("plan/{word}"),
-            "name": format!("plan/{word}"),
-            "shortDescription": {"text": title},
-            "fullDescription": {"text": title},
-            "help": {"text": "Run kubectl drift plan on the change to see all that it sets off."},
-            "properties": {"tags": ["plan"]},
-        })
-    });
-    append(&mut log, "runs[0].tool.driver.rules", rules);
     let brought = plan
         .effects
         .iter()
@@ -54,11 +34,7 @@ pub fn log(plan: &Plan, report: &Report) -> Value {
     let remarks = brought
         .map(|planned| of_effect(plan, planned))
         .chain(plan.refused().map(of_refusal));
-    append(
-        &mut log,
-        RESULTS,
-        remarks.map(|remark| result(report, &remark)),
-    );
+    TOPICS.add(&mut log, report, remarks);
     log
 }
 
@@ -72,12 +48,6 @@ fn soften_restatements(plan: &Plan, log: &mut Value) {
         if ids.contains(result["partialFingerprints"].text(r#"["kubectlDrift/v1"]"#)) {
             result["level"] = "note".into();
         }
-    }
-}
-
-fn append(log: &mut Value, list: &str, items: impl IntoIterator<Item = Value>) {
-    if let Some(Value::Array(list)) = Path::from(list).get_mut(log) {
-        list.extend(items);
     }
 }
 
@@ -125,29 +95,4 @@ fn of_refusal(entry: &Entry) -> Remark<'_> {
         pool: None,
         at: &entry.object,
     }
-}
-
-fn result(report: &Report, remark: &Remark) -> Value {
-    let (rule, object) = (format!("plan/{}", remark.word), remark.about);
-    let position = RULES.iter().position(|(word, _)| *word == remark.word);
-    let identity = Identity {
-        rule: rule.clone(),
-        group: object.kind.info().group.to_owned(),
-        kind: object.kind.name().to_owned(),
-        namespace: object.namespace.clone(),
-        name: format!("{}/{}", object.name, remark.pool.unwrap_or_default()),
-        cluster: object.cluster.to_string(),
-    };
-    let fingerprint = identity.id();
-    json!({
-        "ruleId": rule,
-        "ruleIndex": position.map(|position| report.audit.checks.len() + position),
-        "level": if remark.fails { "error" } else { "note" },
-        "message": message(&remark.text),
-        "locations": [location(report, remark.at)],
-        "partialFingerprints": {
-            "primaryLocationLineHash": format!("{fingerprint}:1"),
-            "kubectlDrift/v1": fingerprint,
-        },
-    })
 }

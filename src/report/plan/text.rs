@@ -4,7 +4,9 @@ use super::outlook::{ChangeRow, EffectRow, FieldRow, FindingRow, Outlook};
 use crate::change::Outcome;
 use crate::model::Action;
 use crate::model::printable::count;
-use crate::report::text::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
+use crate::report::text::page::{
+    Aligned, BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of,
+};
 use crate::report::words::as_clause;
 use anstyle::Style;
 
@@ -20,9 +22,9 @@ pub fn render(outlook: &Outlook, width: usize) -> String {
     page.paragraph(0, &outlook.headline, verdict);
     page.gap();
     for row in outlook.changes.iter().take(MOST_OBJECTS) {
-        change(&mut page, row, width);
+        change(&mut page, row);
     }
-    more(&mut page, 2, outlook.changes.len(), MOST_OBJECTS);
+    page.more(2, outlook.changes.len(), MOST_OBJECTS);
     if outlook.unchanged > 0 {
         page.paragraph(
             2,
@@ -48,7 +50,7 @@ pub fn render(outlook: &Outlook, width: usize) -> String {
         for line in lines.iter().take(MOST_OBJECTS) {
             page.hanging((label, style), LABELS, line, PLAIN);
         }
-        more(&mut page, LABELS, lines.len(), MOST_OBJECTS);
+        page.more(LABELS, lines.len(), MOST_OBJECTS);
     }
     if !outlook.closing.is_empty() {
         page.gap();
@@ -59,17 +61,7 @@ pub fn render(outlook: &Outlook, width: usize) -> String {
     page.finish()
 }
 
-fn more(page: &mut Page, indent: usize, all: usize, listed: usize) {
-    if all > listed {
-        page.paragraph(
-            indent,
-            &format!("and {} more (-o json lists them)", all - listed),
-            DIM,
-        );
-    }
-}
-
-fn change(page: &mut Page, row: &ChangeRow, width: usize) {
+fn change(page: &mut Page, row: &ChangeRow) {
     let sign = match row.outcome {
         Outcome::Create => ("  +", GREEN),
         Outcome::Update => ("  ~", YELLOW),
@@ -95,12 +87,7 @@ fn change(page: &mut Page, row: &ChangeRow, width: usize) {
     let mut fields: Vec<&FieldRow> = row.fields.iter().collect();
     fields.sort_by_key(|field| (field.action.is_none(), field.action));
     fields.truncate(MOST_FIELDS);
-    let lengths = fields.iter().map(|field| field.name.chars().count());
-    let column = lengths
-        .filter(|length| *length < width / 2)
-        .max()
-        .unwrap_or(0);
-    for field in fields {
+    let rows = fields.into_iter().map(|field| {
         let mut values = match &field.values {
             Some([before, after]) => format!("{before} -> {after}"),
             None => "(changed; not shown)".into(),
@@ -108,20 +95,14 @@ fn change(page: &mut Page, row: &ChangeRow, width: usize) {
         if field.action.is_some() {
             values += &format!("  <- {}", field.mark());
         }
-        let style = field.action.map_or(PLAIN, style_for);
-        if field.name.chars().count() > column {
-            page.paragraph(6, &field.name, PLAIN);
-            page.paragraph(8, &values, style);
-        } else {
-            page.hanging(
-                (&format!("      {}", field.name), PLAIN),
-                column + 8,
-                &values,
-                style,
-            );
+        Aligned {
+            name: &field.name,
+            text: values,
+            style: field.action.map_or(PLAIN, style_for),
         }
-    }
-    more(page, 6, row.fields.len(), MOST_FIELDS);
+    });
+    page.aligned(6, &Vec::from_iter(rows));
+    page.more(6, row.fields.len(), MOST_FIELDS);
 }
 
 fn style_for(action: Action) -> Style {

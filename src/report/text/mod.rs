@@ -20,13 +20,21 @@ const MOST_DESCRIBED: usize = 3;
 
 pub fn render(report: &Report, form: Form) -> String {
     let (digest, mut page) = (Digest::of(report), Page::new(form.width));
-    let audit = report.audit;
-    let style = match digest.answer.tone {
+    page.paragraph(0, &digest.answer.text, style_of_tone(digest.answer.tone));
+    below_the_answer(&mut page, report, &digest, form);
+    page.finish().trim_end().to_owned() + "\n"
+}
+
+pub(super) fn style_of_tone(tone: Tone) -> anstyle::Style {
+    match tone {
         Tone::Good => GREEN,
         Tone::Doubtful => YELLOW,
         Tone::Bad => RED,
-    };
-    page.paragraph(0, &digest.answer.text, style);
+    }
+}
+
+pub(super) fn below_the_answer(page: &mut Page, report: &Report, digest: &Digest, form: Form) {
+    let audit = report.audit;
     for line in some_lines(&digest.progress(report)) {
         page.lead_in(("Under way:", BOLD), &line);
     }
@@ -40,11 +48,11 @@ pub fn render(report: &Report, form: Form) -> String {
     let (full, others) = report.tell(&digest.messages);
     for telling in &full {
         page.gap();
-        message(&mut page, telling);
+        message(page, telling);
     }
-    briefs(&mut page, "More of the same rules:", &others);
+    briefs(page, "More of the same rules:", &others);
     briefs(
-        &mut page,
+        page,
         "Known from the last run:",
         &report.briefs(&digest.standing),
     );
@@ -62,21 +70,20 @@ pub fn render(report: &Report, form: Form) -> String {
             if position == 0 && !(audit.findings.is_empty() && audit.problems.is_empty()) {
                 page.paragraph(0, "What was compared:", BOLD);
             }
-            compared(&mut page, &table);
+            compared(page, &table);
         }
     }
     for gap in &digest.gaps {
         page.gap();
-        not_checked(&mut page, report, gap);
+        not_checked(page, report, gap);
     }
     if let Some(sentence) = report.left_out() {
         page.gap();
         page.paragraph(0, &sentence, YELLOW);
     }
-    cleared(&mut page, &digest.cleared(report), form);
+    cleared(page, &digest.cleared(report), form);
     page.gap();
-    what_was_read(&mut page, report, &digest);
-    page.finish().trim_end().to_owned() + "\n"
+    what_was_read(page, report, digest);
 }
 
 fn message(page: &mut Page, telling: &Telling) {

@@ -32,6 +32,13 @@ pub struct Page {
     width: usize,
 }
 
+/// A field's name, and what stands beside it.
+pub struct Aligned<'n> {
+    pub name: &'n str,
+    pub text: String,
+    pub style: Style,
+}
+
 impl Page {
     pub fn new(width: usize) -> Page {
         Page {
@@ -127,6 +134,38 @@ impl Page {
         self.paragraph(2, &title, BOLD);
         if !place.is_empty() {
             self.paragraph(4, &place, DIM);
+        }
+    }
+
+    /// The texts start in one column. That of a long name goes below it.
+    pub fn aligned(&mut self, indent: usize, rows: &[Aligned]) {
+        let length = |row: &Aligned| printable(row.name).chars().count();
+        let short = rows
+            .iter()
+            .map(length)
+            .filter(|length| *length < self.width / 2);
+        let column = short.max().unwrap_or(0);
+        for row in rows {
+            if length(row) > column {
+                self.paragraph(indent, row.name, PLAIN);
+                self.paragraph(indent + GUTTER, &row.text, row.style);
+            } else {
+                let label = format!("{:indent$}{}", "", row.name);
+                self.hanging(
+                    (&label, PLAIN),
+                    indent + column + GUTTER,
+                    &row.text,
+                    row.style,
+                );
+            }
+        }
+    }
+
+    /// Counts what a list left out.
+    pub fn more(&mut self, indent: usize, all: usize, listed: usize) {
+        if all > listed {
+            let text = format!("and {} more (-o json lists them)", all - listed);
+            self.paragraph(indent, &text, DIM);
         }
     }
 

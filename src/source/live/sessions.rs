@@ -41,8 +41,9 @@ impl Sessions {
         self.open.get(cluster)
     }
 
-    /// Lists the metadata of the persisted Secrets in each place. They are optional evidence.
-    pub async fn add_secrets(&self, world: &mut World, places: Vec<FollowUp>) {
+    /// Lists the metadata of the persisted Secrets in each place. They are optional evidence, and
+    /// `so` says what follows if they cannot be listed.
+    pub async fn add_secrets(&self, world: &mut World, places: Vec<FollowUp>, so: &str) {
         let rounds = self.open.iter().map(|(cluster, session)| {
             let own = places.iter().filter(|place| place.cluster == *cluster);
             self.second_round(session, own.collect())
@@ -65,8 +66,7 @@ impl Sessions {
                 other => other,
             };
             world.notes.push(format!(
-                "{cluster}: Secrets could not be listed, so ShootStates are checked for the \
-                 essential secrets only: {why}"
+                "{cluster}: Secrets could not be listed, so {so}: {why}"
             ));
         }
     }

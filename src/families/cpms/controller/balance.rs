@@ -2,11 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The number that ends a master's name.
-pub fn name_index(name: &str) -> Option<i32> {
-    name.rsplit('-').next()?.parse().ok()
-}
-
 /// `list` is completed and sorted. `have` is the domain that each index is in now, and `leaving`
 /// the indexes whose masters are all being deleted.
 pub fn assign<D: Clone + PartialEq>(

@@ -1,11 +1,12 @@
 //! Which index each master has, and which failure domain each index gets.
 
-use super::balance::{self, name_index};
+use super::balance;
 use super::domain::Domain;
 use super::flaw::Defect;
 use super::master::{Master, oldest_first};
 use super::observed::Observed;
 use super::template::Template;
+use crate::families::common::masters::name_index;
 use crate::families::common::provider_spec::Platform;
 use crate::model::{Known, Missing, known};
 use std::collections::{BTreeMap, BTreeSet};

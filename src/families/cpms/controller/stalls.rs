@@ -1,10 +1,10 @@
 //! The states in which the operator knows what is due, and does not do it.
 
 use super::assessment::Replica;
-use super::balance::name_index;
 use super::observed::Observed;
 use super::pass::Pass;
 use crate::families::common::machine_api::machine;
+use crate::families::common::masters::name_index;
 use crate::families::common::nodes::NodeOf;
 use crate::model::{Known, Missing, View, known};
 

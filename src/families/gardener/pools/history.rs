@@ -2,39 +2,66 @@
 
 use super::controller::pair::Pair;
 use super::controller::roll::Roll;
-use super::pool::{Blueprint, named};
+use super::hash::names::{self, Zone};
+use super::hash::providers;
+use super::kinds::shoot_pool;
+use super::pool::{Blueprint, Pool, Strategy, named};
 use super::running::Running;
 use super::scheme::{Asker, Scheme};
 use super::setting::paths;
 use crate::families::gardener::shoot::Shoot;
-use crate::model::{Known, Path};
+use crate::model::{Both, Known, Path, View};
 
-/// A pool that both states have.
-pub struct RolledPool {
-    pub name: String,
-    /// The differences that roll it, by their paths in the newer Shoot or copy. With none known,
-    /// it fails if a value that could is masked or left out, or an edit is not modelled.
-    pub because: Known<Vec<Path>>,
+/// The differences between two Shoots or copies that roll one MachineDeployment of a pool, by their
+/// paths in the newer. With none known, it fails if a value that could is masked or left out, or
+/// an edit is not modelled.
+pub fn rolled_by(
+    earlier: &Shoot,
+    shoots: Both<View>,
+    pool: Option<&str>,
+    deployment: &str,
+) -> Known<Vec<Path>> {
+    let pools = shoots.map(|object| Blueprint::of(object).pools());
+    let (old_pools, new_pools) = (pools.old?, pools.new?);
+    let name = pool.unwrap_or_default();
+    let (Some(old), Some(new)) = (named(&old_pools, name), named(&new_pools, name)) else {
+        return Ok(Vec::new());
+    };
+    if !replaces_nodes(new)? {
+        return Ok(Vec::new());
+    }
+    let pair = Pair {
+        is_unedited: false,
+        ..Pair::stored(old, new)
+    };
+    let mut roll = Roll::of(pair, &Scheme::of(&Running::of(earlier)?, old, Asker::Plan));
+    if !roll.new_subnets.is_empty() {
+        let own = zone_of(old, &earlier.technical_id, deployment)?;
+        roll.new_subnets.retain(|(zone, _)| Some(*zone) == own);
+    }
+    roll.is_certainly_due()?;
+    Ok(paths(&roll.differences()).collect())
 }
 
-/// Compares what ran in `old` with the Shoot in `new`.
-pub fn rolled_pools<'w>(old: &'w Shoot<'w>, new: &'w Shoot<'w>) -> Known<Vec<RolledPool>> {
-    let running = Running::of(old)?;
-    let mut found = Vec::new();
-    for new in Blueprint::of(new.object()?).pools()? {
-        let Some(old) = named(&running.pools, new.name) else {
-            continue;
-        };
-        let pair = Pair {
-            is_unedited: false,
-            ..Pair::stored(old, &new)
-        };
-        let roll = Roll::of(pair, &Scheme::of(&running, old, Asker::Plan));
-        let because = paths(&roll.differences()).collect();
-        found.push(RolledPool {
-            name: new.name.to_owned(),
-            because: roll.is_certainly_due().map(|_| because),
-        });
-    }
-    Ok(found)
+/// An in-place pool keeps its nodes, unless it may surge.
+fn replaces_nodes(pool: &Pool) -> Known<bool> {
+    Ok(match pool.strategy()? {
+        Strategy::Rolling => true,
+        Strategy::ManualInPlace => false,
+        Strategy::AutoInPlace => {
+            let surge = pool.entry.get(shoot_pool::MAX_SURGE)?;
+            !matches!(surge, None | Some("0" | "0%"))
+        }
+    })
+}
+
+/// The position of the zone whose MachineDeployment has this name.
+fn zone_of(pool: &Pool, namespace: &str, deployment: &str) -> Known<Option<usize>> {
+    let Some(provider) = providers::of(pool)? else {
+        return Ok(None);
+    };
+    let mut zones = pool.zones()?.into_iter().enumerate();
+    Ok(zones.position(|(position, name)| {
+        names::deployment(provider, namespace, pool, Zone { position, name }) == deployment
+    }))
 }

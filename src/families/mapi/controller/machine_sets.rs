@@ -11,7 +11,7 @@ use crate::model::{Assume, Cluster, Coverage, Known, Missing, Scope, View, known
 use rayon::prelude::*;
 use std::collections::HashMap;
 
-const SET_LABEL: &str = "machine.openshift.io/cluster-api-machineset";
+pub const SET_LABEL: &str = "machine.openshift.io/cluster-api-machineset";
 
 /// The MachineSets of one cluster that are in scope, by namespace and name.
 pub struct MachineSets<'w>(pub Vec<MachineSet<'w>>);

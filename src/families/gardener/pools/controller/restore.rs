@@ -102,16 +102,26 @@ impl<'w> Move<'_, 'w> {
         deployed.map_or(Ok(false), shows_v1)
     }
 
-    /// The pool in a MachineDeployment's label, or else the longest name that its own begins with.
+    /// The pool of a MachineDeployment.
     pub fn owner(&self, object: View<'w>) -> Option<&'w str> {
-        if let Ok(Some(name)) = object.label(POOL_LABEL) {
-            return Some(name);
-        }
-        let rest = object.name().strip_prefix(object.namespace());
-        let rest = format!("{}-", rest.unwrap_or(object.name()));
         let names = self.running.pools.iter().map(|pool| pool.name);
-        names
-            .filter(|name| rest.starts_with(&format!("-{name}-")))
-            .max_by_key(|name| name.len())
+        pool_of_deployment(Some(object), object.namespace(), object.name(), names)
     }
+}
+
+/// The pool in a MachineDeployment's label, or else the longest name that its own begins with.
+pub fn pool_of_deployment<'w>(
+    object: Option<View<'w>>,
+    namespace: &str,
+    name: &str,
+    pools: impl IntoIterator<Item = &'w str>,
+) -> Option<&'w str> {
+    if let Some(Ok(Some(pool))) = object.map(|object| object.label(POOL_LABEL)) {
+        return Some(pool);
+    }
+    let rest = format!("{}-", name.strip_prefix(namespace).unwrap_or(name));
+    let fitting = pools
+        .into_iter()
+        .filter(|pool| rest.starts_with(&format!("-{pool}-")));
+    fitting.max_by_key(|pool| pool.len())
 }

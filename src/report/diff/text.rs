@@ -1,0 +1,83 @@
+//! A diff for a terminal: the answer, then each edit in its time, with the machines that it cost.
+
+use super::timeline::{EditRow, MachineRow, Timeline};
+use crate::change::Outcome;
+use crate::model::Action;
+use crate::report::digest::some_lines;
+use crate::report::telling::MOST_LISTED;
+use crate::report::text::page::{Aligned, BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
+use crate::report::text::{below_the_answer, style_of_tone};
+use crate::report::{Form, Report};
+
+/// How many fields of one edit are listed. `-o json` has them all.
+const MOST_FIELDS: usize = 20;
+
+pub fn render(timeline: &Timeline, report: &Report, form: Form) -> String {
+    let mut page = Page::new(form.width);
+    page.paragraph(0, &timeline.headline, style_of_tone(timeline.tone));
+    let listed = timeline.listed();
+    for row in &listed {
+        page.gap();
+        edit(&mut page, row);
+    }
+    page.gap();
+    page.more(2, timeline.edits.len(), listed.len());
+    if !timeline.unexplained.is_empty() {
+        page.gap();
+        page.paragraph(2, "No edit in the input explains these:", BOLD);
+    }
+    for row in &timeline.unexplained {
+        machines(&mut page, row);
+    }
+    for aside in &timeline.asides {
+        page.gap();
+        page.paragraph(0, &format!("{}:", aside.title), BOLD);
+        for line in some_lines(&aside.lines) {
+            page.item(&line, PLAIN);
+        }
+    }
+    page.gap();
+    below_the_answer(&mut page, report, &timeline.digest(report), form);
+    page.gap();
+    page.paragraph(0, &timeline.closing.join(" "), DIM);
+    page.finish().trim_end().to_owned() + "\n"
+}
+
+fn edit(page: &mut Page, row: &EditRow) {
+    let sign = match row.outcome {
+        Outcome::Create => ("  +", GREEN),
+        Outcome::Delete => ("  -", RED),
+        _ => ("  ~", YELLOW),
+    };
+    let (author, objects) = (row.author(), row.some_objects());
+    if author.is_empty() {
+        page.hanging(sign, 4, &objects, BOLD);
+    } else {
+        page.hanging(sign, 4, &author, PLAIN);
+        page.paragraph(4, &objects, BOLD);
+    }
+    let fields = row.fields.iter().take(MOST_FIELDS).map(|field| Aligned {
+        name: &field.name,
+        text: format!("{} -> {}", field.before, field.after),
+        style: PLAIN,
+    });
+    page.aligned(6, &Vec::from_iter(fields));
+    page.more(6, row.fields.len(), MOST_FIELDS);
+    for row in &row.machines {
+        machines(page, row);
+    }
+}
+
+fn machines(page: &mut Page, row: &MachineRow) {
+    let style = if row.action == Action::Create {
+        GREEN
+    } else {
+        RED
+    };
+    let label = format!("    {}", row.word());
+    page.hanging((&label, style), label.len() + 1, &row.what_and_why(), PLAIN);
+    for name in row.names.iter().take(MOST_LISTED) {
+        page.line(&format!("      {name}"));
+    }
+    page.more(6, row.names.len(), MOST_LISTED);
+}
