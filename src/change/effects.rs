@@ -5,7 +5,7 @@ use super::result::Planned;
 use super::version::Version;
 use crate::compare::patch;
 use crate::families::{FAMILIES, unmodelled};
-use crate::model::{Action, Change, Effect, Key, Patch, State, When, World};
+use crate::model::{Action, Change, Effect, Key, Obj, Patch, Path, State, When, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -21,7 +21,9 @@ pub fn of(state: State, doubts: Vec<Effect>) -> Vec<Planned> {
     for effect in without {
         earlier.entry(slot(&effect)).or_default().push(effect);
     }
-    effects.extend(state.changes.iter().filter_map(not_modelled));
+    for change in state.changes {
+        effects.extend(not_modelled(change).or_else(|| sweeping(state.after, change)));
+    }
     let mut planned: Vec<Planned> = Vec::new();
     for effect in effects {
         let mut alike = earlier.get(&slot(&effect)).into_iter().flatten();
@@ -116,6 +118,26 @@ fn not_modelled(change: &Change) -> Option<Effect> {
     let summary =
         format!("{what} may drain, reboot or replace machines, and its controller is not modelled");
     Some(Effect::unknown(change.current(), summary).because(paths))
+}
+
+/// The deletion of a namespace or a CRD takes the objects in it along.
+fn sweeping(world: &World, change: &Change) -> Option<Effect> {
+    if !change.is_deletion() {
+        return None;
+    }
+    let (deleted, info) = (&change.after, change.after.kind.info());
+    let goes_too = |object: &&Obj| match (info.group, info.name) {
+        ("", "Namespace") => object.namespace == deleted.name,
+        ("apiextensions.k8s.io", "CustomResourceDefinition") => {
+            object.kind.resource() == deleted.name
+        }
+        _ => false,
+    };
+    let objects = world.cluster(&deleted.cluster)?.stored_objects();
+    let mut subjects = objects.filter(|object| object.kind.info().subject);
+    let example = subjects.find(goes_too)?.title();
+    let summary = format!("all that it holds is deleted too, such as {example}");
+    Some(Effect::unknown(change.current(), summary).because(change.paths_in(Path::default())))
 }
 
 /// An object has at most one `unknown`.

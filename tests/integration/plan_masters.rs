@@ -143,3 +143,53 @@ fn a_new_set_must_be_named_cluster_and_fit_the_masters_domains() {
     state.spec(2)["zone"] = "2".into();
     assert!(refusal(&plan(&state, &set)).contains("two share another"));
 }
+
+#[test]
+fn taking_etcds_hook_off_a_ready_master_fails_the_run() {
+    let unhook = r#"plan --against input --patch machine/prod-9fj4c-master-0={"spec":{"lifecycleHooks":null}}"#;
+    let mut state = Plane::healthy();
+    state.scratch().drift(unhook).expect(0);
+    state.master(0)["metadata"]["deletionTimestamp"] = "2026-09-01T00:00:00Z".into();
+    let run = state.scratch().drift(unhook);
+    run.expect(1).says("Leave etcd's hook");
+
+    state.object("Node", "master-0")["status"]["conditions"][0]["status"] = "Unknown".into();
+    state.scratch().drift(unhook).expect(0);
+}
+
+#[test]
+fn a_failure_domains_edit_is_unknown_while_the_input_may_lack_the_set() {
+    let mut state = Plane::healthy();
+    state.drop(SET, "");
+    let mut infrastructure = state.object("Infrastructure", "cluster").clone();
+    infrastructure["metadata"]["labels"] = json!({"team": "a"});
+    assert!(effects(&plan(&state, &infrastructure)).is_empty());
+    let id = json!({"type": "Name", "name": "a"});
+    infrastructure["spec"]["platformSpec"]["nutanix"]["failureDomains"] =
+        json!([{"name": "a", "cluster": id, "subnets": [id]}]);
+    assert_eq!(
+        effects(&plan(&state, &infrastructure)),
+        ["unknown - cluster"]
+    );
+}
+
+#[test]
+fn a_new_set_that_nothing_acts_on_is_ignored() {
+    let mut state = Plane::healthy();
+    let mut set = as_new(resized_set(), "cluster");
+    set["metadata"]["namespace"] = "default".into();
+    assert_eq!(effects(&plan(&state, &set)), ["ignore - cluster"]);
+
+    state.drop(SET, "");
+    let mut set = as_new(resized_set(), "cluster");
+    set["spec"]["state"] = "Inactive".into();
+    assert_eq!(effects(&plan(&state, &set)), ["ignore - cluster"]);
+}
+
+#[test]
+fn with_no_verdict_nothing_is_said_to_be_all_clear() {
+    let mut state = Plane::healthy();
+    state.drop("Machine", "master-2");
+    let run = state.scratch().drift("plan --against input");
+    run.expect(0).says("not all could be checked");
+}

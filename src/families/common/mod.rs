@@ -1,5 +1,6 @@
 //! Kinds and behaviour that several families share.
 
+pub mod admission;
 pub mod kubernetes;
 pub mod machine_api;
 pub mod many;

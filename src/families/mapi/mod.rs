@@ -10,7 +10,7 @@ mod outlines;
 mod overview;
 mod rules;
 
-pub use controller::masters::deletion_hangs;
+pub use controller::masters::{deletion_hangs, is_let_go_early};
 pub use fixes::capi_side::{capi_is_unedited, carry_to_capi};
 
 use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};

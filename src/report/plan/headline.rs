@@ -109,10 +109,12 @@ fn all_clear(plan: &Plan) -> String {
     let clusters: Vec<&str> = changed.map(|entry| &*entry.object.cluster).collect();
     if plan.changes.is_empty() {
         let all = plan.world.clusters.iter().map(|cluster| &*cluster.name);
-        return format!(
-            "No machine{} is due to be replaced, deleted or created.",
-            of_clusters(plan, all)
-        );
+        let of = of_clusters(plan, all);
+        let mut cells = plan.audit.checks.iter().flat_map(|check| &check.cells);
+        if cells.any(|cell| !cell.missing.is_empty()) {
+            return format!("No machine{of} is known to be due, but not all could be checked.");
+        }
+        return format!("No machine{of} is due to be replaced, deleted or created.");
     }
     if clusters.is_empty() {
         return "This change alters nothing.".into();

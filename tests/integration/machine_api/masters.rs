@@ -121,3 +121,28 @@ fn the_hook_is_to_be_removed_only_from_one_dead_master_beside_a_healthy_majority
     cluster[4] = node("m1", MASK);
     assert!(!advice(&cluster).contains("remove the hook"));
 }
+
+#[test]
+fn nobody_is_told_to_delete_a_master_once_the_majority_is_down() {
+    let advice = |cluster: &[Value]| text(&finding(&audit(cluster), DOWN)["remedy"]).to_owned();
+    let mut cluster = control_plane();
+    cluster[3] = node("m0", "Unknown");
+    assert!(advice(&cluster).contains("To replace the master"));
+    cluster[4] = node("m1", "Unknown");
+    assert!(advice(&cluster).contains("Delete no Machine"));
+
+    cluster[..2].iter_mut().for_each(stop);
+    assert!(advice(&cluster[..3]).contains("Delete no Machine"));
+}
+
+#[test]
+fn a_stopped_instance_is_reported_when_the_nodes_cannot_be_read() {
+    let mut cluster = control_plane();
+    stop(&mut cluster[2]);
+    let scratch = Scratch::with("input/a.json", as_list(&cluster[..3]));
+    scratch.write(
+        "input/cut.yaml",
+        "apiVersion: v1\nkind: Node\nmetadata: {name: [\n",
+    );
+    assert_eq!(outcome(&scratch.report("audit input"), DOWN), "error m2");
+}

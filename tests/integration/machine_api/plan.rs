@@ -167,3 +167,30 @@ fn a_master_that_nothing_replaces_waits_on_etcd() {
     let report = plan(&control_plane(), "--delete machine/m1");
     assert_eq!(outcome(&report, "mapi/master-not-replaced"), "error m1");
 }
+
+#[test]
+fn a_mask_casts_doubt_on_a_write_only_if_the_change_brings_it() {
+    let mut objects = workers();
+    let hidden = json!({"template": {"spec": {"providerSpec": {"value": {"ami": {"id": MASK}}}}}});
+    let report = plan(&objects, &patch("machineset/workers", hidden));
+    assert!(effects(&report).contains(&"unknown workers".into()));
+
+    objects[0]["spec"]["template"]["spec"]["providerSpec"]["value"]["ami"]["id"] = json!(MASK);
+    assert_eq!(effects(&plan(&objects, &scale_to(4))), ["create workers"]);
+}
+
+#[test]
+fn deleting_what_holds_the_machines_is_unknown() {
+    let crd = ("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+    for ((api_version, kind), name, unknowns) in [
+        (("v1", "Namespace"), "openshift-machine-api", 1),
+        (("v1", "Namespace"), "other", 0),
+        (crd, "machines.machine.openshift.io", 1),
+        (crd, "widgets.example.com", 0),
+    ] {
+        let mut objects = workers();
+        objects.push(json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}));
+        let report = plan(&objects, &format!("--delete {kind}/{name}"));
+        assert_eq!(effects(&report), vec![format!("unknown {name}"); unknowns]);
+    }
+}

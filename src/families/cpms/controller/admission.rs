@@ -7,6 +7,7 @@ use super::placement::completed;
 use super::template::Template;
 use super::validation;
 use crate::compare::patch;
+use crate::families::common::admission::despite_stored_masks;
 use crate::families::common::machine_api::{
     CLUSTER_LABEL, CONTROL_PLANE_MACHINE_SET, MACHINE, machine,
 };
@@ -44,10 +45,11 @@ type Answer = Known<Option<Refused>>;
 
 pub fn refusal(write: Write) -> Answer {
     if write.new.kind() == CONTROL_PLANE_MACHINE_SET {
-        return of_set(write);
+        return despite_stored_masks(write, of_set(write));
     }
     if write.new.kind() == MACHINE {
-        return first_of([of_provider_spec(write), of_hooks(write)]);
+        let answer = first_of([of_provider_spec(write), of_hooks(write)]);
+        return despite_stored_masks(write, answer);
     }
     Ok(None)
 }

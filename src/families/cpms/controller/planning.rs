@@ -8,12 +8,15 @@ use crate::families::common::machine_api::{
     CONTROL_PLANE_MACHINE_SET, HOME, INFRASTRUCTURE, MACHINE, control_plane_set, machine,
 };
 use crate::families::common::masters::{Roster, is_control_plane};
-use crate::families::cpms::kinds::layout;
-use crate::families::mapi::deletion_hangs;
+use crate::families::cpms::kinds::{layout, platform_spec};
+use crate::families::mapi::{deletion_hangs, is_let_go_early};
 use crate::model::{
     Action, Assume, Change, Cluster, Count, Effect, Known, Missing, Path, State, View, When, known,
     meta,
 };
+
+const KEEP_THE_HOOK: &str =
+    "Leave etcd's hook on a master that is ready: removing it is how the quorum is lost.";
 
 /// Which set the operator works from once the change is in.
 enum Judged {
@@ -48,6 +51,7 @@ pub fn effects<'w>(state: State<'w>, after: &'w Cluster) -> Vec<Effect> {
         Err(missing) => return planning.unknown(missing),
     };
     planning.add_machines_own(&mut effects);
+    planning.mark_early_departures(&mut effects);
     effects.extend(planning.on_other_sets());
     effects
 }
@@ -101,6 +105,12 @@ impl<'w> Planning<'w> {
         change.map_or_else(Vec::new, |change| change.paths_in(below))
     }
 
+    /// The same for its whole `spec`, also if the set is new.
+    fn written_spec(&self) -> Vec<Path> {
+        let change = self.set.and_then(|set| self.state.change_of(set));
+        change.map_or_else(Vec::new, written_spec)
+    }
+
     fn with_unused_template(&self, mut due: Vec<Effect>) -> Vec<Effect> {
         if due.is_empty() {
             let places = [layout::TEMPLATES.pattern(), layout::NAME_PREFIX.pattern()];
@@ -113,7 +123,7 @@ impl<'w> Planning<'w> {
 
     fn with_overwritten_edit(&self, mut due: Vec<Effect>) -> Vec<Effect> {
         let summary = "the set is Inactive, so it is rebuilt from the masters and the edit is lost";
-        let edits = self.edits_of_set(layout::SPEC.pattern());
+        let edits = self.written_spec();
         due.extend(ignored(self.set, summary, edits).map(|effect| Effect {
             advice: Some("An edit lasts only if the same change sets spec.state to Active."),
             ..effect
@@ -135,6 +145,21 @@ impl<'w> Planning<'w> {
             let edits = places.map(|place| change.paths_in(place)).concat();
             if !edits.is_empty() {
                 let summary = "a ControlPlaneMachineSet, if the cluster has one, may replace it";
+                let effect = Effect::lacking(change.current(), summary, missing.clone());
+                effects.push(effect.because(edits));
+            }
+        }
+        for change in self.state.changes_in(self.after) {
+            let domains = [
+                platform_spec::NUTANIX_DOMAINS,
+                platform_spec::VSPHERE_DOMAINS,
+            ];
+            let edits = domains
+                .map(|place| change.paths_in(place.pattern()))
+                .concat();
+            if change.current().kind() == INFRASTRUCTURE && !edits.is_empty() {
+                let summary = "a ControlPlaneMachineSet, if the cluster has one, may replace the \
+                               masters in these failure domains";
                 let effect = Effect::lacking(change.current(), summary, missing.clone());
                 effects.push(effect.because(edits));
             }
@@ -198,7 +223,31 @@ impl<'w> Planning<'w> {
             let summary = "nothing replaces it, so etcd keeps its member and the deletion hangs";
             return operator::deletion(master, When::Stalled, summary);
         }
-        operator::deletion(master, When::Now, "it goes, and no set replaces it")
+        let summary = match self.set_is_known() {
+            Ok(()) => "it goes, and no set replaces it",
+            Err(_) => "it goes; the input does not show whether a set replaces it",
+        };
+        operator::deletion(master, When::Now, summary)
+    }
+
+    /// A deletion that was under way is a new one once nothing holds the master back.
+    fn mark_early_departures(&self, effects: &mut [Effect]) {
+        for change in self.changed_masters() {
+            if !is_let_go_early(self.after, change).or_assume(true, "that is the graver answer") {
+                continue;
+            }
+            let is_its_end = |effect: &&mut Effect| {
+                matches!(effect.action, Action::Replace | Action::Delete)
+                    && effect.is_on(change.current())
+            };
+            for effect in effects.iter_mut().filter(is_its_end) {
+                effect.is_restarted = true;
+                effect.summary = "without etcd's hook it is drained and deleted at once, although \
+                                  the cluster still needs its etcd member"
+                    .into();
+                effect.advice = Some(KEEP_THE_HOOK);
+            }
+        }
     }
 
     /// The operator acts only on the set named `cluster` in the Machine API's namespace.
@@ -210,11 +259,7 @@ impl<'w> Planning<'w> {
                 return None;
             }
             let summary = "the operator reads only openshift-machine-api/cluster";
-            ignored(
-                Some(other),
-                summary,
-                change.paths_in(layout::SPEC.pattern()),
-            )
+            ignored(Some(other), summary, written_spec(change))
         })
     }
 
@@ -227,6 +272,13 @@ impl<'w> Planning<'w> {
                 && known::any(was.into_iter().chain([is])) != Ok(false)
         })
     }
+}
+
+fn written_spec(change: &Change) -> Vec<Path> {
+    if change.old().is_none() {
+        return vec![layout::SPEC.pattern().into()];
+    }
+    change.paths_in(layout::SPEC.pattern())
 }
 
 fn ignored(object: Option<View>, summary: &str, edits: Vec<Path>) -> Option<Effect> {

@@ -3,6 +3,7 @@
 
 use super::stamp::{facts_for, template_label};
 use crate::compare::selector;
+use crate::families::common::admission::despite_stored_masks;
 use crate::families::common::machine_api::{
     CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE_SET, set,
 };
@@ -21,8 +22,8 @@ pub fn refusal(write: Write) -> Known<Option<String>> {
         _ => &[],
     };
     let answers = checks.iter().map(|check| check(write));
-    let first = known::find(answers, |answer| Ok(answer.clone()?.is_some()))?;
-    first.unwrap_or(Ok(None))
+    let first = known::find(answers, |answer| Ok(answer.clone()?.is_some()));
+    despite_stored_masks(write, first.and_then(|first| first.unwrap_or(Ok(None))))
 }
 
 fn changed_selector(write: Write) -> Known<Option<String>> {

@@ -9,7 +9,7 @@ use crate::families::common::machine_api::{
 use crate::families::common::masters::{Roster, replicas};
 use crate::families::common::nodes::{NodeOf, Nodes};
 use crate::families::mapi::kinds::{instance, topology};
-use crate::model::{Cluster, Coverage, Known, Missing, Need, View, condition, known};
+use crate::model::{Change, Cluster, Coverage, Known, Missing, Need, View, condition, known};
 
 /// The etcd operator's hook, which holds a master until its etcd member is gone.
 pub const ETCD_HOOK: &str = "EtcdQuorumOperator";
@@ -166,10 +166,25 @@ impl<'w> Masters<'w> {
     }
 
     fn has_ready_node(&self, master: View) -> Known<bool> {
-        match self.nodes.of_master(master)? {
-            NodeOf::Found(node) => is_ready(node),
-            NodeOf::Gone | NodeOf::NotShown => Ok(false),
+        match self.nodes.of_master(master) {
+            Ok(NodeOf::Found(node)) => is_ready(node),
+            // Someone who may not list Nodes must still hear of an instance that is off.
+            Ok(NodeOf::Gone | NodeOf::NotShown) | Err(Missing::Kind { .. }) => Ok(false),
+            Err(missing) => Err(missing),
         }
+    }
+
+    /// Whether so many masters are down that those which run are no majority.
+    pub fn has_lost_majority(&self) -> Known<bool> {
+        self.roster.complete.clone()?;
+        self.at_full_size()?;
+        let runs = |master: &View| {
+            let is_up = self.outage(*master).map(|outage| outage.is_none());
+            let by_machine = known::all([is_up, self.nodes.is_ready(*master)]);
+            known::any([self.has_ready_node(*master), by_machine])
+        };
+        let running = self.roster.masters.iter().map(runs).collect();
+        not(at_least(self.size()? / 2 + 1, running))
     }
 
     /// The first that holds for a master that is being deleted.
@@ -239,6 +254,25 @@ pub fn deletion_hangs(cluster: &Cluster, master: View) -> Known<bool> {
         .hazard(master)
         .map(|hazard| hazard == Some(Hazard::NoReplacer));
     known::all([is_unreplaced, masters.is_held_by_etcd(master)])
+}
+
+/// Whether the change takes etcd's hook off a master that is being deleted, while it still runs a
+/// member that the cluster needs.
+pub fn is_let_go_early(cluster: &Cluster, change: &Change) -> Known<bool> {
+    let (Some(old), master) = (change.old(), change.current()) else {
+        return Ok(false);
+    };
+    if !master.is_deleting() || has_hook(old) != Ok(true) || has_hook(master) != Ok(false) {
+        return Ok(false);
+    }
+    let masters = Masters::of(cluster);
+    known::all([
+        known::any([
+            masters.nodes.is_ready(master),
+            masters.has_ready_node(master),
+        ]),
+        not(at_least(masters.size()?, masters.staying_ready())),
+    ])
 }
 
 /// The provider's condition which says that it could not create the instance.

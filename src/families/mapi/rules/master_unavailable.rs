@@ -184,6 +184,10 @@ fn replacing(masters: &Masters) -> &'static str {
     if masters.size() == Ok(1) {
         return "Do not delete the Machine: it is the cluster's only master.";
     }
+    if masters.has_lost_majority() == Ok(true) {
+        return "Delete no Machine: the masters that run are no majority, so etcd may have lost its \
+                quorum. Bring them back, or restore etcd from a backup.";
+    }
     if masters.has_replacer() == Ok(true) {
         return "To replace the master, first make sure that the other etcd members are healthy, \
                 and then delete this Machine: the ControlPlaneMachineSet makes a new one.";
