@@ -2,7 +2,7 @@
 //! Templates hold.
 
 use crate::families::catalog;
-use crate::model::{Json, Kind, Path};
+use crate::model::{Json, Kind, Kinds, Path, mask, split_api_version};
 use serde_json::Value;
 
 /// The origin of the objects that `-k` has rendered.
@@ -55,9 +55,17 @@ pub fn placeholders(value: &Value) -> Vec<Path> {
     found
 }
 
+fn is_placeholder(text: &str) -> bool {
+    text.contains("{{") || text.contains("${")
+}
+
+fn is_unknown(text: &str) -> bool {
+    is_placeholder(text) || mask::holds_mask(text, true)
+}
+
 fn find_placeholders(value: &Value, path: &Path, found: &mut Vec<Path>) {
     match value {
-        Value::String(text) if text.contains("{{") || text.contains("${") => {
+        Value::String(text) if is_placeholder(text) => {
             found.push(path.clone());
         }
         Value::Array(items) => {
@@ -168,7 +176,11 @@ impl Opener<'_> {
             };
             return self.open(&path, inner, wish);
         }
-        if value.text("kind").ends_with("List") {
+        if is_unknown(value.text("apiVersion")) || is_unknown(value.text("kind")) {
+            for kind in subjects_it_may_hold(value) {
+                self.hold(path.clone(), wrapper, Part::Partial(kind));
+            }
+        } else if value.text("kind").ends_with("List") {
             for item in self.entries(&path, "items") {
                 self.add(item, wrapper, wish);
             }
@@ -196,6 +208,24 @@ impl Opener<'_> {
 
 fn kind_of(value: &Value) -> Option<Kind> {
     catalog::identify(value.text("apiVersion"), value.text("kind"))
+}
+
+/// What is of an unknown type may be any subject that fits, or a wrapper of those inside it.
+fn subjects_it_may_hold(value: &Value) -> Kinds {
+    let (api_version, name) = (value.text("apiVersion"), value.text("kind"));
+    let fits = |kind: &Kind| {
+        let info = kind.info();
+        info.subject
+            && (is_unknown(name) || name == info.name)
+            && (is_unknown(api_version) || split_api_version(api_version).0 == info.group)
+    };
+    let mut kinds: Kinds = catalog::kinds().iter().copied().filter(fits).collect();
+    match value {
+        Value::Array(items) => kinds.extend(items.iter().flat_map(subjects_it_may_hold)),
+        Value::Object(map) => kinds.extend(map.values().flat_map(subjects_it_may_hold)),
+        _ => {}
+    }
+    kinds
 }
 
 fn has_provider_spec(value: &Value) -> bool {

@@ -250,3 +250,25 @@ fn a_collected_dump_remembers_the_wrapper() {
     done.expect(1).says("ManifestWork");
     assert!(!scratch.path("out/apply.sh").exists());
 }
+
+#[test]
+fn a_wrapped_set_whose_type_or_name_is_filled_in_later_is_not_passed_over() {
+    let objects: Vec<Value> = serde_saphyr::from_multiple(&example("openshift.yaml")).unwrap();
+    let (set, masters) = objects.split_first().unwrap();
+    let inner: Value = serde_json::from_str(&work(set.clone())).unwrap();
+    let places = [
+        (set, "/kind"),
+        (set, "/apiVersion"),
+        (set, "/metadata/name"),
+        (&inner, "/kind"),
+    ];
+    for (held, pointer) in places {
+        let mut held = held.clone();
+        *held.pointer_mut(pointer).unwrap() = "${LATER}".into();
+        let scratch = Scratch::with("in/work.json", work(held));
+        scratch.write("in/masters.json", as_list(masters));
+        let report = scratch.report("audit in");
+        let drift = check(&report, "cpms/template-drift");
+        assert_eq!(drift["status"], "skipped", "{pointer}");
+    }
+}

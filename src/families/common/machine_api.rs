@@ -3,7 +3,8 @@
 use super::kubernetes::NODE;
 use crate::compare::version::Version;
 use crate::model::{
-    BuiltInList, Cluster, Intake, Kind, KindInfo, Known, Reach, Scope, View, conditions,
+    BuiltInList, Cluster, Intake, Kind, KindInfo, Known, Reach, Scope, View, conditions, known,
+    meta,
 };
 
 pub const NAMESPACE: &str = "openshift-machine-api";
@@ -115,7 +116,7 @@ crate::fields! {
 /// proves nothing unless the cluster covers the kind.
 pub fn control_plane_set(cluster: &Cluster) -> Known<Option<View<'_>>> {
     let (sets, hidden) = cluster.seen(CONTROL_PLANE_MACHINE_SET, HOME).split();
-    match sets.into_iter().find(|set| set.name() == "cluster") {
+    match known::find(sets, |set| set.is(meta::NAME, "cluster"))? {
         Some(set) if set.is_deleting() => Ok(None),
         Some(set) => Ok(Some(set)),
         None => hidden.map_or(Ok(None), Err),
