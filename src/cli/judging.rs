@@ -26,6 +26,7 @@ enum FailOn {
     Never,
 }
 
+/// The flags that choose the rules, and what fails the run.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules and exit status")]
 pub struct Gate {
@@ -96,6 +97,7 @@ impl Gate {
     }
 }
 
+/// The flag that names the last run's report.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules and exit status")]
 pub struct Since {
@@ -122,6 +124,7 @@ impl Since {
     }
 }
 
+/// The flags that shape the reports.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct Output {

@@ -36,12 +36,9 @@ pub fn of(report: &Report, messages: &[Message], overviews: &[Overview]) -> Answ
     let mut sentences = match (&audit.shoots, &report.problem_lines()[..]) {
         (_, [only]) if !has_result => {
             states_the_problem = true;
-            vec![format!(
-                "Nothing was checked: {}.",
-                only.trim_end_matches('.')
-            )]
+            vec![format!("No answer: {}.", only.trim_end_matches('.'))]
         }
-        (_, [_, ..]) if !has_result => vec!["Nothing was checked.".to_owned()],
+        (_, [_, ..]) if !has_result => vec!["No answer: the input could not be used.".to_owned()],
         (Some(shoots), _) => of_preflight(report, shoots),
         (None, _) => of_audit(report, messages, overviews),
     };
@@ -146,6 +143,10 @@ fn of_audit(report: &Report, messages: &[Message], overviews: &[Overview]) -> Ve
         return sentences;
     }
     if let Some(incomplete) = incomplete(report) {
+        let mut cells = audit.checks.iter().flat_map(|check| &check.cells);
+        if !cells.any(|cell| matches!(cell.status(), Status::Passed | Status::Failed)) {
+            return vec!["No answer.".to_owned(), incomplete];
+        }
         let news = if audit.since.is_some() {
             "new"
         } else {
@@ -178,7 +179,7 @@ fn of_audit(report: &Report, messages: &[Message], overviews: &[Overview]) -> Ve
 fn no_harm(report: &Report) -> &'static str {
     let mut checks = report.audit.checks.iter();
     if !checks.any(|check| matches!(check.status(), Status::Passed | Status::Failed)) {
-        "There is no answer."
+        "No answer."
     } else if !report.audit.accepted.is_empty() {
         "Found no error or warning, but for what is accepted."
     } else {
@@ -286,12 +287,18 @@ fn what_is_due(report: &Report, grave: &[&Message]) -> Option<String> {
         .into_iter()
         .partition(|effect| effect.action == Action::Replace);
     let fates = [(replaced, "replaced"), (deleted, "deleted")].into_iter();
-    let clauses =
-        fates.filter_map(|(effects, verb)| Some(format!("{} will be {verb}", machines(effects)?)));
+    let will = if when == When::Stalled {
+        "would"
+    } else {
+        "will"
+    };
+    let clauses = fates
+        .filter_map(|(effects, verb)| Some(format!("{} {will} be {verb}", machines(effects)?)));
     let mut sentence = listed(clauses, "and");
     sentence.get_mut(..1)?.make_ascii_uppercase();
     Some(match when {
         When::Now => format!("{sentence}."),
+        When::Stalled => format!("{sentence}, but the controller is blocked."),
         later => format!("{sentence}, {}.", when_in_words(later)),
     })
 }

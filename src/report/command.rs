@@ -1,22 +1,10 @@
 //! The `fix` command that a report prints beside a finding.
 
-use super::Report;
 use super::groups::Group;
+use super::outcome::{Invocation, Report};
 use crate::model::printable::shell_line;
 use crate::model::{Cluster, Fix, Obj, Severity};
 use std::collections::BTreeSet;
-
-/// The command line, as far as a `fix` with the same inputs needs it. It holds no credential.
-#[derive(Clone, Default)]
-pub struct Invocation {
-    /// Paths, a move's three clusters, and connection flags.
-    pub inputs: Vec<String>,
-    /// The contexts that `--context` or the kubeconfig chose.
-    pub contexts: Vec<String>,
-    pub shoots: Vec<String>,
-    /// The working directory, which paths in SARIF are relative to.
-    pub directory: std::path::PathBuf,
-}
 
 impl Report<'_> {
     /// The `fix` command for a group, with the same inputs as this run.

@@ -21,6 +21,10 @@ pub struct Gap<'r> {
 }
 
 impl Gap<'_> {
+    pub fn leaves_the_same_open(&self, other: &Gap) -> bool {
+        self.rules == other.rules && self.scopes == other.scopes
+    }
+
     /// What stays unknown, to follow "Not checked: ".
     pub fn question(&self) -> String {
         if self.rules.is_empty() {
@@ -101,7 +105,11 @@ impl<'r> Report<'r> {
             }
         }
         let gaps = by_supply.iter().map(|(_, alike)| self.gap(alike));
-        gaps.collect()
+        let mut gaps: Vec<Gap> = gaps.collect();
+        // The gaps of the same rules stand together, so that they can share a heading.
+        let order = distinct(gaps.iter().map(|gap| gap.rules.clone()));
+        gaps.sort_by_key(|gap| order.iter().position(|rules| *rules == gap.rules));
+        gaps
     }
 
     fn gap(&self, alike: &[Lack<'r>]) -> Gap<'r> {

@@ -50,6 +50,7 @@ enum Entry {
     Carried(Value),
 }
 
+/// All that one rule found wrong with one object.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Finding {

@@ -74,7 +74,7 @@ pub fn render(report: &Report, form: Form) -> String {
 pub(super) fn below_the_answer(report: &Report, digest: &Digest, form: Form) -> Vec<String> {
     let mut blocks = Vec::new();
     let progress = some_lines(&digest.progress(report)).into_iter();
-    blocks.push(list(progress.map(|line| format!("Under way: {line}"))));
+    blocks.push(list(progress.map(|line| format!("Progress: {line}"))));
     let problems = list(digest.problems.iter().chain(&digest.hindered).cloned());
     blocks.push(section("Could not be used", vec![problems]));
 

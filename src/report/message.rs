@@ -84,13 +84,13 @@ impl<'f> Message<'f> {
         })
     }
 
-    /// "3 Machines".
+    /// "3 Machines", or the only one by name.
     pub fn extent(&self) -> String {
         let findings = &self.lead().findings;
         let kinds = distinct(findings.iter().map(|finding| finding.object.kind.name()));
         match kinds[..] {
             [kind] if findings.len() > 1 => format!("{} {}", findings.len(), plural(kind)),
-            [kind] => format!("1 {kind}"),
+            [kind] => format!("{kind} {}", findings[0].object.name),
             _ => count(findings.len(), "object"),
         }
     }

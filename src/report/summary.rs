@@ -1,6 +1,6 @@
 //! What was read, and what came of it, in the words that several formats share.
 
-use super::Report;
+use super::outcome::Report;
 use super::words::listed;
 use crate::audit::Status;
 use crate::families::{self, Description};

@@ -23,7 +23,7 @@ pub fn plural(noun: &str) -> String {
 
 /// A title or a summary, to stand inside a sentence. A name keeps its capital.
 pub fn as_clause(sentence: &str) -> String {
-    const COMMON: [&str; 8] = ["A", "An", "The", "This", "Two", "One", "Some", "No"];
+    const COMMON: [&str; 9] = ["A", "An", "The", "This", "Two", "One", "Only", "Some", "No"];
     match sentence.split_once(' ') {
         Some((first, rest)) if COMMON.contains(&first) => {
             format!("{} {rest}", first.to_lowercase())

@@ -57,7 +57,7 @@ fn a_baseline_accepts_the_same_finding_but_not_a_graver_or_wider_one() {
     scratch
         .drift("audit a.yaml --baseline known.json")
         .expect(0)
-        .says("3 accepted");
+        .says("3 findings accepted");
     scratch
         .drift("fix a.yaml --baseline known.json --in-place --yes")
         .expect(0)
@@ -113,13 +113,42 @@ fn a_mistyped_name_gets_a_suggestion() {
         .expect(2)
         .says("Did you mean cpms/template-drift?");
     with_pool()
-        .drift("explain zone-annotation-missing")
+        .drift("explain zone-anotation-missing")
         .expect(2)
         .says("Did you mean gardener/zone-annotation-missing?");
     with_pool()
         .drift("fix a.yaml --strategy stop-chrun")
         .expect(2)
         .says("Did you mean stop-churn?");
+}
+
+#[test]
+fn version_a_bare_path_and_the_end_of_an_id_work() {
+    let scratch = with_pool();
+    let same = [
+        ("version", "--version"),
+        ("a.yaml", "audit a.yaml"),
+        ("-o json -f a.yaml", "audit a.yaml -o json"),
+        ("absent.tar.gz", "audit absent.tar.gz"),
+        ("explain template-drift", "explain cpms/template-drift"),
+        (
+            "explain annotation-wrong",
+            "explain gardener/zone-annotation-wrong",
+        ),
+    ];
+    for (short, long) in same {
+        let (short, long) = (scratch.drift(short), scratch.drift(long));
+        assert!(!long.out.is_empty());
+        assert_eq!((short.status, short.out), (long.status, long.out));
+    }
+    scratch
+        .drift("audti a.yaml")
+        .expect(2)
+        .says("similar subcommand");
+    scratch
+        .drift("explain false-drift")
+        .expect(2)
+        .says("capz/plan-false-drift, capz/image-false-drift");
 }
 
 #[test]

@@ -197,7 +197,7 @@ fn a_damaged_file_is_counted_once() {
     let packed = gzip(example("gardener.yaml").as_bytes());
     for cut in [1, 8] {
         Scratch::with("a", &packed[..packed.len() - cut])
-            .drift("audit a")
+            .drift("audit a -o html")
             .expect(2)
             .says("in 1 file ");
     }
@@ -205,12 +205,12 @@ fn a_damaged_file_is_counted_once() {
 
 #[test]
 fn a_tar_that_ends_between_members_is_cut() {
-    let whole = tar(&[("a.yaml", example("gardener.yaml").as_bytes())]);
+    let whole = tar(&[("a.yaml", example("azure.yaml").as_bytes())]);
     Scratch::with("a.tar", &whole[..whole.len() - 1024])
         .drift("audit a.tar")
         .expect(2)
         .says("cut")
-        .says("gardener/zone-annotation-missing");
+        .says("CAPZ loses the image's purchase plan");
 }
 
 #[test]

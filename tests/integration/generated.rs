@@ -69,3 +69,22 @@ fn the_example_shows_a_fault_of_each_product() {
         assert_eq!(finding(&report, rule)["severity"], "error");
     }
 }
+
+#[test]
+fn the_prometheus_operator_gets_the_same_alerts() {
+    const HEAD: &str = "\
+# Generated from rules.yaml, for the Prometheus Operator.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: kubectl-drift
+  namespace: kubectl-drift
+spec:
+";
+    let rules = std::fs::read_to_string(repository("deploy/monitoring/rules.yaml")).unwrap();
+    let spec: String = rules.lines().map(|line| format!("  {line}\n")).collect();
+    assert_current(
+        "deploy/monitoring/prometheusrule.yaml",
+        &format!("{HEAD}{spec}"),
+    );
+}

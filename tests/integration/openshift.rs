@@ -185,7 +185,7 @@ fn a_misspelt_state_or_kind_is_no_all_clear() {
     misspelt("state: Active", "state: ACTIVE")
         .expect(1)
         .says("neither Active nor Inactive")
-        .says("3 errors");
+        .says("3 masters will be replaced");
     misspelt(
         "kind: ControlPlaneMachineSet",
         "kind: ControlPlaneMachineset",

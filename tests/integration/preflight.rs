@@ -92,7 +92,7 @@ fn a_deselected_rule_or_an_absent_shoot_is_no_go_ahead() {
     scratch
         .drift(&format!("{MOVE} --skip cpm/network-overlap"))
         .expect(2)
-        .says("0 go, 0 no-go, 1 unknown");
+        .says("Unknown: ");
     scratch
         .drift(&format!("{MOVE} --shoot shop-9"))
         .expect(2)
@@ -116,5 +116,5 @@ fn the_printed_fix_command_takes_a_shoot_from_no_go_to_go() {
     scratch
         .drift(&format!("{command} --in-place --yes"))
         .says("Applied 1");
-    scratch.drift(MOVE).expect(0).says("1 go");
+    scratch.drift(MOVE).expect(0).says("Go: ");
 }

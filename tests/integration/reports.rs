@@ -166,6 +166,20 @@ fn sarif_has_help_relative_paths_and_fingerprints_that_outlast_a_move() {
 }
 
 #[test]
+fn sarif_counts_accepted_findings_and_has_no_result_for_them() {
+    let scratch = Scratch::with("a.yaml", example("openshift.yaml"));
+    scratch.drift("audit a.yaml --report json=known.json");
+    scratch.write("b.yaml", example("azure.yaml"));
+    let log = scratch
+        .drift("audit a.yaml b.yaml --baseline known.json -o sarif")
+        .json();
+    let run = &log["runs"][0];
+    assert_eq!(run["properties"]["accepted"], 3);
+    let rules = list(&run["results"]).iter().map(|result| &result["ruleId"]);
+    assert_eq!(Vec::from_iter(rules), ["capz/plan-false-drift"]);
+}
+
+#[test]
 fn junit_fails_where_the_exit_status_does() {
     let scratch = Scratch::with("a.yaml", example("azure.yaml"));
     scratch
@@ -211,7 +225,7 @@ fn the_html_page_filters_marks_and_runs_nothing_from_the_input() {
     assert!(
         page.matches("<td class=\"differs\">").count() == 4
             && !page.contains("<img")
-            && !page.contains("hidden=\"\"")
+            && !page.contains(" hidden=\"\"")
     );
     assert_eq!(
         open("?filter=plan-false")

@@ -58,6 +58,32 @@ fn an_all_clear() {
 }
 
 #[test]
+fn one_edit_a_rollout_a_go_and_no_kubeconfig() {
+    let edited = Scratch::of("mapi/master-edit-ignored");
+    assert_prints("audit-one-edit", &edited, "audit input", 1);
+    let rolling = Scratch::of("cpms/rollout-in-progress");
+    assert_prints("audit-rollout", &rolling, "audit input", 1);
+    assert_prints("audit-no-kubeconfig", &Scratch::new(), "audit", 2);
+    assert_prints(
+        "preflight-go",
+        &Scratch::of("gardener/preflight-go"),
+        MOVE,
+        0,
+    );
+}
+
+#[test]
+fn a_fleet_since_the_last_run() {
+    let scratch = examples();
+    let fleet = "audit -f prod=input/openshift.yaml -f seed=input/gardener.yaml \
+                 -f mgmt=input/azure.yaml --since last.json --quiet";
+    scratch.drift(&format!("{fleet} --skip gardener --report json=last.json"));
+    scratch.edit("input/openshift.yaml", "m6i.4xlarge", "m6i.xlarge");
+    std::fs::remove_file(scratch.path("input/azure.yaml")).unwrap();
+    assert_prints("audit-since", &scratch, fleet, 2);
+}
+
+#[test]
 fn preflight_in_every_format() {
     let scratch = Scratch::of("gardener/preflight-no-backup-other-domain");
     for format in FORMATS.into_iter().chain(["name"]) {

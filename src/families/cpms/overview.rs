@@ -121,7 +121,11 @@ fn progress(plane: &ControlPlane) -> Known<Option<String>> {
     let indexes = plane.pass.indexes()?;
     let is_done = |master: &&Replica| master.stays() == Ok(true) && master.is_ready == Ok(true);
     let done = indexes.values().filter(|all| all.iter().all(is_done));
-    let mut clauses = vec![format!("{} of {} up to date", done.count(), indexes.len())];
+    let mut clauses = vec![format!(
+        "{} of {} masters up to date",
+        done.count(),
+        indexes.len()
+    )];
     for replica in plane.pass.judged()? {
         let name = short_name(plane, replica);
         let etcd_hook = replica.view.entry(master::PRE_DRAIN, hook::NAME, ETCD_HOOK);

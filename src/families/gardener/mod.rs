@@ -143,7 +143,7 @@ impl Family for Gardener {
         &[
             "whether the destination can reach the source's backup store",
             "whether the shoot's nodes can reach the destination",
-            "before Gardener v1.129, whether the ShootState becomes too large to store",
+            "whether the ShootState grows too large to store (before Gardener v1.129)",
         ]
     }
 }

@@ -24,7 +24,7 @@ pub fn of_shoots(world: &World) -> Vec<Overview> {
             .partition(|shoot| shoot.is_moving() == Ok(true));
         Overview {
             subject: Subject::Cluster(garden),
-            all_clear: "No shoot's state would be lost in a move or a restore.",
+            all_clear: "Nothing that was read puts a shoot's state or its nodes at risk.",
             speaks_for: &["gardener"],
             caption: count(shoots.len(), "shoot"),
             progress: (!moving.is_empty()).then(|| {

@@ -30,7 +30,7 @@ pub fn of_manifests(cluster: &Cluster) -> Option<Overview> {
     };
     Some(Overview {
         subject: Subject::Cluster(cluster.name.clone()),
-        all_clear: "The installer will build the masters that their Machines describe.",
+        all_clear: "The installer will build the masters as their Machines describe them.",
         speaks_for: FAMILY,
         caption: format!(
             "{} before installation: openshift/ against cluster-api/",
@@ -106,7 +106,7 @@ pub fn of_machine_sets(cluster: &Cluster) -> Option<Overview> {
     }
     Some(Overview {
         subject: Subject::Cluster(cluster.name.clone()),
-        all_clear: "No MachineSet has an edit that its Machines lack.",
+        all_clear: "The Machines match their MachineSets.",
         speaks_for: FAMILY,
         caption: format!(
             "{} with {}",

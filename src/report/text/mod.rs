@@ -5,6 +5,7 @@ pub mod page;
 use super::answer::Tone;
 use super::digest::{Compared, Digest, limits_of_a_go, some_lines};
 use super::gaps::Gap;
+use super::missing::Reason;
 use super::summary::identity;
 use super::telling::{Advice, Brief, Telling};
 use super::{Form, Report};
@@ -36,7 +37,7 @@ pub(super) fn style_of_tone(tone: Tone) -> anstyle::Style {
 pub(super) fn below_the_answer(page: &mut Page, report: &Report, digest: &Digest, form: Form) {
     let audit = report.audit;
     for line in some_lines(&digest.progress(report)) {
-        page.lead_in(("Under way:", BOLD), &line);
+        page.lead_in(("Progress:", BOLD), &line);
     }
     page.gap();
     for problem in &digest.problems {
@@ -73,9 +74,10 @@ pub(super) fn below_the_answer(page: &mut Page, report: &Report, digest: &Digest
             compared(page, &table);
         }
     }
-    for gap in &digest.gaps {
+    for alike in digest.gaps.chunk_by(Gap::leaves_the_same_open) {
         page.gap();
-        not_checked(page, report, gap);
+        not_checked(page, report, &alike[0]);
+        alike.iter().for_each(|gap| supply(page, &gap.reason));
     }
     if let Some(sentence) = report.left_out() {
         page.gap();
@@ -162,7 +164,6 @@ fn compared(page: &mut Page, table: &Compared) {
 }
 
 fn not_checked(page: &mut Page, report: &Report, gap: &Gap) {
-    let reason = &gap.reason;
     page.lead_in(("Not checked:", YELLOW), &format!("{}.", gap.question()));
     let is_one_shoot = report
         .audit
@@ -172,6 +173,10 @@ fn not_checked(page: &mut Page, report: &Report, gap: &Gap) {
     if report.has_many_scopes() && !is_one_shoot && !gap.scopes.is_empty() {
         page.labelled("for", &some_of(&gap.scopes, report.most_named()));
     }
+}
+
+/// Why evidence is missing, and how to get it.
+fn supply(page: &mut Page, reason: &Reason) {
     page.labelled("why", &format!("{}.", reason.what));
     page.labelled("do", &reason.how);
     for command in reason.commands.iter().take(MOST_COMMANDS) {

@@ -161,10 +161,14 @@ fn the_shipped_role_audits_like_an_admin_and_cannot_write() {
     .iter()
     .map(text)
     .collect();
+    // The folder stands for the volume. The second run finds nothing new.
+    let arguments = arguments.join(" ").replace("=/state/", "=./");
     scratch
-        .drift(&arguments.join(" "))
+        .drift(&arguments)
         .expect(1)
         .says("Secrets could not be listed");
+    scratch.drift(&arguments).expect(0).says("No new error");
+    server.get("pvc kubectl-drift -n kubectl-drift");
     assert_eq!(scratch.report("audit"), server.scratch().report("audit"));
     scratch.drift("fix --yes --rule capz").expect(2).says("403");
     server

@@ -87,7 +87,7 @@ fn a_shoot_goes_from_no_go_through_fix_to_go_on_three_servers() {
         member("-n garden-shop -o name --verdict go").expect(0).out,
         "garden-shop/shop-0\ngarden-shop/shop-1\n"
     );
-    member("--shoot garden-shop/shop-1").expect(0).says("1 go");
+    member("--shoot garden-shop/shop-1").expect(0).says("Go: ");
     member("").expect(2).says("403");
 }
 
@@ -166,14 +166,14 @@ fn an_administrator_gets_a_go_on_every_provider_live_and_from_a_dump() {
         scratch
             .drift(&format!("preflight {seeds} --to new"))
             .expect(0)
-            .says("1 go");
+            .says("Go: ");
         scratch
             .drift(&format!("collect --archive move.tgz {seeds}"))
             .expect(0);
         scratch
             .drift("preflight --garden move.tgz --source-seed move.tgz --to new")
             .expect(0)
-            .says("1 go");
+            .says("Go: ");
     }
 }
 

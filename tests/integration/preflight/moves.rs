@@ -49,7 +49,7 @@ fn expect(rule: &str, start: fn() -> Landscape, what: &str, rows: &[(Value, &str
 fn an_ordinary_shoot_is_a_go_on_every_provider_also_from_a_dump() {
     for provider in PROVIDERS {
         let scratch = Landscape::on(provider).written();
-        scratch.drift(MOVE).expect(0).says("1 go");
+        scratch.drift(MOVE).expect(0).says("Go: ");
         scratch
             .drift("collect --archive move.tgz --garden garden.json --source-seed source.json")
             .expect(0);

@@ -13,8 +13,8 @@ pub fn fault(pool: &Pool, summary: impl Into<String>) -> Fault {
     let consequence = match &spared_by {
         Ok(None) => CHURN.to_owned(),
         Ok(Some(why)) => format!(
-            "No machine ever counts as up to date. CAPZ spares them only because {why}; \
-             once that changes, it replaces healthy nodes without end."
+            "No machine ever counts as up to date. The nodes are spared only because {why}; once \
+             that changes, CAPZ replaces healthy nodes without end."
         ),
         Err(_) => format!(
             "Unless maxUnavailable is 0 or the pool is held, which this input does not settle, \

@@ -24,9 +24,9 @@ pub const RULE: Rule<Pool<'static>> = Rule {
                 never compare equal either.",
             consequence: "With a maxUnavailable of 1 or more, CAPZ drains and deletes healthy \
                 nodes without end.",
-            remedy: "Spell the same image as `computeGallery`, which replaces no VM. On one \
-                of those old versions, or if the scale set has a plan, set \
-                maxUnavailable to 0 instead.",
+            remedy: "Spell the same image as `computeGallery`, which replaces no VM. Under CAPZ \
+                     before v1.7.5 or v1.8.0 to v1.8.2, or if the scale set has a purchase plan, \
+                     set maxUnavailable to 0 instead.",
         },
     },
     subjects: the_pool,
@@ -45,7 +45,7 @@ fn form_lost(pool: &Pool) -> Known<Faults> {
         return Ok(Faults::none());
     }
     let summary = format!(
-        "The image is spelt as {}, and CAPZ reads it back from Azure in another form",
+        "The pool gives its image as {}, which never equals what CAPZ reads back from Azure",
         image.form.key()
     );
     let fault = churn::fault(pool, summary);

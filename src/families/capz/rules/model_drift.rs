@@ -62,7 +62,7 @@ fn template(pool: &Pool) -> Known<Faults> {
     let mut what: Vec<&str> = drifts.iter().map(|drift| drift.what).collect();
     what.dedup();
     let summary = format!(
-        "The scale set differs from the pool's spec in its {}",
+        "The scale set in Azure differs from the pool's spec in its {}",
         what.join(" and ")
     );
     let fault = Fault::warning(pool.view, summary).related([model.0]);

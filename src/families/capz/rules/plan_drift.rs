@@ -48,8 +48,8 @@ fn scale_set(pool: &Pool) -> Known<Faults> {
     let held = model.plan()?;
     let summary = match held {
         Some(plan) if plan.is(declared)? => return Ok(Faults::none()),
-        Some(_) => "The scale set has another plan than the pool declares",
-        None => "The scale set has no plan, but the pool declares one",
+        Some(_) => "The scale set in Azure has another purchase plan than the pool declares",
+        None => "The scale set in Azure has no purchase plan, but the pool declares one",
     };
     let is_sent = known::not(pool.plan_is_not_sent());
     Ok(Fault::new(error_if_known(is_sent), pool.view, summary)
@@ -78,12 +78,12 @@ fn instance(pool: &Pool) -> Known<Faults> {
     };
     let vms: Vec<_> = odd.iter().map(|vm| vm.0).collect();
     let summary = format!(
-        "The plan is not the declared one on {}: {}",
+        "The purchase plan is not the pool's on {}: {}",
         count(vms.len(), "VM"),
         names(&vms)
     );
     Ok(Fault::warning(pool.view, summary)
-        .consequence("Such a VM is billed under its own plan.")
+        .consequence("Azure bills those VMs under the plan that they have, not the pool's.")
         .remedy("Delete the Machine of each such VM, one at a time, so that it is replaced.")
         .differences([difference(image, first.plan()?, declared)])
         .related(vms)

@@ -45,7 +45,7 @@ fn plan_lost(pool: &Pool) -> Known<Faults> {
     }
     let fault = churn::fault(
         pool,
-        "CAPZ loses the image's plan when it reads a VM back from Azure",
+        "CAPZ loses the image's purchase plan when it reads a VM back from Azure",
     );
     let fixes = fixes::against_churn(pool, fault.severity);
     Ok(fault

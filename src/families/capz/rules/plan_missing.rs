@@ -48,7 +48,7 @@ fn undeclared(pool: &Pool) -> Known<Faults> {
     let mut fault = Fault::new(
         error_if_known(is_model_change(pool, model)),
         pool.view,
-        "The scale set has a plan, but the pool declares none",
+        "The scale set in Azure has a purchase plan, but the pool declares none",
     );
     if fault.severity == Severity::Error {
         fault = fault.consequence(

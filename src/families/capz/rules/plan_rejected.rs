@@ -34,6 +34,14 @@ pub const RULE: Rule<Pool<'static>> = Rule {
 
 fn plan_error(pool: &Pool) -> Known<Faults> {
     let code = known::find(azure_errors::PLAN, |code| pool.reports(code))?;
-    let fault = |code| Fault::error(pool.view, format!("Azure refused the plan with {code}"));
+    let fault = |code| {
+        Fault::error(
+            pool.view,
+            format!(
+                "Azure refused the pool's purchase plan with \
+                                                        {code}"
+            ),
+        )
+    };
     Ok(code.map(fault).into())
 }

@@ -18,9 +18,8 @@ pub const RULE: Rule<Pool<'static>> = Rule {
             title: "A pool is replacing its outdated machines",
             cause: "Its image changed, and some machines still run the old one.",
             consequence: "CAPZ replaces them as the pool's strategy allows, and then stops.",
-            remedy: "Wait. If it never ends, audit again with `--az`: from the cluster \
-                alone, a missing plan or a scale set that was changed in Azure looks \
-                the same.",
+            remedy: "Wait. If it never ends, audit again with `--az`: only Azure shows whether a \
+                     missing purchase plan, or an edit of the scale set, keeps it going.",
         },
     },
     subjects: the_pool,

@@ -40,7 +40,8 @@ pub const RULE: Rule<Pool<'static>> = Rule {
 fn model_limit(pool: &Pool) -> Known<Faults> {
     let is_refused = is_refused_with(pool, azure_errors::MODEL_LIMIT)?;
     Ok(Faults::when(is_refused, || {
-        let summary = "Azure refuses updates: the scale set's VMs stem from 10 models, its limit";
+        let summary = "Azure refuses updates: the scale set's VMs were made from 10 versions of \
+                       its model, and Azure allows no more";
         Fault::error(pool.view, summary).remedy(
             "Delete the Machines of the oldest VMs, one at a time, until Azure takes the update. \
              The pool cannot replace them before that, so check that it can spare them.",

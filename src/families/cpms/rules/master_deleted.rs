@@ -48,7 +48,10 @@ fn deleted(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
         return Ok(None);
     }
     let (checks, suspects) = suspects(plane, master);
-    let mut summary = format!("The master matches the template, and is being deleted: {suspects}");
+    let mut summary = format!(
+        "The master is being deleted, although it matches the template: \
+                               {suspects}"
+    );
     let is_successor = |twin: &Replica| {
         let is_newer = master.is_older_than(twin);
         known::all([twin.is_ready.clone(), twin.is_up_to_date(), is_newer])
@@ -68,12 +71,15 @@ fn deleted(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
 fn consequence(plane: &ControlPlane, master: &Replica) -> &'static str {
     match plane.effect_on(master.view) {
         Some(effect) if effect.action == Action::Delete => {
-            "The set needs no further master for it. It goes once its etcd member is removed."
+            "No further master is created. This one goes once its etcd member is removed."
         }
         Some(effect) if effect.when == Some(When::Stalled) => {
             "The operator has stopped, and creates no replacement until that is cleared."
         }
-        _ if !plane.is_active() => "The set is Inactive, so nothing replaces it.",
+        _ if !plane.is_active() => {
+            "The ControlPlaneMachineSet is Inactive, so nothing replaces \
+                                    it."
+        }
         _ => RULE.info.explanation.consequence,
     }
 }

@@ -82,7 +82,7 @@ fn misplaced_keys(plane: &ControlPlane) -> Known<Faults> {
 
 fn misplaced(plane: &ControlPlane, place: Field<Part>, key: &str) -> Fault {
     let path = plane.set.path_of(place).key(key);
-    let summary = format!("A ControlPlaneMachineSet has no field {path}");
+    let summary = format!("The key {path} is no field of a ControlPlaneMachineSet");
     let release = release(plane.cluster).or_assume(None, "an older release makes it graver");
     if release > table_release() {
         let summary = format!("{summary}, unless it is newer than this tool");

@@ -84,8 +84,8 @@ fn failed_replacement(plane: &ControlPlane, master: &Replica) -> Known<Option<Fa
     let summary = format!("The replacement for a master failed: {error}");
     Ok(Some(
         plane.fault(Severity::Error, master.view, summary).remedy(
-            "Mend what the message names, usually in the template. Then delete this failed \
-             Machine, not the master that it was to replace.",
+            "Mend the cause of that error, which is usually in the template. Then delete this \
+             failed Machine, not the master that it was to replace.",
         ),
     ))
 }
@@ -120,15 +120,18 @@ fn none_ready(plane: &ControlPlane) -> Known<Faults> {
 fn masterless(plane: &ControlPlane) -> Known<Faults> {
     let is_masterless = plane.pass.observed.is_masterless.clone()?;
     Ok(Faults::when(is_masterless, || {
-        on_set(plane, "The set's selector matches no Machine")
-            .consequence(
-                "The operator goes Degraded and creates no master. An installation waits for it \
+        on_set(
+            plane,
+            "The ControlPlaneMachineSet's selector matches no Machine",
+        )
+        .consequence(
+            "The operator goes Degraded and creates no master. An installation waits for it \
                  in vain.",
-            )
-            .remedy(
-                "On user-provisioned infrastructure, delete the set, or its manifest before \
+        )
+        .remedy(
+            "On user-provisioned infrastructure, delete the set, or its manifest before \
                  installing. Anywhere else, restore the master Machines or their labels.",
-            )
+        )
     }))
 }
 
@@ -176,7 +179,7 @@ fn crowded_index(plane: &ControlPlane) -> Known<Faults> {
 fn reported_error(plane: &ControlPlane) -> Known<Faults> {
     let fault = |message| {
         on_set(plane, format!("The operator reports an error: {message}"))
-            .remedy("Mend what the message names. It is often a value that a webhook refuses.")
+            .remedy("Mend the cause of that error. It is often a value that a webhook refuses.")
     };
     Ok(plane
         .pass

@@ -67,7 +67,8 @@ fn too_few(plane: &ControlPlane) -> Known<Faults> {
     let consequence = if plane.is_active() {
         "The operator creates a master for each missing index, under either strategy."
     } else {
-        "The set is Inactive, so nothing creates the missing master until it is made Active."
+        "The ControlPlaneMachineSet is Inactive, so nothing creates the missing master until it \
+         is made Active."
     };
     let remedy = "Check that the template is right for the new master.";
     Ok(fault.consequence(consequence).remedy(remedy).into())
@@ -76,7 +77,8 @@ fn too_few(plane: &ControlPlane) -> Known<Faults> {
 fn mismatch(plane: &ControlPlane, severity: Severity) -> Known<Fault> {
     let (indexes, replicas) = (plane.pass.indexes()?, plane.pass.desired.replicas.clone()?);
     let summary = format!(
-        "The set asks for {replicas} masters, and their names give {} (indexes {})",
+        "The ControlPlaneMachineSet asks for {replicas} masters, but there are {} (with the \
+         indexes {})",
         indexes.len(),
         some_of(indexes.keys().map(i32::to_string), 8)
     );

@@ -20,7 +20,8 @@ pub const RULE: Rule<ControlPlane> = Rule {
                     the template, so they can be read in a paste or an Insights archive.",
             consequence: "While the set is Degraded no master is replaced, not even a deleted one. \
                           While it is not Available an index has no ready master.",
-            remedy: "Mend what the condition's message names.",
+            remedy: "Mend the cause that the condition gives. `oc describe controlplanemachineset \
+                     cluster -n openshift-machine-api` shows it in full.",
         },
     },
     subjects: |plane| {
@@ -44,7 +45,7 @@ fn degraded(plane: &ControlPlane) -> Known<Faults> {
     let Some(entry) = with_status(plane.set, "Degraded", "True")? else {
         return Ok(Faults::none());
     };
-    let summary = format!("The set is Degraded{}", quote(entry));
+    let summary = format!("The ControlPlaneMachineSet is Degraded{}", quote(entry));
     let is_harmless = entry.is(set_condition::REASON, "MachinesAlreadyOwned");
     if is_harmless.or_assume(false, "any other reason is graver") {
         let fault = plane.fault(Severity::Warning, plane.set, summary);
@@ -62,10 +63,13 @@ fn degraded(plane: &ControlPlane) -> Known<Faults> {
 
 fn unavailable(plane: &ControlPlane) -> Known<Faults> {
     let fault = |entry: View| {
-        let summary = format!("The set is not Available{}", quote(entry));
+        let summary = format!(
+            "The ControlPlaneMachineSet is not Available{}",
+            quote(entry)
+        );
         plane
             .fault(Severity::Warning, plane.set, summary)
-            .consequence("An index has no ready master: one more loss may cost etcd its quorum.")
+            .consequence("A master is down or missing: one more loss may cost etcd its quorum.")
             .remedy(
                 "Bring back the master that is down or has not joined. Until then, restart or \
                  delete no other.",

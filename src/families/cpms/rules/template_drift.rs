@@ -92,7 +92,9 @@ fn consequence(plane: &ControlPlane, master: &Replica) -> String {
 
 fn timing(plane: &ControlPlane, master: &Replica) -> String {
     if !plane.is_active() {
-        return "Nothing happens while the set is Inactive. Once it is made Active,".into();
+        return "Nothing happens while the ControlPlaneMachineSet is Inactive. Once it is made \
+                Active,"
+            .into();
     }
     let when = plane.effect_on(master.view).and_then(|effect| effect.when);
     if when == Some(When::Stalled) {
@@ -103,11 +105,11 @@ fn timing(plane: &ControlPlane, master: &Replica) -> String {
     let words = if master.is_leaving() {
         "The master is already being deleted, and"
     } else if !plane.rolls() {
-        "The set's strategy is OnDelete: once someone deletes the Machine,"
+        "The ControlPlaneMachineSet's strategy is OnDelete: once someone deletes the Machine,"
     } else if plane.pass.observed.is_installed == Ok(false) {
-        "The set is Active with RollingUpdate: as soon as the cluster is up,"
+        "The ControlPlaneMachineSet is Active with RollingUpdate: as soon as the cluster is up,"
     } else {
-        "The set is Active with RollingUpdate: one master at a time,"
+        "The ControlPlaneMachineSet is Active with RollingUpdate: one master at a time,"
     };
     words.into()
 }
@@ -156,9 +158,10 @@ fn remedy(plane: &ControlPlane, offered: &[Fix]) -> String {
              others."
         }
         None => {
-            "If this is a rollout that you planned, let it run. No template was found that fits \
-             all the masters. Do not copy a value from the template into a Machine unless its \
-             instance already has it: the VM would not change."
+            "If this is a rollout that you planned, let it run. If not: no valid template matches \
+             all the masters as they are, so an edit of the template cannot keep them all. Do not \
+             copy a value from the template into a Machine unless its instance already has it: \
+             the VM would not change."
         }
     });
     if stalls::first(&plane.pass).is_some() && plane.is_active() {

@@ -95,7 +95,7 @@ fn refused_machine(plane: &ControlPlane) -> Known<Faults> {
 }
 
 fn halted_by(plane: &ControlPlane, flaw: &Flaw) -> Fault {
-    let summary = format!("The operator cannot use the set: {flaw}");
+    let summary = format!("The operator cannot use the ControlPlaneMachineSet: {flaw}");
     let fault = plane.fault(Severity::Error, plane.set, summary);
     let template = plane.pass.desired.template();
     let filter = template.and_then(|template| template.spec.text("ami.filters[0].values[0]"));
@@ -146,7 +146,10 @@ fn broken(plane: &ControlPlane, requirements: &[Requirement]) -> Faults {
         if !requirement.is_broken(plane.set, plane.pass.desired.template())? {
             return Ok(None);
         }
-        let summary = format!("The API server refuses the set: {}", requirement.complaint);
+        let summary = format!(
+            "The API server refuses the ControlPlaneMachineSet: {}",
+            requirement.complaint
+        );
         let fault = plane.fault(Severity::Warning, plane.set, summary);
         Ok(Some(fault.consequence(
             "The set cannot be created, and any edit that leaves this fault is refused.",

@@ -39,7 +39,8 @@ pub const RULE: Rule<ControlPlane> = Rule {
 fn machines(plane: &ControlPlane) -> Known<Faults> {
     let observed = &plane.pass.observed;
     let fault = |stray: Known<View>| {
-        let summary = "The Machine is a master, but the set's selector does not match its labels";
+        let summary = "The Machine is a master, but the ControlPlaneMachineSet's selector does \
+                       not match its labels";
         Ok(plane.fault(Severity::Error, stray?, summary).remedy(
             "Give the Machine the labels of the set's spec.selector. Try that with `kubectl drift \
              plan` first: once it is in the set, it is replaced if it differs from the template.",
@@ -55,7 +56,8 @@ fn nodes(plane: &ControlPlane) -> Known<Faults> {
         return Ok(Faults::none());
     }
     let fault = |node: Known<View>| {
-        let summary = "The control plane Node belongs to no Machine of the set";
+        let summary = "The control plane Node belongs to no Machine that the \
+                       ControlPlaneMachineSet selects";
         let fault = plane.fault(Severity::Error, node?, summary);
         if observed.is_masterless == Ok(true) {
             return Ok(fault.remedy(

@@ -209,8 +209,9 @@ impl<'w> Layout<'w> {
             return fault;
         }
         fault.remedy(format!(
-            "The zone is ambiguous ({}), so no patch is safe. In Azure, look up the range of the \
-             subnet whose name ends in -nodes, and set the zone that has this range as its cidr.",
+            "The value must be {}, but the input does not settle it, so no patch is offered. In \
+             Azure, look up the range of the subnet whose name ends in -nodes, and set the zone \
+             that has this range as its cidr.",
             self.choice()
         ))
     }

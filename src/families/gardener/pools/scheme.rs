@@ -15,8 +15,8 @@ use crate::model::{Assume, Known, Missing, Need, View};
 pub const NEW_HASH_BY_DEFAULT: Version = Version(1, 126, 0);
 
 const OTHER_NAMES: Need = Need {
-    what: "the seed's names for the pool are not those that the known hash gives, \
-           so what replaces its nodes cannot be told",
+    what: "its MachineClass or Secret on the seed has another name than the known worker pool \
+           hash gives, so it is not known which edits replace its nodes",
     how: "If a reconcile is under way, read the seed again after it. \
           Otherwise this Gardener or its extension hashes pools in a way that is not modelled.",
 };

@@ -66,7 +66,8 @@ pub const DEFECTS: &[Defect] = &[
         releases: &[between(Version(1, 141, 0), Version(1, 146, 0))],
         exposure: changeable_secret,
         what: "cannot rewrite a ShootState once a Secret that is saved in it has changed",
-        consequence: "Migrate then stops, with the machine controller already deleted.",
+        consequence: "If the shoot is affected, the move stops on the source, with the machine \
+                      controller already deleted.",
         remedy: "Upgrade the source, or delete the ShootState before the move starts.",
         report: "https://github.com/gardener/gardener/issues/14906",
     },
@@ -78,8 +79,8 @@ pub const DEFECTS: &[Defect] = &[
         }],
         exposure: flat_secret,
         what: "cannot restore the secrets that this ShootState holds in the form of before v1.141",
-        consequence: "Every restore attempt fails while such an entry is there. Migrate replaces \
-                      only the entries whose Secret still exists.",
+        consequence: "Every restore attempt fails while such an entry is there. The source \
+                      rewrites only the entries whose Secret still exists.",
         remedy: "In each `secret` entry of the ShootState, move the keys of `data` under \
                  `data.data`.",
         report: "https://github.com/gardener/gardener/pull/14981",

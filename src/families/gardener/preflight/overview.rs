@@ -40,7 +40,7 @@ fn of_move(migration: &Migration) -> Overview {
         all_clear: "No node would be replaced, and nothing that was checked stops the move.",
         speaks_for: &["gardener", "cpm"],
         caption: format!(
-            "{}: {}, {operation}; {}; {}",
+            "{}: {}; last operation {operation}; {}; {}",
             shoot.title(),
             text(shoot.object(), shoot::PROVIDER),
             etcd_backup(migration).or_assume("etcd backup unknown".into(), "it is only shown"),
@@ -48,7 +48,7 @@ fn of_move(migration: &Migration) -> Overview {
         ),
         progress: match phase {
             Ok(Phase::Idle) | Err(_) => None,
-            Ok(phase) => Some(format!("{}: {operation}", phase.name())),
+            Ok(phase) => Some(format!("{} ({operation})", phase.name())),
         },
         columns: &["compared", "source", "destination"],
         rows: rows.collect(),
@@ -83,7 +83,7 @@ fn zones(object: View) -> Known<String> {
 
 fn etcd_backup(migration: &Migration) -> Known<String> {
     let Some(object) = migration.source_etcd() else {
-        return Ok("Etcd not read".to_owned());
+        return Ok("its Etcd is not in the input".to_owned());
     };
     if object.get(etcd::REPLICAS)?.unwrap_or_default() == 0 {
         return Ok("etcd asleep".to_owned());

@@ -62,7 +62,8 @@ struct Release {
     unchecked: Need,
 }
 
-const BY_HAND: &str = "If the input cannot show its version, check that by hand.";
+const BY_HAND: &str = "Look up the version of the image of gardener-extension-provider-TYPE on \
+                       that seed, or add that Deployment to the input.";
 
 const AZURE: Release = Release {
     provider: "azure",
@@ -71,7 +72,8 @@ const AZURE: Release = Release {
     consequence: "The restore drops the zone annotation whatever the state holds, and tries to \
                   delete a subnet that is in use.",
     unchecked: Need {
-        what: "to restore an old subnet, the seed needs the azure extension v1.50.0 or later",
+        what: "if the shoot has an old subnet (*-nodes), its seed needs the azure extension \
+               v1.50.0 or later, and the input leaves that open",
         how: BY_HAND,
     },
 };

@@ -46,8 +46,13 @@ pub const RULE: Rule<Shoot> = Rule {
 fn undecodable(shoot: &Shoot) -> Known<Faults> {
     let state = saved::required(shoot)?;
     Ok(Faults::when(saved_names(state)?.is_none(), || {
-        whole(shoot, state, "The machine state does not decode")
-            .consequence("The Worker's restore fails.")
+        whole(
+            shoot,
+            state,
+            "The ShootState's record of the machines (machine-state) does not \
+                             decode",
+        )
+        .consequence("The Worker's restore fails.")
     }))
 }
 
@@ -89,7 +94,7 @@ fn machine_left_out(shoot: &Shoot) -> Known<Faults> {
     let faults = Faults::when(!lost.is_empty(), || {
         let names = || lost.iter().map(|machine| machine.name());
         let summary = format!(
-            "The machine state lacks {}: {}",
+            "The ShootState's record of the machines lacks {}: {}",
             count(lost.len(), "Machine"),
             some_of(names(), 3)
         );

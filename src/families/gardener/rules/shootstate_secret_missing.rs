@@ -20,8 +20,8 @@ pub const RULE: Rule<Shoot> = Rule {
             title: "A ShootState lacks a secret that the shoot cannot do without",
             cause: "A certificate authority, the token signing key, the etcd encryption key or \
                     another persisted Secret was not saved, or was removed from the ShootState.",
-            consequence: "The restore silently generates a new one: nodes or tokens are no longer \
-                          trusted, or etcd's encrypted data cannot be read.",
+            consequence: "The restore generates a new secret without a word: nodes or tokens are \
+                          no longer trusted, or etcd's encrypted data cannot be read.",
             remedy: "Do not restore from this ShootState. Take the entry from an earlier backup, \
                      or from the source seed if its Secret is still there.",
         },

@@ -70,8 +70,8 @@ fn subjects(shoot: &Shoot) -> Known<usize> {
 
 fn missing(shoot: &Shoot) -> Known<Faults> {
     each_with_zones(shoot, |object, layout| {
-        let summary = "The shoot still uses its old subnet, the one whose name ends in -nodes, \
-                       but no annotation says for which zone";
+        let summary = "The shoot still uses its old subnet (*-nodes), but no annotation says for \
+                       which zone";
         Ok(annotation::is_missing(shoot, object, layout)?.then(|| summary.to_owned()))
     })
 }
@@ -83,7 +83,8 @@ fn wrong(shoot: &Shoot) -> Known<Faults> {
         }
         let zone = object.require(infrastructure::ZONE)?;
         Ok(Some(format!(
-            "The annotation says that zone {zone} uses the old subnet, which it does not"
+            "The zone annotation gives the old subnet (*-nodes) to zone {zone}, which does not \
+             use it"
         )))
     })
 }

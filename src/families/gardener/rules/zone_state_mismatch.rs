@@ -79,10 +79,13 @@ fn mismatch(shoot: &Shoot, source: &RestoreSource) -> Known<Option<Fault>> {
     }
     let summary = match carried {
         Some(zone) => {
-            format!("The state says that zone {zone} uses the old subnet, which it does not")
+            format!(
+                "The state that a restore reads gives the old subnet (*-nodes) to zone \
+                     {zone}, which does not use it"
+            )
         }
-        None => "The state does not say which zone uses the old subnet, the one whose name ends \
-                 in -nodes"
+        None => "The state that a restore reads does not say which zone uses the old subnet \
+                 (*-nodes)"
             .to_owned(),
     };
     let difference = Difference {

@@ -20,7 +20,8 @@ pub const WHOLE_DIRECTORY: Need = Need {
     how: "Give the directory that holds openshift/ and cluster-api/.",
 };
 pub const STATE_FILE: Need = Need {
-    what: "edits cannot be told from what the installer wrote without its state file",
+    what: "the installer's state file is not in the input, and only it shows which values were \
+           edited",
     how: "Audit the whole install directory, with its .openshift_install_state.json.",
 };
 const MAPI_SIDE: Need = Need {

@@ -13,7 +13,8 @@ const TYPE_LABEL: &str = "machine.openshift.io/instance-type";
 const NODE_TYPE_LABEL: &str = "node.kubernetes.io/instance-type";
 
 const ITS_NODE: Need = Need {
-    what: "only the Node can show which type of instance runs, and it is not in the input",
+    what: "the Machine has no label with its instance's type, and its Node, which would have one, \
+           is not in the input",
     how: "Add the output of:",
 };
 const A_TYPE_LABEL: Need = Need {
@@ -186,10 +187,10 @@ impl<'w> Instance<'w> {
         match self.node() {
             Ok(None) if self.machine.has(machine::NODE_NAME) == Ok(true) => Missing::Need {
                 need: &ITS_NODE,
-                about: Some(format!("Machine {}", self.machine.name())),
+                about: Some(self.machine.name().to_owned()),
                 commands: vec!["kubectl get nodes -o yaml".into()],
             },
-            Ok(_) => A_TYPE_LABEL.of(format!("Machine {}", self.machine.name())),
+            Ok(_) => A_TYPE_LABEL.of(self.machine.name().to_owned()),
             Err(missing) => missing,
         }
     }

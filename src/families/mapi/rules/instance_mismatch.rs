@@ -16,7 +16,7 @@ pub const RULE: Rule<Instances> = Rule {
         sides: ["instance", "Machine"],
         strategies: &[record_instance::STRATEGY],
         explanation: Explanation {
-            title: "A running instance is not what its Machine says",
+            title: "A running instance differs from what its Machine says",
             cause: "The Machine was edited after its instance was built, or the instance was \
                     resized by hand. The evidence is the labels of the Machine and its Node, on \
                     AWS, Azure and GCP; disks and the rest cannot be seen from inside a cluster.",

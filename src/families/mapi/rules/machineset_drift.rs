@@ -25,8 +25,8 @@ pub const RULE: Rule<MachineSets> = Rule {
                     image and the user-data Secret are not compared, because OpenShift rewrites \
                     them itself.",
             consequence: "The Machines that exist stay as they are. Only those made from now on \
-                          get the template's values, so the next scale-up or replacement brings \
-                          another kind of node.",
+                          get the template's values, so after the next scale-up or replacement \
+                          the set has nodes of two kinds.",
             remedy: "To roll the template out, delete the Machines one at a time, or scale up and \
                      then down again with `deletePolicy: Oldest`. Labels and taints need no new \
                      Machine: write them into each Machine's `spec`.",
@@ -85,7 +85,7 @@ fn judge(set: &MachineSet) -> Known<Faults> {
 fn fault(set: &MachineSet, drift: Drift) -> Fault {
     let (differing, all) = (drift.machines.len(), set.staying().count());
     let summary = format!(
-        "Its template differs from {differing} of its {}",
+        "The MachineSet's template differs from {differing} of its {}",
         count(all, "Machine")
     );
     let mut fault = Fault::info(set.object, summary).related(drift.machines);

@@ -103,7 +103,8 @@ fn no_replacer(masters: &Masters, master: View) -> Fault {
 }
 
 fn quorum_leaving(master: View) -> Fault {
-    let summary = "The master is being deleted, and the ready masters that stay are no majority";
+    let summary = "The master is being deleted, and too few ready masters stay to keep etcd's \
+                   quorum";
     Fault::warning(master, summary)
         .consequence(
             "etcd's quorum rests on masters that are being deleted, and only their hooks keep them \

@@ -21,8 +21,9 @@ pub const RULE: Rule<Mirrors> = Rule {
                     one, or has not mirrored its last change.",
             consequence: "The twin is stale or missing, and a migration between the two APIs would \
                           hang.",
-            remedy: "Correct the field that the message names, in the API that \
-                     `status.authoritativeAPI` names. An edit of the other object is overwritten.",
+            remedy: "Correct the field that the condition Synchronized complains of, in the API \
+                     that `status.authoritativeAPI` names. An edit of the other object is \
+                     overwritten.",
         },
     },
     subjects: |mirrors| Ok(mirrors.0.len()),
@@ -59,8 +60,11 @@ fn fault(mirror: &Mirror, lapse: Lapse) -> Fault {
     let object = mirror.object;
     let message = mirror.condition.get(explained::MESSAGE);
     let summary = match message.or_assume(None, "it is only quoted") {
-        Some(message) => format!("It cannot be mirrored between the two APIs: {message}"),
-        None => "It cannot be mirrored between the two APIs".to_owned(),
+        Some(message) => format!(
+            "The object cannot be copied between the Machine API and Cluster \
+                                  API: {message}"
+        ),
+        None => "The object cannot be copied between the Machine API and Cluster API".to_owned(),
     };
     match lapse {
         Lapse::MigrationBlocked => Fault::error(object, summary)
@@ -70,11 +74,15 @@ fn fault(mirror: &Mirror, lapse: Lapse) -> Fault {
              nothing manages it.",
         ),
         Lapse::Failing => Fault::warning(object, summary),
-        Lapse::Behind(generation) => Fault::warning(object, "Its last change is not mirrored")
-            .expecting(object, authority::MIRRORED_GENERATION, generation)
-            .remedy(
-                "Look again in a minute. If it lasts, check the pods in the namespace \
+        Lapse::Behind(generation) => Fault::warning(
+            object,
+            "The object's last change has not reached its \
+                                                             twin in the other API",
+        )
+        .expecting(object, authority::MIRRORED_GENERATION, generation)
+        .remedy(
+            "Look again in a minute. If it lasts, check the pods in the namespace \
                  openshift-cluster-api: the sync controller is down.",
-            ),
+        ),
     }
 }

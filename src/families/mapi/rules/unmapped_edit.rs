@@ -91,7 +91,8 @@ fn fault(pair: &Pair, side: Side, severity: Severity, edits: Vec<Difference>) ->
     Fault::new(
         severity,
         object,
-        "A field with no known counterpart was edited",
+        "Only one of the master's two manifests was edited, in a field whose counterpart in the \
+         other is not known",
     )
     .related([other])
     .differences(diff::below(place.pattern(), edits))

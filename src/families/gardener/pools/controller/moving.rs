@@ -99,7 +99,10 @@ pub fn old_hash<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Option<Rero
     let reason = Reason {
         // Before the new hash became the default, a feature gate that no object shows decides.
         severity: Severity::error_if(version >= NEW_HASH_BY_DEFAULT),
-        clause: format!("it is on hash v1, and gardenlet {version} does not restore that fact"),
+        clause: format!(
+            "the pool uses the old worker pool hash (v1), and gardenlet {version} \
+                         restores it with the new one"
+        ),
         differences: pointing_at(pool.at("name"), "(a pool on the new hash)"),
         remedy: "Upgrade both seeds to Gardener v1.130 or later first.",
     };

@@ -28,8 +28,8 @@ pub const RULE: Rule<Shoot> = Rule {
             cause: "Maintenance updates a pool's image if automatic updates are on. Even if they \
                     are off, it moves a pool off an image or a Kubernetes version that has \
                     expired, or that the CloudProfile no longer has.",
-            consequence: "In that window every node of the pool is drained, and replaced unless \
-                          the pool is updated in place.",
+            consequence: "In the next maintenance window every node of the pool is drained, and \
+                          replaced unless the pool is updated in place.",
             remedy: "Expect the roll in that window, or make the update yourself at a better time.",
         },
     },

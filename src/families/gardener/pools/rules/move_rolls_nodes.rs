@@ -21,8 +21,8 @@ pub const RULE: Rule<Restore> = Rule {
             cause: "The restore builds each pool's machine template anew. It differs from the \
                     saved one if an edit is still pending, if the pool was once rolled with \
                     rollout-workers, or if the destination computes the pool's hash otherwise.",
-            consequence: "Straight after the move, outside any maintenance window, those nodes \
-                          are drained.",
+            consequence: "Those nodes are drained straight after the move, whatever the \
+                          maintenance window says.",
             remedy: "Reconcile the shoot on the source first, at a good time, or undo the edit.",
         },
     },

@@ -56,7 +56,10 @@ fn fault(object: View, entry: View) -> Known<Option<Fault>> {
     if !shows_v1(entry)? {
         return Ok(None);
     }
-    let summary = format!("Pool {} is on hash v1", entry.require(pool::NAME)?);
+    let summary = format!(
+        "The pool {} still uses the old worker pool hash (v1)",
+        entry.require(pool::NAME)?
+    );
     Ok(Some(
         Fault::warning(object, summary).related([entry.holder()]),
     ))

@@ -21,8 +21,8 @@ pub const RULE: Rule<Shoot> = Rule {
             cause: "The Shoot has an edit that changes a pool's hash, or removes a pool, and the \
                     seed does not have it yet. With confineSpecUpdateRollout, edits wait for the \
                     maintenance window.",
-            consequence: "The next reconcile starts it: the one in the maintenance window, or \
-                          any that an annotation, a rotation or a move brings before that.",
+            consequence: "The next reconcile starts the roll: the one in the maintenance window, \
+                          or any that an annotation, a rotation or a move brings before that.",
             remedy: "If the edit is meant, expect the roll. If not, undo it before the next \
                      reconcile.",
         },

@@ -17,7 +17,7 @@ pub const RULE: Rule<Migration> = Rule {
             title: "One of the two seeds has no backup",
             cause: "etcd moves through the seeds' backup stores, so both need `spec.backup`. \
                     They may use different providers.",
-            consequence: "Gardener refuses to bind the Shoot to the destination.",
+            consequence: "Gardener refuses to start the move.",
             remedy: "Configure a backup on that seed. If it is the destination, you can also \
                      choose another.",
         },

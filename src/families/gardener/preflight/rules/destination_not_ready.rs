@@ -20,8 +20,8 @@ pub const RULE: Rule<Migration> = Rule {
             cause: "It is being deleted, is unhealthy, has changes that are not reconciled, or \
                     runs another gardenlet version than the source; or reconciliations are \
                     stopped on one of the seeds.",
-            consequence: "The move waits on the Shoot's constraint ReadyForMigration, and the \
-                          Shoot's spec cannot be changed meanwhile.",
+            consequence: "The move does not begin (the Shoot's constraint ReadyForMigration is \
+                          False), and the Shoot's spec cannot be changed meanwhile.",
             remedy: "Make the destination healthy, and bring both gardenlets to the very same \
                      version.",
         },

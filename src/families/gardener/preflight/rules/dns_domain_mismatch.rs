@@ -17,7 +17,7 @@ pub const RULE: Rule<Migration> = Rule {
             title: "The destination does not serve the shoot's DNS domains",
             cause: "The seeds have different internal domains, or the shoot uses a default \
                     domain of the source that the destination lacks.",
-            consequence: "Gardener refuses to bind the Shoot to the destination.",
+            consequence: "Gardener refuses to start the move.",
             remedy: "Give the destination the source's internal and default domains, or choose \
                      another destination.",
         },
@@ -56,8 +56,8 @@ fn internal_domain(migration: &Migration) -> Known<Faults> {
     let fault = migration
         .fault(Severity::Warning, Ok(destination), summary)?
         .consequence(
-            "Gardener refuses to bind the Shoot to the destination, unless its alpha feature gate \
-         MutableShootDomains is on. No object shows whether it is.",
+            "Gardener refuses to start the move, unless its alpha feature gate \
+             MutableShootDomains is on. No object shows whether it is.",
         );
     Ok(Faults::from(fault).lacking(is_listed.err()))
 }

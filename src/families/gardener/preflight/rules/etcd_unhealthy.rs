@@ -19,8 +19,9 @@ pub const RULE: Rule<Migration> = Rule {
                     Etcd was read, the Shoot's condition ControlPlaneHealthy says so. As a \
                     warning: the state of the backup is unknown, or the condition is \
                     Progressing.",
-            consequence: "Migrate deletes the API server first, and only then takes the snapshot \
-                          that the destination starts from. If that fails, the shoot stays down.",
+            consequence: "The source deletes the API server first, and only then takes the \
+                          snapshot that the destination starts from. If that fails, the shoot \
+                          stays down.",
             remedy: "Get etcd-main ready and its condition BackupReady True before the move. The \
                      log of its backup-restore container tells why it is not.",
         },

@@ -63,7 +63,10 @@ fn strikes(migration: &Migration, defect: &Defect) -> Known<Option<Fault>> {
             .fault(severity, seed, summary)?
             .remedy(defect.remedy),
         Exposure::Unchecked => {
-            let summary = format!("Not checked, for want of the ShootState: {summary}");
+            let summary = format!(
+                "{summary}. Only the ShootState shows whether this shoot is \
+                                   affected, and it is not in the input"
+            );
             migration.fault(Severity::Info, seed, summary)?.remedy(
                 "To have it checked, give --garden as an administrator's context or a fresh \
                  `kubectl drift collect` dump, or add to it the output of: \

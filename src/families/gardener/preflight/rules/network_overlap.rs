@@ -22,7 +22,7 @@ pub const RULE: Rule<Migration> = Rule {
             cause: "An IPv6 overlap always counts. An IPv4 overlap counts before Gardener \
                     v1.117, and up to v1.123 with a highly available VPN. From v1.124 it is \
                     allowed, but then no range may touch 240.0.0.0 to 244.255.255.255.",
-            consequence: "Gardener refuses to bind the Shoot to the destination.",
+            consequence: "Gardener refuses to start the move.",
             remedy: "Choose a destination with other networks. For an IPv4 overlap, upgrading \
                      Gardener to v1.124 also helps.",
         },

@@ -24,7 +24,7 @@ pub const RULE: Rule<Migration> = Rule {
                     selector or its zones rule it out, or the shoot asks for a live migration \
                     that is not possible. Each earlier `go` of the same run takes one of its \
                     slots.",
-            consequence: "Gardener refuses to bind the Shoot to the destination.",
+            consequence: "Gardener refuses to start the move.",
             remedy: "Choose another destination, or change the Seed or the Shoot so that they \
                      fit.",
         },
@@ -172,8 +172,10 @@ fn zone_count(migration: &Migration) -> Known<Faults> {
         migration.object()?.is(shoot::FAILURE_TOLERANCE, "zone"),
         destination.each(seed::ZONES).map(|zones| zones.len() < 3),
     ]);
-    let summary =
-        format!("The control plane must survive the loss of a zone, but {name} has fewer than 3");
+    let summary = format!(
+        "The control plane must survive the loss of a zone, but {name} has fewer than 3 \
+                 zones"
+    );
     Ok(migration.error_if(holds, summary).into())
 }
 

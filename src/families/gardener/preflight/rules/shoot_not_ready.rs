@@ -133,7 +133,8 @@ fn last_operation(migration: &Migration) -> Known<Faults> {
     {
         return Ok(advised(
             Some(fault),
-            "The restore has to get through that same reconcile, with the old control plane gone.",
+            "The destination must run the same reconcile, and may fail in the same way, after the \
+             source has deleted the control plane.",
             "Mend the cause in the Shoot's status.lastErrors, and get a successful reconcile \
              before the move. A Failed Shoot needs the annotation gardener.cloud/operation=retry.",
         ));
@@ -168,7 +169,7 @@ fn half_rotated(migration: &Migration, field: Field<Text>, name: &str) -> Known<
             "Prepared, WaitingForWorkersRollout or Completed",
         )
         .consequence(
-            "Migrate marks that step as done without rolling nodes or encrypting anything anew. \
+            "The move marks that step as done without rolling nodes or encrypting anything anew. \
              The restore may then drop a key that data still needs.",
         )
         .remedy("Let a reconcile finish this step of the rotation before the move.");
