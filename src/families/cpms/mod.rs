@@ -32,9 +32,17 @@ impl Family for Cpms {
     }
 
     fn judge(&self, world: &World, judging: &mut Judging) {
-        for plane in control_planes(world) {
-            let subject = Subject::Cluster(plane.set.cluster().clone());
-            judging.apply(RULES, &plane, &subject);
+        for cluster in clusters(world) {
+            let subject = Subject::Cluster(cluster.name.clone());
+            match ControlPlane::of(cluster) {
+                Ok(Some(plane)) => judging.apply(RULES, &plane, &subject),
+                Ok(None) => {}
+                Err(missing) => {
+                    for rule in RULES {
+                        judging.lack(&rule.info, &subject, missing.clone());
+                    }
+                }
+            }
         }
     }
 
@@ -108,6 +116,6 @@ fn clusters(world: &World) -> impl Iterator<Item = &Cluster> {
 fn control_planes(world: &World) -> impl Iterator<Item = ControlPlane<'_>> {
     clusters(world).filter_map(|cluster| {
         ControlPlane::of(cluster)
-            .or_assume(None, "the audit skips a rule whose subjects are hidden")
+            .or_assume(None, "the rules are skipped then, and only a table is lost")
     })
 }

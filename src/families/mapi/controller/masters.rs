@@ -9,7 +9,7 @@ use crate::families::common::machine_api::{
 use crate::families::common::masters::{Roster, replicas};
 use crate::families::common::nodes::{NodeOf, Nodes};
 use crate::families::mapi::kinds::{instance, topology};
-use crate::model::{Change, Cluster, Coverage, Known, Missing, Need, View, condition, known};
+use crate::model::{Change, Cluster, Coverage, Known, Missing, Need, View, condition, known, meta};
 
 /// The etcd operator's hook, which holds a master until its etcd member is gone.
 pub const ETCD_HOOK: &str = "EtcdQuorumOperator";
@@ -67,7 +67,10 @@ pub enum Hazard {
 impl<'w> Masters<'w> {
     pub fn of(cluster: &'w Cluster) -> Masters<'w> {
         let (sets, hidden) = cluster.seen(CONTROL_PLANE_MACHINE_SET, HOME).split();
-        let found = sets.into_iter().find(|set| set.name() == "cluster");
+        let (found, hidden) = match known::find(sets, |set| set.is(meta::NAME, "cluster")) {
+            Ok(found) => (found, hidden),
+            Err(missing) => (None, Some(missing)),
+        };
         let roster = Roster::by_role(cluster, found);
         Masters {
             cluster,
