@@ -15,6 +15,7 @@ mod command_line;
 mod connections;
 mod control_plane;
 mod damage;
+mod diff;
 mod evidence;
 mod fix_files;
 mod fixes;

@@ -16,7 +16,7 @@ pub fn of_unpaired_objects(pairs: &[Counterparts]) -> Vec<String> {
     let mut notes = Vec::new();
     for era in Era::BOTH {
         let mut lacking: BTreeMap<(Kind, Option<&str>), Vec<&str>> = BTreeMap::new();
-        for pair in pairs {
+        for pair in pairs.iter().filter(|pair| !pair.is_told_elsewhere) {
             if let (Err(missing), Some(view)) = (pair.sides.of(era), pair.held(era.other())) {
                 let why = match missing {
                     Missing::Need { need, .. } => Some(need.what),

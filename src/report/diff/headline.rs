@@ -2,7 +2,9 @@
 
 use super::events::{Event, Events};
 use super::lines::fate;
+use crate::audit::Status;
 use crate::change::diff::Diff;
+use crate::families::RunBy;
 use crate::families::history::Turnover;
 use crate::model::printable::count;
 use crate::model::{Action, Severity};
@@ -41,6 +43,7 @@ pub fn headline(diff: &Diff, events: &Events) -> String {
         sentences.push("No machine in the input came or went.".to_owned());
     }
     sentences.extend(of_findings(diff));
+    sentences.extend(of_moves(diff));
     if has_problems {
         sentences.push("The diff is incomplete: see the problems.".to_owned());
     } else if diff.is_partial {
@@ -96,6 +99,26 @@ fn tally<'d>(
     }
     let clause = |((action, noun), number)| word(fate(action), &count(number, noun), number);
     listed(numbers.into_iter().map(clause), "and")
+}
+
+/// Whoever checks a move wants to know first whether it could be checked.
+fn of_moves(diff: &Diff) -> Option<String> {
+    let checks = diff.audit.checks.iter();
+    let own = checks.filter(|check| check.rule.run_by == RunBy::Diff);
+    let mut statuses: Vec<Status> = own.map(|check| check.status()).collect();
+    statuses.retain(|status| *status != Status::NotApplicable);
+    let skipped = statuses
+        .iter()
+        .filter(|own| **own == Status::Skipped)
+        .count();
+    let all = count(statuses.len(), "check");
+    if skipped > 0 {
+        return Some(format!(
+            "{skipped} of the {all} of a move could not be made."
+        ));
+    }
+    let is_clear = !statuses.contains(&Status::Failed) && diff.audit.accepted.is_empty();
+    (is_clear && !statuses.is_empty()).then(|| format!("The move passed {all}."))
 }
 
 fn of_findings(diff: &Diff) -> Option<String> {

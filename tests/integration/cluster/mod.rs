@@ -2,6 +2,7 @@
 //! `kube-apiserver` and `kubectl` from `KUBEBUILDER_ASSETS` or `PATH`, and fail if those are missing.
 
 mod audit;
+mod diff;
 mod evidence;
 mod fix;
 mod login;

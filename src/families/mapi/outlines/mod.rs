@@ -1,7 +1,7 @@
 //! What the schemas of OpenShift's kinds default, prune and forbid.
 
 use crate::families::common::machine_api::{
-    CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE, MACHINE_SET,
+    CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE, MACHINE_HEALTH_CHECK, MACHINE_SET,
 };
 use crate::model::Outline;
 
@@ -23,6 +23,11 @@ pub const OUTLINES: &[Outline] = &[
             include_str!("parts.txt"),
             include_str!("control-plane-machine-set.txt")
         ),
+    },
+    Outline {
+        kind: MACHINE_HEALTH_CHECK,
+        versions: &[],
+        text: include_str!("health-check.txt"),
     },
     Outline {
         kind: INFRASTRUCTURE,

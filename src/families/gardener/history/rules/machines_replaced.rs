@@ -7,7 +7,7 @@ use crate::families::gardener::kinds::{
     INFRASTRUCTURE, MACHINE, MACHINE_DEPLOYMENT, MACHINE_SET, SHOOTS, WORKER, machine, reference,
 };
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
-use crate::model::printable::count;
+use crate::model::printable::some_of;
 use crate::model::{Era, Fault, Known, Severity, View, known};
 
 pub const RULE: Rule<Journey> = Rule {
@@ -43,13 +43,32 @@ pub const RULE: Rule<Journey> = Rule {
     }],
 };
 
+/// What became of one MachineDeployment's nodes.
+struct Roll<'w> {
+    severity: Severity,
+    /// "2 of 3 in main-z1".
+    extent: String,
+    came: Vec<View<'w>>,
+    may_be_explained: bool,
+}
+
 fn unexplained(journey: &Journey) -> Known<Faults> {
-    let nodes = Nodes::of(journey);
-    let mut faults: Faults = nodes
-        .groups
+    let (nodes, object) = (Nodes::of(journey), journey.sides.new.shoot.object()?);
+    let (rolls, doubts) = known::partition(nodes.groups.iter().map(|own| judge(journey, own)));
+    let fault = rolls
         .iter()
-        .map(|group| judge(journey, group))
-        .collect();
+        .map(|roll| roll.severity)
+        .max()
+        .map(|severity| {
+            let extents = some_of(rolls.iter().map(|roll| &roll.extent), 6);
+            let mut summary = format!("Nodes were replaced: {extents}");
+            if rolls.iter().any(|roll| roll.may_be_explained) {
+                summary.push_str(". An edit that is hidden or not modelled may explain it");
+            }
+            let came = rolls.iter().flat_map(|roll| roll.came.iter().copied());
+            Fault::new(severity, object, summary).related(came)
+        });
+    let mut faults = Faults::from(fault).lacking(doubts);
     for era in Era::BOTH {
         let side = journey.sides.of(era);
         if side.shoot.should_have_machines() != Ok(false) || !nodes.machines.is_empty() {
@@ -62,7 +81,7 @@ fn unexplained(journey: &Journey) -> Known<Faults> {
     Ok(faults.lacking(ids.filter_map(|own| own.get(machine::PROVIDER_ID).err())))
 }
 
-fn judge(journey: &Journey, group: &Group) -> Known<Option<Fault>> {
+fn judge<'w>(journey: &Journey<'w>, group: &Group<'w>) -> Known<Option<Roll<'w>>> {
     if group.because.as_ref().is_ok_and(|paths| !paths.is_empty()) {
         return Ok(None);
     }
@@ -92,21 +111,17 @@ fn judge(journey: &Journey, group: &Group) -> Known<Option<Fault>> {
     let is_rollout = has_begun == Ok(true) || replaced == earlier.len();
     let name = deployment.strip_prefix(&format!("{}-", journey.sides.new.shoot.technical_id));
     let name = name.unwrap_or(deployment);
-    let mut summary = if replaced == 0 {
-        let nodes = count(came.len(), "new node");
-        format!("The nodes of {name} have begun to roll ({nodes} so far)")
+    let extent = if replaced == 0 {
+        format!("a rollout has begun in {name}")
     } else {
-        format!(
-            "Nodes of {name} were replaced ({replaced} of {})",
-            earlier.len()
-        )
+        format!("{replaced} of {} in {name}", earlier.len())
     };
-    if group.because.is_err() {
-        summary.push_str(", perhaps for an edit that is hidden or not modelled");
-    }
-    let severity = Severity::error_if(is_rollout && group.because.is_ok());
-    let object = journey.sides.new.shoot.object()?;
-    Ok(Some(Fault::new(severity, object, summary).related(came)))
+    Ok(Some(Roll {
+        severity: Severity::error_if(is_rollout && group.because.is_ok()),
+        extent,
+        came,
+        may_be_explained: group.because.is_err(),
+    }))
 }
 
 fn set_of(object: View<'_>) -> Known<Option<&str>> {
