@@ -14,6 +14,7 @@ use crate::compare::merge::client_side;
 use crate::compare::merge::server_side::{self, Applier};
 use crate::compare::schema::{self, Schema};
 use crate::compare::{diff, opaque};
+use crate::families::FAMILIES;
 use crate::model::printable::some_of;
 use crate::model::{
     Cluster, Coverage, Effect, History, Json, KindName, Kinds, Path, Problem, Scope, View, World,
@@ -199,6 +200,13 @@ impl<'s> Step<'s> {
             }
             Verb::Apply(manifest) => {
                 said.notes.extend(self.note_on_owners(draft));
+                if let Some(converted) = self.converted(draft, manifest) {
+                    let operation = &Operation {
+                        verb: Verb::Apply(converted.clone()),
+                        ..self.operation.clone()
+                    };
+                    return Step { operation, ..self }.edit(draft, Some(&converted), clock);
+                }
                 self.edit(draft, Some(manifest), clock)
             }
             _ if !draft.exists => Err(Refusal::NeverCreated),
@@ -283,6 +291,13 @@ impl<'s> Step<'s> {
             takes_over: false,
             ..applier.clone()
         })
+    }
+
+    fn converted(self, draft: &Draft, manifest: &Value) -> Option<Value> {
+        let stored = draft.current.view();
+        FAMILIES
+            .iter()
+            .find_map(|family| family.converted(manifest, stored))
     }
 
     fn is_in_other_version(self, draft: &Draft) -> bool {

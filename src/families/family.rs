@@ -5,8 +5,9 @@ use super::judging::{Judging, Question};
 use super::rule::RuleInfo;
 use crate::model::{
     Change, Cluster, Effect, Era, Finding, Intake, Kind, Known, Outline, Overview, Patch, State,
-    World, Write,
+    View, World, Write,
 };
+use serde_json::Value;
 
 /// One product's kinds, controllers and rules. All of it is pure.
 pub trait Family: Sync {
@@ -37,6 +38,12 @@ pub trait Family: Sync {
     /// What the schemas of its kinds say about writes: keys, defaults, merging and constraints.
     fn outlines(&self) -> &'static [Outline] {
         &[]
+    }
+
+    /// A manifest of another API version in that of the stored object, as a conversion webhook
+    /// would give it.
+    fn converted(&self, _manifest: &Value, _stored: View) -> Option<Value> {
+        None
     }
 
     /// What webhooks and the like fill in beyond the outline's defaults, as a patch to `write.new`.

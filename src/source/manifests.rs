@@ -2,6 +2,7 @@
 
 use super::input::Input;
 use super::kustomize;
+use super::text::defect::Defect;
 use super::text::{decode, yaml};
 use crate::model::{Json, Origin, Problem, limits};
 use serde_json::Value;
@@ -120,6 +121,10 @@ impl Manifests {
                 self.refuse(file, Some(line), why);
                 continue;
             }
+            if let Some(gap) = elision(text) {
+                self.refuse(file, Some(line + gap), Defect::Elided.to_string());
+                continue;
+            }
             let head = text.lines().take_while(|line| is_blank(line)).count();
             match yaml::parse(text) {
                 Ok(parsed) => {
@@ -169,6 +174,14 @@ fn is_manifest_file(path: &Path) -> bool {
 fn is_blank(line: &str) -> bool {
     let line = line.strip_prefix("---").unwrap_or(line).trim_start();
     line.is_empty() || line.starts_with('#')
+}
+
+/// The line of a `...` that more of the document follows, where YAML would end it in silence.
+fn elision(document: &str) -> Option<usize> {
+    let mut lines = document.lines();
+    let dots = lines
+        .position(|line| line.split_whitespace().next() == Some("...") && line.starts_with('.'))?;
+    lines.any(|line| !is_blank(line)).then_some(dots)
 }
 
 /// Each document, after the number of its first line.

@@ -74,6 +74,11 @@ pub const FLEXIBLE_VM: Kind = Kind(&KindInfo {
 crate::fields! {
     pub mod capi_cluster {
         PAUSED: Flag = "spec.paused";
+        // A change often holds the Cluster's manifest. With these, a dump shows that it is no edit.
+        NETWORK: Whole = "spec.clusterNetwork";
+        ENDPOINT: Whole = "spec.controlPlaneEndpoint";
+        CONTROL_PLANE: Whole = "spec.controlPlaneRef";
+        INFRASTRUCTURE: Whole = "spec.infrastructureRef";
     }
 
     /// Cluster API's Machine, which only a change or a file brings.

@@ -15,10 +15,12 @@ mod rules;
 use crate::families::history::{Account, Span};
 use crate::families::{Family, Judging, Question, RuleInfo};
 use crate::model::{
-    Change, Effect, Finding, Intake, Known, Outline, Overview, Patch, State, Subject, World, Write,
+    Change, Effect, Finding, Intake, Known, Outline, Overview, Patch, State, Subject, View, World,
+    Write,
 };
 use az::AzRequest;
 use controller::Pool;
+use serde_json::Value;
 
 /// The family of `capz/` rules.
 pub struct Capz;
@@ -50,6 +52,10 @@ impl Family for Capz {
 
     fn outlines(&self) -> &'static [Outline] {
         admission::OUTLINES
+    }
+
+    fn converted(&self, manifest: &Value, stored: View) -> Option<Value> {
+        admission::converted(manifest, stored)
     }
 
     fn defaults(&self, write: Write) -> Option<Patch> {

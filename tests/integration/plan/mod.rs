@@ -1,5 +1,6 @@
 //! `plan` on files. What each controller does is in the cases; these test the change and the reports.
 
+mod azure;
 pub mod demo;
 mod dumps;
 mod inputs;

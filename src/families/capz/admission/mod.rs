@@ -1,11 +1,13 @@
 //! What the CRDs and the webhooks of CAPZ and Cluster API do with a write.
 
+mod conversion;
 mod defaults;
 mod refusals;
 
 use crate::families::capz::kinds::{AZURE_MACHINE_POOL, MACHINE_POOL};
 use crate::model::Outline;
 
+pub use conversion::converted;
 pub use defaults::defaults;
 pub use refusals::refusal;
 

@@ -145,5 +145,9 @@ fn has_gate_argument(manager: Option<View>) -> Known<bool> {
         .flat_map(|gates| gates.split(','))
         .filter_map(|gate| gate.trim().strip_prefix(GATE))
         .next_back();
-    Ok(last.is_some_and(|value| value.eq_ignore_ascii_case("true")))
+    // As Go's ParseBool reads it.
+    Ok(matches!(
+        last,
+        Some("1" | "t" | "T" | "true" | "True" | "TRUE")
+    ))
 }

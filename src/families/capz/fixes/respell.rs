@@ -32,6 +32,12 @@ pub fn use_shared_gallery(pool: &Pool, image: Image) -> Known<Option<Fix>> {
     if !image.is_in_private_gallery()? || pool.view.get(pool::PROVIDER_ID)?.is_some() {
         return Ok(None);
     }
+    // A manifest has no providerID, even if its scale set exists.
+    if let Some(scale_set) = pool.scale_set.clone()?
+        && !scale_set.model.has_plan()?
+    {
+        return Ok(None);
+    }
     let plan = image.fields()?.require(form::PLAN)?;
     let mut shared = private_gallery(image)?;
     for field in PurchasePlan::FIELDS {
