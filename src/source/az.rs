@@ -1,5 +1,6 @@
 //! `--az`: asks the user's own Azure CLI for Azure's side.
 
+use super::text::decode;
 use super::{azure, process};
 use crate::families::capz::az::AzRequest;
 use crate::model::{Object, Problem, World};
@@ -124,8 +125,10 @@ async fn ask(request: &AzRequest, deadline: Duration) -> Result<Vec<Object>, Fai
     if !output.status.success() {
         return Err(Failure::of(request, &output));
     }
+    // On Windows, `az` prints in the console's code page.
+    let text = decode::to_text(&output.stdout).unwrap_or_default();
     let reply: Value =
-        serde_json::from_slice(&output.stdout).map_err(|_| Failure::NotJson(request.command()))?;
+        serde_json::from_str(&text).map_err(|_| Failure::NotJson(request.command()))?;
     let resources = azure::page(&reply).0.iter();
     Ok(resources
         .filter_map(|resource| azure::record(resource, None))

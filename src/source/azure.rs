@@ -54,8 +54,12 @@ pub fn record(resource: &Value, file: Option<&str>) -> Option<Object> {
     } else {
         (Some(body.word("virtualMachineScaleSet.id")?), body)
     };
-    // A query that projects only ids would read as a scale set with no plan.
-    if profile.is_null() {
+    // A stub, or a query that projects only ids, would read as a record with no image and no plan.
+    let image = unless_masked(
+        at(profile, &["storageProfile", "imageReference"]),
+        reference,
+    );
+    if image == json!({}) {
         return None;
     }
     let sizes = [
@@ -67,7 +71,7 @@ pub fn record(resource: &Value, file: Option<&str>) -> Option<Object> {
         "scaleSet": scale_set,
         "size": sizes.into_iter().flatten().next(),
         "plan": unless_masked(&resource["plan"], plan),
-        "reference": unless_masked(at(profile, &["storageProfile", "imageReference"]), reference),
+        "reference": image,
         "zones": unless_masked(&resource["zones"], zones),
         "tags": unless_masked(&resource["tags"], tags),
         "file": file,

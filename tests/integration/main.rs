@@ -33,6 +33,7 @@ mod pools;
 mod preflight;
 #[cfg(unix)]
 mod prompts;
+mod remains;
 mod reports;
 mod repositories;
 mod since;

@@ -2,6 +2,7 @@
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
 const NO_BREAK_SPACE: &[u8] = b"\xc2\xa0";
+const BACKSPACE: u8 = 0x08;
 const ESCAPE: u8 = 0x1b;
 /// No indentation and key together are longer.
 const LONGEST_LEAD: usize = 256;
@@ -24,6 +25,7 @@ pub fn clean(mut text: &[u8], clean: &mut Vec<u8>) {
         clean.extend_from_slice(&text[..plain]);
         text = &text[plain..];
         let (skipped, instead): (usize, &[u8]) = match text {
+            [byte, next, ..] if may_stand_for_a_letter(*byte, *next, clean) => (1, &text[..1]),
             [ESCAPE, ..] => (escape_length(text), b""),
             // With the NULs, this is what PowerShell's `>>` appends to a file.
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => (2, b""),
@@ -37,6 +39,15 @@ pub fn clean(mut text: &[u8], clean: &mut Vec<u8>) {
         text = &text[skipped..];
     }
     clean.extend_from_slice(text);
+}
+
+/// A backspace or a bare escape inside a line changed what the terminal showed, so the line is not
+/// whole without it. It stays, and no parser takes it.
+fn may_stand_for_a_letter(byte: u8, next: u8, before: &[u8]) -> bool {
+    let is_bare_escape = byte == ESCAPE && !b"[](=>".contains(&next);
+    (byte == BACKSPACE || is_bare_escape)
+        && !is_control(next)
+        && before.last().is_some_and(|last| *last != b'\n')
 }
 
 fn carriage_return(after: &[u8]) -> &'static [u8] {

@@ -19,6 +19,8 @@ pub struct Document {
     is_in_list: bool,
     /// Prose follows it, and was found not to lie inside it.
     pub ends_in_prose: bool,
+    /// That prose has a blank line.
+    pub ends_apart: bool,
 }
 
 impl Document {
@@ -30,12 +32,22 @@ impl Document {
             fragment: cursor.fragment(),
             keys: Vec::new(),
             ends_in_prose: false,
+            ends_apart: false,
         }
     }
 
     /// Whether it has the key at its top level.
     pub fn has(&self, key: &[u8]) -> bool {
         self.keys.iter().any(|own| own == key)
+    }
+
+    /// Whether it has a key that only an object has at its top level.
+    pub fn has_body(&self) -> bool {
+        self.has(b"spec") || self.has(b"status")
+    }
+
+    fn end_before(&mut self, found: &Interruption) {
+        (self.ends_in_prose, self.ends_apart) = (!found.is_noise, found.is_apart);
     }
 
     /// With `items`, those of a List go there one by one.
@@ -61,7 +73,7 @@ impl Document {
             if interruption::starts_with(&line, self.indent) || self.is_bullet(&line, cursor) {
                 let found = Interruption::read(cursor, summary, self.indent, &self.fragment);
                 if !self.goes_on_after(&found, cursor) {
-                    self.ends_in_prose = !found.is_noise;
+                    self.end_before(&found);
                     return;
                 }
                 found.lies_in(&mut self.fragment);
@@ -115,7 +127,7 @@ impl Document {
     /// It names an object and says nothing of it yet, so the next key is likely its own.
     fn is_only_a_head(&self) -> bool {
         let is_of_head = |key: &Vec<u8>| is_type_key(key) || key == b"metadata";
-        self.has(b"kind") && self.keys.iter().all(is_of_head)
+        self.keys.iter().any(|key| is_type_key(key)) && self.keys.iter().all(is_of_head)
     }
 
     fn takes_item(&self, line: &Line) -> bool {
@@ -123,7 +135,7 @@ impl Document {
     }
 
     fn goes_on_after(&self, found: &Interruption, cursor: &mut Cursor) -> bool {
-        if found.goes_deeper {
+        if found.goes_deeper || found.is_marked {
             return true;
         }
         if found.next.indent != self.indent {
@@ -194,7 +206,7 @@ impl Document {
         };
         let mut has_kind = false;
         loop {
-            has_kind |= is_kind(cursor.ahead());
+            has_kind |= is_kind(cursor.ahead()) && !lines::has_two_keys(cursor.ahead());
             item.role = Role::Item { has_kind };
             cursor.take_line(Some(item));
             while cursor.take_deeper(indent, is_kind, Some(item)) {}
@@ -202,7 +214,7 @@ impl Document {
             if interruption::starts_with(&line, self.indent) {
                 let found = Interruption::read(cursor, summary, self.indent, item);
                 if !self.goes_on_after(&found, cursor) {
-                    self.ends_in_prose = !found.is_noise;
+                    self.end_before(&found);
                     return None;
                 }
                 found.lies_in(item);

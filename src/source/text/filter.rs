@@ -80,7 +80,12 @@ impl Filter {
     }
 }
 
+/// Whether JSON has the id of a scale set or a VM. An ARM template has only their type, and a
+/// Kubernetes object has no `id`.
 pub fn names_azure(text: &[u8]) -> bool {
-    let holds = |word: &&str| memmem::find(text, word.as_bytes()).is_some();
-    AZURE.iter().any(holds) && holds(&"\"id\"")
+    const PROVIDER: &[u8] = b"/providers/Microsoft.Compute";
+    let follows_provider =
+        |at: usize| text[at.saturating_sub(PROVIDER.len())..at].eq_ignore_ascii_case(PROVIDER);
+    let has_id = |word: &&str| memmem::find_iter(text, word).any(follows_provider);
+    AZURE.iter().any(has_id) && memmem::find(text, b"\"id\"").is_some()
 }

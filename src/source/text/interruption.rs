@@ -20,6 +20,8 @@ pub struct Interruption {
     is_labelled: bool,
     /// One is blank.
     pub is_apart: bool,
+    /// The first is a line of the document with a diff's mark before it.
+    pub is_marked: bool,
     defect: Defect,
     pub next: Line,
     /// The next line lies inside one of the document's values.
@@ -45,6 +47,7 @@ impl Interruption {
             is_noise: true,
             is_labelled: true,
             is_apart: false,
+            is_marked: lines::is_added_in_a_diff(cursor.ahead()),
             defect: Defect::ForeignLine,
             next: lines::classify(cursor.ahead()),
             goes_deeper: false,

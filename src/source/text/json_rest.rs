@@ -2,6 +2,7 @@
 
 use super::cursor::Cursor;
 use super::defect::Defect;
+use super::filter::names_azure;
 use super::fragment::{Emit, Fragment};
 use super::lines::{self, Line, Shape};
 use super::summary::Summary;
@@ -89,7 +90,7 @@ pub fn take(cursor: &mut Cursor, emit: &mut Emit) {
             break;
         }
     }
-    if rest.holds("kind\"") || rest.is_too_large() {
+    if rest.holds("kind\"") || rest.is_too_large() || names_azure(&rest.text) {
         rest.spoil(rest.line, Defect::Unopened);
         emit(rest);
     }

@@ -83,7 +83,7 @@ pub fn classify(text: &[u8]) -> Line {
         {
             Shape::Noise
         }
-        _ if NOISE.iter().any(|noise| line.starts_with(noise)) => Shape::Noise,
+        _ if is_message(line) => Shape::Noise,
         _ if line.starts_with(b"API Version:") || is_table_head(line) => Shape::Rendered,
         _ => key(line).map_or(Shape::Other, |key| Shape::Key(key.to_vec())),
     };
@@ -131,6 +131,40 @@ pub fn is_label(text: &[u8]) -> bool {
 pub fn is_keyed_item(text: &[u8]) -> bool {
     let item = first(text, 2048).trim_ascii_start().strip_prefix(b"- ");
     item.is_some_and(|item| key(item.trim_ascii_start()).is_some())
+}
+
+/// `name {` or `name = {`, as in Rego or HCL. What is left of a line of JSON has a quote or a colon.
+pub fn opens_code(text: &[u8]) -> bool {
+    let Some(before) = first(text, 2048).trim_ascii().strip_suffix(b" {") else {
+        return false;
+    };
+    before.first().is_some_and(u8::is_ascii_alphabetic)
+        && !before.contains(&b'"')
+        && !before.ends_with(b":")
+}
+
+/// `+  key:`. A bullet has only one space.
+pub fn is_added_in_a_diff(text: &[u8]) -> bool {
+    let line = first(text, 2048).strip_prefix(b"+  ");
+    line.is_some_and(|line| key(line.trim_ascii_start()).is_some() || is_keyed_item(line))
+}
+
+/// Whether two lines of a map have run into one.
+pub fn has_two_keys(text: &[u8]) -> bool {
+    memchr::memchr_iter(b':', first(text, 2048))
+        .nth(1)
+        .is_some()
+}
+
+/// PowerShell writes the program's name and ` : ` before what it prints to standard error.
+pub fn without_program(line: &[u8]) -> &[u8] {
+    let name = line.iter().take_while(|byte| !b" :".contains(byte)).count();
+    line[name..].strip_prefix(b" : ").unwrap_or(line)
+}
+
+fn is_message(line: &[u8]) -> bool {
+    let message = without_program(line);
+    NOISE.iter().any(|noise| message.starts_with(noise))
 }
 
 /// Whether the line leaves its value to the lines below.

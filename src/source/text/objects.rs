@@ -122,7 +122,7 @@ fn report(
         } else {
             problem.hiding(kinds)
         });
-    } else if fragment.is_json && names_azure(&fragment.text) {
+    } else if names_azure(&fragment.text) {
         content.problems.push(problem);
     } else if harvest.leftover.is_none()
         && (fragment.holds("apiVersion") || fragment.holds("List\""))

@@ -18,7 +18,12 @@ pub fn in_message(line: &str) -> Option<Refused> {
     if line.starts_with("error: You must be logged in to the server") {
         return Some(Refused::Unnamed);
     }
-    forbidden(line.strip_prefix("Error from server (Forbidden): ")?)
+    let message = line.strip_prefix("Error from server (Forbidden): ")?;
+    // If a proxy refuses, there is no message of the server's, and kubectl names its own request.
+    if let Some((_, request)) = message.rsplit_once(" (get ") {
+        return catalog::by_resource(request.split([' ', ')']).next()?).map(Refused::Kind);
+    }
+    forbidden(message)
 }
 
 /// From a document of the kind `Status`.

@@ -37,6 +37,8 @@ pub(super) fn scan_within(
         summary: Summary::default(),
         split,
         above: None,
+        awaits_head: true,
+        code: None,
     };
     while !scanner.cursor.ahead().is_empty() {
         scanner.step(emit);
@@ -50,6 +52,10 @@ struct Scanner<'s> {
     summary: Summary,
     split: bool,
     above: Option<Above>,
+    /// No object has started since the start of the text, or since the last `---`.
+    awaits_head: bool,
+    /// The indentation of the line of code whose block is still open.
+    code: Option<usize>,
 }
 
 /// The latest object in YAML, for as long as what comes next may be its rest.
@@ -60,6 +66,8 @@ struct Above {
     end: usize,
     /// The line of the fence that has closed it.
     fence: Option<usize>,
+    /// Prose lies between it and `end`.
+    ends_in_prose: bool,
 }
 
 impl Scanner<'_> {
@@ -72,6 +80,12 @@ impl Scanner<'_> {
             return cursor.advance(last + 1, lines, None);
         }
         let line = lines::classify(ahead);
+        self.code = self.code.filter(|indent| line.indent > *indent);
+        if self.code.is_none() && line.shape == Shape::Other && lines::opens_code(ahead) {
+            self.code = Some(line.indent);
+            return self.pass_over(&line);
+        }
+        let is_json_rest = || self.code.is_none() && json_rest::starts(ahead, &line);
         match line.shape {
             Shape::Blank => cursor.advance(blank, 0, None),
             Shape::Separator if ahead[line.indent..].starts_with(b"--- {") => {
@@ -82,20 +96,34 @@ impl Scanner<'_> {
                 let start = cursor.line;
                 let value = json_scan::value(cursor, emit);
                 self.summary.has_kind |= value.has_kind;
+                self.awaits_head &= !value.has_kind;
                 if value.is_closed {
                     json_rest::look_past_value(cursor, &mut self.summary, start);
                 }
             }
-            Shape::Key(_) | Shape::Other | Shape::Close if json_rest::starts(ahead, &line) => {
+            Shape::Key(_) | Shape::Other | Shape::Close if is_json_rest() => {
                 self.summary.has_foreign = true;
+                let line = cursor.line;
                 json_rest::take(cursor, emit);
+                self.note_lost_head(line);
+            }
+            Shape::Key(_) if self.code.is_some() && ahead[line.indent..].starts_with(b"\"") => {
+                self.summary.has_foreign = true;
+                cursor.take_line(None);
             }
             Shape::Key(_) | Shape::Dash | Shape::Flow => self.document(line, emit),
             _ => self.pass_over(&line),
         }
     }
 
+    fn note_lost_head(&mut self, line: usize) {
+        if self.awaits_head {
+            self.summary.headless.get_or_insert(line);
+        }
+    }
+
     fn pass_over(&mut self, line: &Line) {
+        self.awaits_head |= line.shape == Shape::Separator;
         self.summary.notice(&mut self.cursor, &line.shape);
         if let Some(above) = &mut self.above {
             let is_prose = line.shape == Shape::Other && line.indent <= above.indent;
@@ -132,9 +160,13 @@ impl Scanner<'_> {
                 indent: document.indent,
                 end: self.cursor.line,
                 fence: None,
+                ends_in_prose: document.ends_in_prose,
             });
+        } else if document.has_body() {
+            self.note_lost_head(line);
         }
-        if document.ends_in_prose {
+        self.awaits_head &= !is_typed;
+        if document.ends_in_prose && (!is_typed || document.ends_apart) {
             self.above = None;
         }
         emit(document.fragment);
@@ -145,6 +177,10 @@ impl Above {
     fn is_continued_by(&self, next: &Document) -> bool {
         let fragment = &next.fragment;
         let is_key = matches!(next.opening, Shape::Key(_));
+        if self.ends_in_prose {
+            let is_typed = next.has(b"kind") || next.has(b"apiVersion");
+            return self.end == fragment.line && next.has_body() && !is_typed;
+        }
         if self
             .fence
             .is_some_and(|fence| fence + 1 != fragment.line || !is_key)
@@ -158,7 +194,7 @@ impl Above {
         let is_joined = self.end == fragment.line
             && (is_key || next.opening == Shape::Flow)
             && fragment.text.trim_ascii().contains(&b'\n')
-            && !next.has(b"metadata")
+            && !(next.has(b"metadata") && next.has(b"apiVersion"))
             && !next.has(b"items");
         if !is_deeper && !is_joined {
             return opens_a_part && !next.has(b"kind");
@@ -172,6 +208,6 @@ impl Above {
         let value = parsed.value.get(0).unwrap_or(&parsed.value);
         // A provider spec has a kind too, but no name.
         let is_named = value.has("metadata.name") || value.get("items").is_some();
-        !value.has("kind") || (is_deeper && !is_named)
+        !value.has("kind") || (!is_named && (is_deeper || !value.has("apiVersion")))
     }
 }

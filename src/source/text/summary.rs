@@ -23,6 +23,9 @@ pub struct Summary {
     /// Of the lines that were passed over, the first few that look like the head of an object.
     pub strays: Fragment,
     pub leftovers: Vec<Leftover>,
+    /// The first line of what looks like an object that has lost its start. In a ticket or a log,
+    /// that is only an excerpt.
+    pub headless: Option<usize>,
     pub refusals: Vec<(usize, Refused)>,
 }
 
@@ -57,7 +60,8 @@ impl Summary {
             Shape::Rendered => _ = self.rendered.get_or_insert(number),
             Shape::Conflict => self.add_leftover(number, Defect::Conflict, None),
             Shape::Noise if self.refusals.len() < MOST_KEPT => {
-                let refused = refusal::in_message(&String::from_utf8_lossy(line));
+                let message = String::from_utf8_lossy(lines::without_program(line));
+                let refused = refusal::in_message(&message);
                 if let Some(refused) = refused
                     && self.refusals.iter().all(|(_, known)| *known != refused)
                 {

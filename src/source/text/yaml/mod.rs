@@ -13,6 +13,8 @@ pub use tree::{EarlyItems, copied_nodes};
 use super::defect::ParseError;
 use super::parsed::Parsed;
 use granit_parser::{Event, ScalarStyle};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 /// One document.
 pub fn parse(text: &str) -> Result<Parsed, ParseError> {
@@ -30,12 +32,25 @@ pub(super) fn parse_loose_json(text: &str) -> Option<Parsed> {
         word.chars().all(is_tame) && !word.starts_with('/')
     };
     for event in events::events(text) {
-        if let (Event::Scalar { value, style, .. }, _) = event.ok()?
-            && let ScalarStyle::Plain { implicit, .. } = style
-            && (implicit || !is_word(&value))
-        {
+        let (event, span) = event.ok()?;
+        let written = text.get(span.start.byte_offset()?..)?;
+        let is_sound = match event {
+            Event::Scalar { value, style, .. } => match style {
+                ScalarStyle::Plain { implicit, .. } => !implicit && is_word(&value),
+                _ => !written.starts_with('"') || starts_with_json(written),
+            },
+            // In a list, YAML takes `"key": value` for a map of one entry.
+            Event::MappingStart { .. } => written.starts_with('{'),
+            _ => true,
+        };
+        if !is_sound {
             return None;
         }
     }
     tree::build(text, None).ok()
+}
+
+/// YAML has more escapes than JSON, and lets a string hold a tab.
+fn starts_with_json(text: &str) -> bool {
+    IgnoredAny::deserialize(&mut serde_json::Deserializer::from_str(text)).is_ok()
 }

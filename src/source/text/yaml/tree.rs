@@ -91,6 +91,11 @@ impl Builder {
         }
     }
 
+    fn is_at_key(&self) -> bool {
+        let parent = self.open.last().map(|open| &open.collection);
+        matches!(parent, Some(Collection::Map(_, Slot::Key)))
+    }
+
     fn hand_out(&mut self, early: &mut EarlyItems) {
         if self.weight - self.handed_out < LONG_LIST {
             return;
@@ -121,6 +126,10 @@ impl Builder {
                 let is_merge = value == "<<" && matches!(style, ScalarStyle::Plain { .. });
                 if is_merge && self.start_merge() {
                     return Ok(());
+                }
+                // YAML 1.2 allows this, and Kubernetes does not.
+                if matches!(style, ScalarStyle::Plain { implicit: true, .. }) && self.is_at_key() {
+                    return Err(Defect::Yaml("a key is empty".into()));
                 }
                 let node = Node {
                     weight: NODE_WEIGHT + value.len(),
