@@ -122,7 +122,8 @@ fn of_preflight(report: &Report, shoots: &[ShootVerdict]) -> Vec<String> {
     match (warned.count(), shoots.len()) {
         (0, _) => {}
         (_, 1) => sentences.push("Read its warnings first.".to_owned()),
-        (warned, _) => sentences.push(format!("Warnings stand against {warned} of those that go.")),
+        (1, _) => sentences.push("1 of those that go has warnings.".to_owned()),
+        (warned, _) => sentences.push(format!("{warned} of those that go have warnings.")),
     }
     sentences.extend(incomplete(report));
     sentences

@@ -9,7 +9,7 @@ use crate::audit::EarlierFinding;
 use crate::families::{self, FAMILIES, Verdict};
 use crate::model::printable::{count, some_of};
 use crate::model::{Finding, Overview};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 /// With more clusters than this, a line for each takes the place of their tables.
 const MOST_CLUSTERS_IN_FULL: usize = 3;
@@ -105,21 +105,20 @@ impl<'r> Digest<'r> {
         tables.collect()
     }
 
-    /// What each `go` rests on. Shoots that take the same way share a table.
-    pub fn cleared(&self, report: &Report) -> Vec<Compared<'_>> {
+    /// What each `go` rests on. Shoots that take the same way share a table, and those with
+    /// warnings come first.
+    pub fn cleared<'d>(&'d self, report: &Report) -> Vec<Compared<'d>> {
         let shoots = report.listed_shoots();
         let going = shoots.filter(|shoot| shoot.verdict == Verdict::Go);
-        let going: HashSet<String> = going.map(|shoot| shoot.title()).collect();
+        let going = going.map(|shoot| (shoot.title(), !shoot.warnings.is_empty()));
+        let is_warned: HashMap<String, bool> = going.collect();
+        let with_warning =
+            |overview: &'d Overview| Some((overview, *is_warned.get(overview.subject.shoot()?)?));
+        let mut overviews = Vec::from_iter(self.overviews.iter().filter_map(with_warning));
+        overviews.sort_by_key(|(_, is_warned)| !is_warned);
         let mut tables: Vec<Compared> = Vec::new();
         let mut positions = HashMap::new();
-        for overview in &self.overviews {
-            if !overview
-                .subject
-                .shoot()
-                .is_some_and(|shoot| going.contains(shoot))
-            {
-                continue;
-            }
+        for (overview, is_warned) in overviews {
             let position = *positions.entry(&overview.rows).or_insert(tables.len());
             if position == tables.len() {
                 tables.push(Compared {
@@ -129,7 +128,10 @@ impl<'r> Digest<'r> {
                     more: 0,
                 });
             }
-            tables[position].captions.push(overview.caption.clone());
+            let warning = if is_warned { "; see its warnings" } else { "" };
+            tables[position]
+                .captions
+                .push(format!("{}{warning}", overview.caption));
         }
         tables
     }

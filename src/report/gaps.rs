@@ -130,9 +130,7 @@ impl<'r> Report<'r> {
     /// sentence.
     pub fn hindered(&self) -> Option<String> {
         let hiding = Hiding::of(self);
-        let clusters = self.world.clusters.iter();
-        let unread = clusters.filter(|cluster| self.is_unread(cluster));
-        let unread: BTreeSet<&str> = unread.map(|cluster| &*cluster.name).collect();
+        let unread = self.unread();
         let is_hindered = |piece: &Missing| {
             let is_unread =
                 matches!(piece, Missing::Kind { cluster, .. } if unread.contains(&**cluster));

@@ -4,7 +4,7 @@ use super::digest::{Compared, Digest, limits_of_a_go, some_lines};
 use super::gaps::Gap;
 use super::telling::{Brief, MOST_LISTED, Named, Telling};
 use super::{Form, Report};
-use crate::model::printable::{count, printable, some_of};
+use crate::model::printable::{count, printable};
 
 /// Text in which no Markdown, HTML, mention or link takes effect.
 pub(super) fn plain(text: &str) -> String {
@@ -170,7 +170,10 @@ fn compared(table: &Compared) -> Vec<String> {
 fn not_checked(report: &Report, gap: &Gap) -> Vec<String> {
     let (reason, mut what) = (&gap.reason, gap.question());
     if report.has_many_scopes() && !gap.scopes.is_empty() {
-        what += &format!(", for {}", some_of(&gap.scopes, report.most_named()));
+        what += &format!(
+            ", for {}",
+            report.scopes_in_words(&gap.scopes, report.most_named())
+        );
     }
     let why = format!("{}. {}", reason.what, reason.how.replace('`', ""));
     let mut blocks = vec![format!(

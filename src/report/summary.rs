@@ -2,7 +2,7 @@
 
 use super::outcome::Report;
 use super::words::listed;
-use crate::audit::Status;
+use crate::audit::{RuleResult, Status, SubjectResult};
 use crate::families::{self, Description};
 use crate::model::printable::{count, some_of};
 use crate::model::{Cluster, Finding, Fix, Problem, Severity};
@@ -86,6 +86,13 @@ impl<'r> Report<'r> {
         cluster.stored_objects().next().is_none() && !self.is_complete(cluster)
     }
 
+    /// The names of the clusters that are unread.
+    pub fn unread(&self) -> BTreeSet<&'r str> {
+        let clusters = self.world.clusters.iter();
+        let unread = clusters.filter(|cluster| self.is_unread(cluster));
+        unread.map(|cluster| &*cluster.name).collect()
+    }
+
     pub fn problem_lines(&self) -> Vec<String> {
         // With no context, the cluster's name is only a stand-in.
         let is_nameless =
@@ -99,11 +106,27 @@ impl<'r> Report<'r> {
         self.audit.problems.iter().map(line).collect()
     }
 
-    /// Of the rules that had something to judge.
+    /// The rules that had something to judge, with what they came to in the clusters that were read.
+    pub fn applied(&self) -> Vec<(&'r RuleResult, Status)> {
+        let unread = self.unread();
+        let status = |check: &'r RuleResult| {
+            let cells = check
+                .cells
+                .iter()
+                .filter(|cell| !unread.contains(&*cell.scope));
+            let status = cells.map(SubjectResult::status).min()?;
+            (status != Status::NotApplicable).then_some((check, status))
+        };
+        self.audit.checks.iter().filter_map(status).collect()
+    }
+
     pub fn totals(&self) -> String {
-        let number = |status| {
-            let checks = self.audit.checks.iter();
-            checks.filter(|check| check.status() == status).count()
+        let applied = self.applied();
+        let number = |wanted| {
+            applied
+                .iter()
+                .filter(|(_, status)| *status == wanted)
+                .count()
         };
         let parts = [
             (number(Status::Failed), "found something"),

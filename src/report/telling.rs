@@ -128,11 +128,28 @@ impl Report<'_> {
         }
     }
 
-    /// The shoots in `preflight`, all of them. Otherwise the first few objects.
+    /// Clusters or shoots by name, unless they are all of a large batch.
+    pub fn scopes_in_words(&self, scopes: &BTreeSet<&str>, most: usize) -> String {
+        if self.is_whole_batch(scopes.len()) {
+            return format!("all {} shoots", scopes.len());
+        }
+        some_of(scopes, most)
+    }
+
+    pub fn is_whole_batch(&self, shoots: usize) -> bool {
+        let batch = self.audit.shoots.as_ref();
+        shoots > MOST_LISTED && batch.is_some_and(|all| all.len() == shoots)
+    }
+
+    /// The first few objects. In `preflight` the shoots, and each that has a warning or an error.
     fn names(&self, findings: &[&Finding], most: usize) -> String {
         if self.audit.is_preflight() {
             let shoots = findings.iter().map(|finding| self.scope_of(finding));
-            return some_of(BTreeSet::from_iter(shoots), usize::MAX);
+            let matters = findings
+                .iter()
+                .any(|finding| finding.severity > Severity::Info);
+            let most = if matters { usize::MAX } else { most };
+            return self.scopes_in_words(&BTreeSet::from_iter(shoots), most);
         }
         let titles = findings
             .iter()
@@ -210,7 +227,7 @@ impl Report<'_> {
         let objects = if rest.is_empty() {
             listed.iter().map(named).collect()
         } else if self.audit.is_preflight() {
-            vec![bare(self.names(&part.findings, usize::MAX))]
+            vec![bare(self.names(&part.findings, MOST_LISTED))]
         } else {
             let more = bare(format!("and {} more (-o json lists them)", rest.len()));
             listed.iter().map(named).chain([more]).collect()

@@ -7,16 +7,17 @@ use super::Report;
 use super::answer::Tone;
 use super::digest::{self, Aside, Compared, Digest};
 use super::message::Message;
+use super::missing;
 use super::summary::{self, ClusterRow};
 use super::telling::{self, Advice, Named};
 use super::words::distinct;
 use crate::audit::{RuleResult, Status};
 use crate::families::{RuleInfo, ShootVerdict, Verdict};
 use crate::model::printable::printable;
-use crate::model::{Cluster, Severity, View, meta};
+use crate::model::{Cluster, Missing, Severity, View, meta};
 use askama::Template;
 use grid::Grid;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 #[derive(Template)]
 #[template(path = "html/page.html")]
@@ -191,24 +192,26 @@ fn held(report: &Report, digest: &Digest, messages: &[&Message]) -> Vec<Held> {
             }
         }
     }
-    let doubts = |shoot: &str| {
-        let gaps = digest.gaps.iter().enumerate();
-        let own = gaps.filter(|(_, gap)| gap.scopes.is_empty() || gap.scopes.contains(shoot));
-        let links = own.map(|(position, gap)| Link {
-            anchor: format!("gap-{}", position + 1),
-            text: format!("Not checked: {}", gap.question()),
-        });
-        let links: Vec<Link> = links.collect();
-        if !links.is_empty() {
-            return links;
+    let mut lacks: HashMap<&str, Vec<&Missing>> = HashMap::new();
+    for cell in report.audit.checks.iter().flat_map(|check| &check.cells) {
+        lacks.entry(&cell.scope).or_default().extend(&cell.missing);
+    }
+    let doubt = |judged: &ShootVerdict, title: &str| {
+        let pieces = lacks.get(title).into_iter().flatten().copied();
+        let first = missing::reasons(pieces.chain(&judged.shoot.doubt))
+            .into_iter()
+            .next();
+        let position = digest
+            .gaps
+            .iter()
+            .position(|gap| gap.scopes.contains(title));
+        Link {
+            anchor: position.map_or("top".into(), |position| format!("gap-{}", position + 1)),
+            text: match first {
+                Some(reason) => format!("Not checked: {}", reason.what),
+                None => report.left_out().unwrap_or_default(),
+            },
         }
-        let text = report
-            .left_out()
-            .unwrap_or_else(|| "A part of the input could not be used".into());
-        vec![Link {
-            anchor: "top".into(),
-            text,
-        }]
     };
     let mut shoots: Vec<&ShootVerdict> = report.listed_shoots().collect();
     shoots.retain(|shoot| shoot.verdict != Verdict::Go);
@@ -219,7 +222,7 @@ fn held(report: &Report, digest: &Digest, messages: &[&Message]) -> Vec<Held> {
             verdict: shoot.verdict.name(),
             reasons: errors
                 .remove(title.as_str())
-                .unwrap_or_else(|| doubts(&title)),
+                .unwrap_or_else(|| vec![doubt(shoot, &title)]),
             title,
         }
     };
@@ -232,6 +235,10 @@ fn card(report: &Report, position: usize, message: &Message) -> Card {
         title: report.title(finding),
         place: finding.object.origin.place(),
     });
+    let findings = message.lead().findings.iter();
+    let scopes = BTreeSet::from_iter(findings.map(|finding| report.scope_of(finding)));
+    // The verdicts' tables name every shoot already.
+    let is_general = message.severity() == Severity::Info && report.is_whole_batch(scopes.len());
     Card {
         anchor: anchor(position),
         severity: message.severity().name(),
@@ -239,7 +246,11 @@ fn card(report: &Report, position: usize, message: &Message) -> Card {
         rules: telling::rules(message),
         aside: report.aside(message),
         summaries: distinct(summaries.cloned()),
-        objects: objects.collect(),
+        objects: if is_general {
+            Vec::new()
+        } else {
+            objects.collect()
+        },
         grids: grid::of(report, message),
         advice: report.advice(message),
     }
@@ -250,22 +261,21 @@ fn checks(report: &Report, digest: &Digest) -> Vec<Check> {
     if !digest.has_judged {
         return Vec::new();
     }
-    let mut results = Vec::from_iter(&report.audit.checks);
-    results.sort_by_key(|check| check.status());
-    let check = |result: &RuleResult| {
+    let mut results = report.applied();
+    results.sort_by_key(|(_, status)| *status);
+    let check = |(result, status): (&RuleResult, Status)| {
         let worst = result.cells.iter().filter_map(|cell| cell.worst).max();
-        let (class, words) = match (worst, result.status()) {
+        let (class, words) = match (worst, status) {
             (Some(worst), _) => (worst.name(), report.label(worst)),
             (_, Status::Skipped) => ("unknown", "not checked"),
-            (_, Status::Passed) => ("go", "passed"),
-            _ => return None,
+            _ => ("go", "passed"),
         };
-        Some(Check {
+        Check {
             rule: result.rule,
             class,
             result: words,
             is_explained: worst.is_some(),
-        })
+        }
     };
-    results.into_iter().filter_map(check).collect()
+    results.into_iter().map(check).collect()
 }

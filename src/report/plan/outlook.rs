@@ -98,6 +98,7 @@ impl Outlook {
         });
         let gaps = report.gaps().into_iter();
         let sources = plan.world.clusters.iter();
+        let sources = sources.filter(|cluster| !report.is_unread(cluster));
         Outlook {
             headline: headline::headline(plan, report.options),
             status: report.status,

@@ -15,7 +15,7 @@ pub fn write(plan: &Plan, report: &Report, form: Form, out: &mut dyn Write) -> i
         Format::Yaml => return write_yaml(out, &json::Document::of(plan, report)),
         Format::Sarif => return write_json(out, &sarif::log(plan, report)),
         Format::Name => return report.write(form, out),
-        Format::Text => text::render(&outlook(), form.width),
+        Format::Text => text::render(&outlook(), report, form.width),
         Format::Markdown => markdown::render(&outlook()),
         Format::Html => html::render(&outlook()).map_err(io::Error::other)?,
         Format::Junit => junit::render(plan, report).map_err(io::Error::other)?,

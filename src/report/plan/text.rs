@@ -8,6 +8,7 @@ use crate::report::text::page::{
     Aligned, BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of,
 };
 use crate::report::words::as_clause;
+use crate::report::{Report, text};
 use anstyle::Style;
 
 /// How many objects are listed, and how many fields of each. `-o json` has them all.
@@ -16,10 +17,14 @@ const MOST_FIELDS: usize = 20;
 /// The column of labels at the end.
 const LABELS: usize = 10;
 
-pub fn render(outlook: &Outlook, width: usize) -> String {
+pub fn render(outlook: &Outlook, report: &Report, width: usize) -> String {
     let mut page = Page::new(width);
     let verdict = [GREEN, RED, YELLOW][usize::from(outlook.status.min(2))];
     page.paragraph(0, &outlook.headline, verdict);
+    page.gap();
+    for problem in &outlook.problems {
+        page.hanging(("problem", RED), LABELS, problem, PLAIN);
+    }
     page.gap();
     for row in outlook.changes.iter().take(MOST_OBJECTS) {
         change(&mut page, row);
@@ -38,12 +43,11 @@ pub fn render(outlook: &Outlook, width: usize) -> String {
         page.gap();
         finding(&mut page, row);
     }
+    text::gaps(&mut page, report, &report.gaps());
     page.gap();
     let lists = [
         ("resolved", GREEN, &outlook.resolved),
         ("accepted", DIM, &outlook.accepted),
-        ("skipped", YELLOW, &outlook.gaps),
-        ("problem", RED, &outlook.problems),
         ("read", DIM, &outlook.sources),
     ];
     for (label, style, lines) in lists {

@@ -9,7 +9,7 @@ use super::missing::Reason;
 use super::summary::identity;
 use super::telling::{Advice, Brief, Telling};
 use super::{Form, Report};
-use crate::model::printable::{count, some_of};
+use crate::model::printable::count;
 use page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
 
 /// The column of labels beside a list.
@@ -18,6 +18,8 @@ const OBJECTS_IN_A_LINE: usize = 3;
 const MOST_COMMANDS: usize = 5;
 /// With more clusters than this, the table of them says what was read.
 const MOST_DESCRIBED: usize = 3;
+/// A cluster's name that is longer would leave the other columns no room.
+const LONGEST_IN_A_COLUMN: usize = 30;
 
 pub fn render(report: &Report, form: Form) -> String {
     let (digest, mut page) = (Digest::of(report), Page::new(form.width));
@@ -74,11 +76,7 @@ pub(super) fn below_the_answer(page: &mut Page, report: &Report, digest: &Digest
             compared(page, &table);
         }
     }
-    for alike in digest.gaps.chunk_by(Gap::leaves_the_same_open) {
-        page.gap();
-        not_checked(page, report, &alike[0]);
-        alike.iter().for_each(|gap| supply(page, &gap.reason));
-    }
+    gaps(page, report, &digest.gaps);
     if let Some(sentence) = report.left_out() {
         page.gap();
         page.paragraph(0, &sentence, YELLOW);
@@ -163,6 +161,14 @@ fn compared(page: &mut Page, table: &Compared) {
     }
 }
 
+pub(super) fn gaps(page: &mut Page, report: &Report, gaps: &[Gap]) {
+    for alike in gaps.chunk_by(Gap::leaves_the_same_open) {
+        page.gap();
+        not_checked(page, report, &alike[0]);
+        alike.iter().for_each(|gap| supply(page, &gap.reason));
+    }
+}
+
 fn not_checked(page: &mut Page, report: &Report, gap: &Gap) {
     page.lead_in(("Not checked:", YELLOW), &format!("{}.", gap.question()));
     let is_one_shoot = report
@@ -171,7 +177,10 @@ fn not_checked(page: &mut Page, report: &Report, gap: &Gap) {
         .as_ref()
         .is_some_and(|all| all.len() == 1);
     if report.has_many_scopes() && !is_one_shoot && !gap.scopes.is_empty() {
-        page.labelled("for", &some_of(&gap.scopes, report.most_named()));
+        page.labelled(
+            "for",
+            &report.scopes_in_words(&gap.scopes, report.most_named()),
+        );
     }
 }
 
@@ -212,15 +221,7 @@ fn what_was_read(page: &mut Page, report: &Report, digest: &Digest) {
     let clusters = &report.world.clusters;
     let is_fleet = !report.audit.is_preflight() && clusters.len() > 1;
     if is_fleet {
-        let rows = report.cluster_rows().into_iter().map(|row| {
-            let name = row.cluster.name.to_string();
-            vec![name, identity(row.cluster).join(", "), row.result]
-        });
-        page.table(
-            0,
-            &["cluster", "what it is", "result"],
-            &Vec::from_iter(rows),
-        );
+        fleet(page, report);
         page.gap();
     }
     if !is_fleet || clusters.len() <= MOST_DESCRIBED {
@@ -233,5 +234,24 @@ fn what_was_read(page: &mut Page, report: &Report, digest: &Digest) {
     }
     if digest.has_judged {
         page.paragraph(0, &report.totals(), PLAIN);
+    }
+}
+
+/// A line for each cluster.
+fn fleet(page: &mut Page, report: &Report) {
+    let rows = report.cluster_rows().into_iter().map(|row| {
+        let name = row.cluster.name.to_string();
+        [name, identity(row.cluster).join(", "), row.result]
+    });
+    let rows = Vec::from_iter(rows);
+    if rows
+        .iter()
+        .all(|[name, ..]| name.len() <= LONGEST_IN_A_COLUMN)
+    {
+        return page.table(0, &["cluster", "what it is", "result"], &rows);
+    }
+    page.paragraph(0, "Clusters:", BOLD);
+    for [name, _, result] in rows {
+        page.item(&format!("{name}: {result}"), PLAIN);
     }
 }

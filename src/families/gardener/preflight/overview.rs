@@ -40,7 +40,7 @@ fn of_move(migration: &Migration) -> Overview {
         all_clear: "No node would be replaced, and nothing that was checked stops the move.",
         speaks_for: &["gardener", "cpm"],
         caption: format!(
-            "{}: {}; last operation {operation}; {}; {}",
+            "{}: {}, {operation}; {}; {}",
             shoot.title(),
             text(shoot.object(), shoot::PROVIDER),
             etcd_backup(migration).or_assume("etcd backup unknown".into(), "it is only shown"),
@@ -83,7 +83,7 @@ fn zones(object: View) -> Known<String> {
 
 fn etcd_backup(migration: &Migration) -> Known<String> {
     let Some(object) = migration.source_etcd() else {
-        return Ok("its Etcd is not in the input".to_owned());
+        return Ok("etcd backup not shown".to_owned());
     };
     if object.get(etcd::REPLICAS)?.unwrap_or_default() == 0 {
         return Ok("etcd asleep".to_owned());
