@@ -10,7 +10,7 @@ use super::{effects, findings};
 use crate::audit::{Audit, Options, audit, audit_after};
 use crate::compare::schema::OutlineError;
 use crate::families::FAMILIES;
-use crate::model::{Effect, Finding, Key, Obj, Problem, State, World};
+use crate::model::{Cluster, Effect, Finding, Key, Obj, Problem, State, World};
 use crate::source::live::Sessions;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,6 +22,11 @@ pub async fn plan(
     request: &Request,
     options: &Options,
 ) -> Result<Plan, OutlineError> {
+    // Against no state at all, every edit would read as a faulty creation.
+    let has_state = |cluster: &Cluster| cluster.answered || cluster.stored_objects().next().is_some();
+    if !world.problems.is_empty() && !world.clusters.iter().any(has_state) {
+        return Ok(unplanned(world, Vec::new()));
+    }
     let schemas = Schemas::load()?;
     let mut servers = Servers::of(&world, sessions, side_by_side);
     let mut named = Named::take_from(&mut world, &request.operations);

@@ -12,10 +12,13 @@ fn expositions() -> Vec<String> {
     for name in ["cluster.yaml", "resize.yaml"] {
         scratch.write(name, std::fs::read(plan.join(name)).unwrap());
     }
+    let later = scratch.read("cluster.yaml").replace("m5.large", "m6i.large");
+    scratch.write("later.yaml", later);
     let commands = [
         &format!("audit -f {ODD_LABEL}=a.yaml -f gone=absent.yaml --since none.json"),
         "preflight --garden input/garden --to az-weu-2",
         "plan -f resize.yaml --against cluster.yaml",
+        "diff cluster.yaml later.yaml",
     ];
     let run = |command| scratch.drift(&format!("{command} -o prometheus")).out;
     commands.map(run).into()
@@ -23,8 +26,8 @@ fn expositions() -> Vec<String> {
 
 #[test]
 fn gauges_count_findings_and_tell_which_clusters_were_read() {
-    let [audit, preflight, plan] = &expositions()[..] else {
-        panic!("three commands report");
+    let [audit, preflight, plan, _] = &expositions()[..] else {
+        panic!("four commands report");
     };
     let wanted = [
         (

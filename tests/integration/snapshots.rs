@@ -97,6 +97,19 @@ fn preflight_in_every_format() {
 }
 
 #[test]
+fn a_plan_as_text_and_as_a_comment() {
+    let scratch = Scratch::new();
+    for name in ["cluster.yaml", "resize.yaml"] {
+        let example = repository("docs/plan-example").join(name);
+        scratch.write(name, std::fs::read(example).unwrap());
+    }
+    for format in ["text", "markdown"] {
+        let arguments = format!("plan -f resize.yaml --against cluster.yaml -o {format}");
+        assert_prints(&format!("plan-{format}"), &scratch, &arguments, 1);
+    }
+}
+
+#[test]
 fn fix_as_a_dry_run() {
     assert_prints("fix-dry-run", &examples(), "fix input --dry-run", 1);
 }

@@ -124,3 +124,11 @@ fn a_dump_says_when_it_was_collected() {
             .says("2026-12-25 03:55 UTC");
     }
 }
+
+#[test]
+fn a_plan_against_a_cluster_that_cannot_be_read_claims_nothing() {
+    let change = std::fs::read(repository("docs/plan-example/resize.yaml")).unwrap();
+    let run = Scratch::with("resize.yaml", change).drift("plan -f resize.yaml");
+    let run = run.expect(2).says("Nothing was planned");
+    assert_eq!((times(&run, "no kubeconfig"), times(&run, "refused")), (1, 0));
+}

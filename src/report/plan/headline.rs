@@ -13,7 +13,7 @@ const COUNTED: [Action; 3] = [Action::Replace, Action::Delete, Action::Create];
 
 pub fn headline(plan: &Plan, options: &Options) -> String {
     if !plan.is_made {
-        return "Nothing was planned, because the change cannot be used.".into();
+        return "Nothing was planned, because some input cannot be used.".into();
     }
     let mut sentences = Vec::from_iter(what_is_brought(plan));
     let refused: Vec<String> = plan.refused().map(|entry| entry.object.title()).collect();
