@@ -1,7 +1,6 @@
 //! The findings of an earlier report, and which of them a finding of this run is.
 
 use crate::model::{Finding, Footprint, Identity, World};
-use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
@@ -19,12 +18,12 @@ pub struct EarlierFinding {
     /// `namespace/name` of the shoot that it concerns.
     pub shoot: Option<String>,
     /// As the report has it, to be carried over. Text takes a fraction of a tree's memory.
-    pub text: Box<RawValue>,
+    pub text: Box<str>,
 }
 
 impl EarlierFinding {
     pub fn entry(&self) -> Map<String, Value> {
-        serde_json::from_str(self.text.get()).unwrap_or_default()
+        serde_json::from_str(&self.text).unwrap_or_default()
     }
 
     /// `Kind namespace/name`.
@@ -62,7 +61,7 @@ impl Earlier {
             earlier
                 .findings
                 .entry(finding.identity.clone().in_any_cluster())
-                .or_default()
+                .or_insert_with(|| Vec::with_capacity(1))
                 .push(finding);
         }
         earlier

@@ -23,7 +23,8 @@ pub async fn plan(
     options: &Options,
 ) -> Result<Plan, OutlineError> {
     // Against no state at all, every edit would read as a faulty creation.
-    let has_state = |cluster: &Cluster| cluster.answered || cluster.stored_objects().next().is_some();
+    let has_state =
+        |cluster: &Cluster| cluster.answered || cluster.stored_objects().next().is_some();
     if !world.problems.is_empty() && !world.clusters.iter().any(has_state) {
         return Ok(unplanned(world, Vec::new()));
     }

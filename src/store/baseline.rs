@@ -25,11 +25,12 @@ pub enum Unusable {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stored {
+struct Stored<'t> {
     schema_version: u64,
-    findings: Vec<Box<RawValue>>,
-    #[serde(default)]
-    accepted: Vec<Box<RawValue>>,
+    #[serde(borrow)]
+    findings: Vec<&'t RawValue>,
+    #[serde(borrow, default)]
+    accepted: Vec<&'t RawValue>,
     #[serde(default)]
     clusters: Vec<Value>,
 }
@@ -49,14 +50,14 @@ pub fn parse(text: &str) -> Result<Earlier, Unusable> {
             let entry: Value = serde_json::from_str(text.get()).map_err(|_| Unusable::NoFinding)?;
             // What an annotation accepted has a reason, and stands or falls with the annotation.
             if !(was_accepted && entry.has("reason")) {
-                findings.push(finding(&entry, text, was_accepted).ok_or(Unusable::NoFinding)?);
+                findings.push(finding(&entry, was_accepted).ok_or(Unusable::NoFinding)?);
             }
         }
     }
     Ok(Earlier::new(findings, is_of_one_dump))
 }
 
-fn finding(entry: &Value, text: Box<RawValue>, was_accepted: bool) -> Option<EarlierFinding> {
+fn finding(entry: &Value, was_accepted: bool) -> Option<EarlierFinding> {
     let object = entry.get("object")?;
     let group = object
         .text("apiVersion")
@@ -84,6 +85,6 @@ fn finding(entry: &Value, text: Box<RawValue>, was_accepted: bool) -> Option<Ear
         },
         was_accepted,
         shoot: entry.word("shoot").map(str::to_owned),
-        text,
+        text: entry.to_string().into(),
     })
 }

@@ -12,7 +12,9 @@ fn expositions() -> Vec<String> {
     for name in ["cluster.yaml", "resize.yaml"] {
         scratch.write(name, std::fs::read(plan.join(name)).unwrap());
     }
-    let later = scratch.read("cluster.yaml").replace("m5.large", "m6i.large");
+    let later = scratch
+        .read("cluster.yaml")
+        .replace("m5.large", "m6i.large");
     scratch.write("later.yaml", later);
     let commands = [
         &format!("audit -f {ODD_LABEL}=a.yaml -f gone=absent.yaml --since none.json"),

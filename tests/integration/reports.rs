@@ -240,7 +240,13 @@ fn the_html_page_has_the_no_go_shoots_first_and_hides_nothing_without_scripts() 
     let page = Scratch::of("moves/last-reconcile-failed")
         .drift("preflight --garden input/garden --source-seed input/source-seed --to eu-2 -o html")
         .out;
-    let parts = ["<h1", "What was read", ">no-go</td>", "<h2>Findings", ">go</td>"];
+    let parts = [
+        "<h1",
+        "What was read",
+        ">no-go</td>",
+        "<h2>Findings",
+        ">go</td>",
+    ];
     let positions = parts.map(|part| page.find(part).unwrap_or_else(|| panic!("{part}")));
     assert!(positions.is_sorted());
     let hidden = page.lines().filter(|line| line.contains(" hidden>"));

@@ -75,9 +75,11 @@ fn one_edit_a_rollout_a_go_and_no_kubeconfig() {
 #[test]
 fn a_fleet_since_the_last_run() {
     let scratch = examples();
-    let fleet = "audit -f prod=input/openshift.yaml -f seed=input/gardener.yaml \
+    let fleet = "audit -f prod=input/openshift.yaml -f lab=input/lab.yaml \
                  -f mgmt=input/azure.yaml --since last.json --quiet";
-    scratch.drift(&format!("{fleet} --skip gardener --report json=last.json"));
+    scratch.write("input/lab.yaml", example("openshift.yaml"));
+    scratch.drift(&format!("{fleet} --report json=last.json"));
+    scratch.edit("input/lab.yaml", "m6i.4xlarge", "m6i.8xlarge");
     scratch.edit("input/openshift.yaml", "m6i.4xlarge", "m6i.xlarge");
     std::fs::remove_file(scratch.path("input/azure.yaml")).unwrap();
     assert_prints("audit-since", &scratch, fleet, 2);

@@ -130,5 +130,8 @@ fn a_plan_against_a_cluster_that_cannot_be_read_claims_nothing() {
     let change = std::fs::read(repository("docs/plan-example/resize.yaml")).unwrap();
     let run = Scratch::with("resize.yaml", change).drift("plan -f resize.yaml");
     let run = run.expect(2).says("Nothing was planned");
-    assert_eq!((times(&run, "no kubeconfig"), times(&run, "refused")), (1, 0));
+    assert_eq!(
+        (times(&run, "no kubeconfig"), times(&run, "refused")),
+        (1, 0)
+    );
 }

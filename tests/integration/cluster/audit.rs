@@ -126,9 +126,7 @@ fn forty_contexts_are_audited_though_one_never_answers() {
     assert_eq!(
         screen
             .lines()
-            .rev()
-            .take(40)
-            .filter(|line| line.contains("3 errors"))
+            .filter(|line| line.ends_with("error: cpms/template-drift"))
             .count(),
         39,
         "{screen}"
