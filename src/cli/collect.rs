@@ -1,5 +1,5 @@
 use super::{connection, inputs, load, terminal};
-use crate::audit::{Options, Selection, audit};
+use crate::audit::{Audit, Options, Selection, audit};
 use crate::families::FAMILIES;
 use crate::model::printable::{count, printable};
 use crate::report::problem_line;
@@ -81,13 +81,13 @@ impl Args {
                 install.name
             );
         }
-        let audit = audit(&world, &options);
-        audit
-            .notes
+        let Audit {
+            notes, problems, ..
+        } = audit(&world, &options);
+        notes
             .iter()
             .for_each(|note| terminal::complain("note", note));
-        audit
-            .problems
+        problems
             .iter()
             .for_each(|problem| terminal::complain("problem", &problem_line(problem)));
         if !self.allow_empty
@@ -108,7 +108,7 @@ impl Args {
             printable(&self.archive.to_string_lossy()),
             count(world.clusters.len(), "cluster")
         ))?;
-        Ok(if audit.problems.is_empty() { 0 } else { 2 })
+        Ok(if problems.is_empty() { 0 } else { 2 })
     }
 }
 

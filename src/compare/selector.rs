@@ -18,6 +18,7 @@ crate::fields! {
 }
 
 /// A selector that has been read once, to be asked about many objects.
+#[derive(Clone)]
 pub struct Selector<'w> {
     labels: Known<Vec<(&'w str, Known<Option<&'w str>>)>>,
     expressions: Vec<Known<View<'w>>>,

@@ -282,13 +282,18 @@ impl Cluster {
     }
 
     /// Adds the object, or replaces the one of its name.
-    pub fn put(&mut self, mut object: Object) {
-        object.cluster = self.name.clone();
+    pub fn put(&mut self, object: Object) {
+        self.put_shared(object.into());
+    }
+
+    /// The same. It is copied only if another holds it too.
+    pub fn put_shared(&mut self, mut object: Obj) {
+        Arc::make_mut(&mut object).cluster = self.name.clone();
         let position = self.position(object.kind, &object.namespace, &object.name);
         let objects = Arc::make_mut(self.objects.entry(object.kind).or_default());
         match position {
-            Ok(index) => objects[index] = Arc::new(object),
-            Err(index) => objects.insert(index, Arc::new(object)),
+            Ok(index) => objects[index] = object,
+            Err(index) => objects.insert(index, object),
         }
     }
 

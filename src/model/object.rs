@@ -93,7 +93,8 @@ impl Object {
     /// As [`Object::new`], for a document in which nothing is masked.
     pub fn of_packed(kind: Kind, packed: Packed, origin: Origin) -> Object {
         let root = packed.root();
-        let meta = |field: &str| root.get("metadata")?.get(field);
+        let metadata = root.get("metadata");
+        let meta = |field: &str| metadata?.get(field);
         let spelt = |field: &str| match meta(field)?.to_value()? {
             Value::String(text) => (!text.is_empty()).then_some(text),
             Value::Null => None,

@@ -2,7 +2,9 @@
 
 use super::content::Content;
 use super::copies;
-use crate::model::{Cluster, Coverage, Fragment, Kind, Listing, Problem, Scope, Source, World};
+use crate::model::{
+    Cluster, Coverage, Fragment, Kind, Listing, Obj, Problem, Scope, Source, World,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -161,7 +163,7 @@ fn add(
     content
         .objects
         .into_iter()
-        .for_each(|object| cluster.put(object));
+        .for_each(|object| cluster.put_shared(object));
     for mut problem in content.problems {
         problem.cluster = Some(cluster.name.to_string());
         world.problems.push(problem);
@@ -177,7 +179,7 @@ pub(super) fn extend(
     cluster: &str,
     kind: Kind,
     namespace: &str,
-    objects: Vec<crate::model::Object>,
+    objects: Vec<Obj>,
 ) {
     if let Some(cluster) = world.cluster_mut(cluster) {
         cluster.forget(kind, |object| {
@@ -189,6 +191,8 @@ pub(super) fn extend(
             .or_default()
             .listed
             .insert(namespace.to_owned());
-        objects.into_iter().for_each(|object| cluster.put(object));
+        objects
+            .into_iter()
+            .for_each(|object| cluster.put_shared(object));
     }
 }

@@ -3,7 +3,7 @@
 use super::etcd::store::Store;
 use super::input_path::InputPath;
 use crate::families::catalog;
-use crate::model::{Fragment, Kind, Kinds, Object, Problem};
+use crate::model::{Fragment, Kind, Kinds, Obj, Object, Problem};
 
 /// One file may have thousands, and the first few say enough.
 const MOST_PROBLEMS: usize = 20;
@@ -11,7 +11,8 @@ const MOST_PROBLEMS: usize = 20;
 /// The objects of a file or of several, and all else that was learnt from them.
 #[derive(Default)]
 pub struct Content {
-    pub objects: Vec<Object>,
+    /// Each already lies where it will stay, so that none is held twice. Nothing shares them yet.
+    pub objects: Vec<Obj>,
     pub azure: Vec<Object>,
     pub fragments: Vec<Fragment>,
     pub refusals: Vec<RefusedRead>,
@@ -78,6 +79,10 @@ impl Content {
         self.bytes += other.bytes;
     }
 
+    pub fn objects_mut(&mut self) -> impl Iterator<Item = &mut Object> {
+        self.objects.iter_mut().map(Obj::make_mut)
+    }
+
     pub fn loose_mut(&mut self) -> &mut Content {
         self.loose.get_or_insert_default()
     }
@@ -103,7 +108,7 @@ impl Content {
     }
 
     pub fn forbid_edits(&mut self) {
-        for object in &mut self.objects {
+        for object in self.objects_mut() {
             object.origin.editable = None;
         }
     }

@@ -2,7 +2,7 @@
 
 use super::content::Content;
 use crate::compare::diff;
-use crate::model::{Kind, Marking, Object, Path, Problem};
+use crate::model::{Kind, Marking, Obj, Object, Path, Problem};
 use std::collections::BTreeSet;
 
 /// Leaves one copy of each object, sorted. A copy that is dropped is older, equal, in a version
@@ -13,7 +13,7 @@ pub fn deduplicate(content: &mut Content) {
     objects.sort_by(|a, b| identity(a).cmp(&identity(b)));
     objects.dedup_by(|other, kept| {
         let is_copy = identity(other) == identity(kept);
-        if is_copy && let Err(problem) = choose(kept, other) {
+        if is_copy && let Err(problem) = choose(Obj::make_mut(kept), Obj::make_mut(other)) {
             content.damage(problem);
         }
         is_copy
@@ -36,14 +36,14 @@ fn problem_with(object: &Object, message: String) -> Problem {
 }
 
 /// In another version, the same fields may mean something else.
-fn drop_unknown_versions(objects: &mut Vec<Object>, content: &mut Content) {
-    let unknown: Vec<Object> = objects
+fn drop_unknown_versions(objects: &mut Vec<Obj>, content: &mut Content) {
+    let unknown: Vec<Obj> = objects
         .extract_if(.., |object| !object.kind.knows_version(object.version()))
         .collect();
     if unknown.is_empty() {
         return;
     }
-    let known: BTreeSet<_> = objects.iter().map(identity).collect();
+    let known: BTreeSet<_> = objects.iter().map(|object| identity(object)).collect();
     for object in unknown
         .iter()
         .filter(|object| !known.contains(&identity(object)))

@@ -133,7 +133,7 @@ fn read_rendered(reader: &Reader, folder: &Path, shown: String) {
         content.absorb(*loose);
     }
     // The lines are those of an output that nobody has seen.
-    for object in &mut content.objects {
+    for object in content.objects_mut() {
         (object.origin.line, object.origin.wrapper) = (None, Some(super::wrappers::RENDERED));
     }
     content

@@ -49,18 +49,23 @@ pub fn write(world: &World, out: impl Write) -> anyhow::Result<()> {
             .iter()
             .filter(|kind| !cluster.stored(**kind).is_empty())
         {
-            let documents = cluster
-                .stored(*kind)
-                .iter()
-                .map(|object| yaml::to_string(&with_history(object)));
-            add(
-                &format!("{}/{}.yaml", entry.folder, kind.resource()),
-                &documents.collect::<Result<Vec<_>, _>>()?.join("---\n"),
-            )?;
+            let name = format!("{}/{}.yaml", entry.folder, kind.resource());
+            add(&name, &documents(cluster.stored(*kind))?)?;
         }
     }
     archive.into_inner()?.finish()?.flush()?;
     Ok(())
+}
+
+fn documents(objects: &[Obj]) -> serde_json::Result<String> {
+    let mut text = String::new();
+    for object in objects {
+        if !text.is_empty() {
+            text.push_str("---\n");
+        }
+        text.push_str(&yaml::to_string(&with_history(object))?);
+    }
+    Ok(text)
 }
 
 fn cluster_entry(number: usize, cluster: &Cluster) -> ClusterEntry {

@@ -19,21 +19,30 @@ pub struct Roster<'w> {
 impl<'w> Roster<'w> {
     /// As the control plane machine set operator finds them.
     pub fn selected_by(cluster: &'w Cluster, set: View<'w>) -> Roster<'w> {
-        Roster::of(cluster, Some(set), selector_of(set))
+        Roster::selected_among(cluster, set, &machines_of(cluster))
+    }
+
+    /// The same, where no other Machines than these can be selected.
+    pub fn selected_among(
+        cluster: &'w Cluster,
+        set: View<'w>,
+        machines: &[View<'w>],
+    ) -> Roster<'w> {
+        Roster::of(cluster, Some(set), machines, selector_of(set))
     }
 
     /// By their role label. The set, if there is one, only counts them.
     pub fn by_role(cluster: &'w Cluster, set: Option<View<'w>>) -> Roster<'w> {
-        Roster::of(cluster, set, is_master)
+        Roster::of(cluster, set, &machines_of(cluster), is_master)
     }
 
     fn of(
         cluster: &'w Cluster,
         set: Option<View<'w>>,
+        machines: &[View<'w>],
         belongs: impl Fn(View) -> Known<bool> + Sync,
     ) -> Roster<'w> {
-        let (machines, hidden) = cluster.seen(MACHINE, HOME).split();
-        let answers = many::filter_map(&machines, |machine| {
+        let answers = many::filter_map(machines, |machine| {
             let belongs = belongs(*machine);
             belongs
                 .map(|belongs| belongs.then_some(*machine))
@@ -43,13 +52,28 @@ impl<'w> Roster<'w> {
             known::partition(answers.into_iter().map(|answer| answer.map(Some)));
         let decided = doubts.into_iter().next().map_or(Ok(()), Err);
         masters.sort_by_key(|master| master.name());
-        let counted = hidden.map_or_else(|| holds_all(cluster, set, masters.len()), Err);
+        let is_readable = cluster.is_readable(MACHINE, HOME);
+        let counted = is_readable.and_then(|()| holds_all(cluster, set, masters.len()));
         Roster {
             masters,
             complete: decided.clone().and(counted),
             decided,
         }
     }
+}
+
+fn machines_of(cluster: &Cluster) -> Vec<View<'_>> {
+    let machines = cluster.seen(MACHINE, HOME);
+    machines.or_assume_all("a roster is not complete while Machines are hidden")
+}
+
+/// The Machines that may be the control plane's, by their role or by the set's selector.
+pub fn candidates<'w>(cluster: &'w Cluster, set: View<'w>) -> Vec<View<'w>> {
+    let selects = selector_of(set);
+    many::filter_map(&machines_of(cluster), |machine| {
+        let is_ruled_out = is_master(*machine) == Ok(false) && selects(*machine) == Ok(false);
+        (!is_ruled_out).then_some(*machine)
+    })
 }
 
 /// Fails if the input may lack some masters, of which it has `found`.

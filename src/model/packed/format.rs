@@ -1,4 +1,6 @@
 //! How a document's bytes are laid out. They never leave the process, since keys are numbered in it.
+//!
+//! What splits them is always inlined: as calls, these few instructions were a third of an audit.
 
 use super::keys;
 
@@ -43,13 +45,13 @@ pub fn write_key(key: &str, out: &mut Vec<u8>) {
 }
 
 /// Splits off what four bytes of length announce.
-#[inline]
+#[inline(always)]
 pub fn split_long(bytes: &[u8]) -> (&[u8], &[u8]) {
     let length = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
     bytes[4..].split_at(length as usize)
 }
 
-#[inline]
+#[inline(always)]
 pub fn split_text(bytes: &[u8]) -> (&[u8], &[u8]) {
     if bytes[0] == LONG {
         return split_long(&bytes[1..]);
@@ -57,7 +59,7 @@ pub fn split_text(bytes: &[u8]) -> (&[u8], &[u8]) {
     bytes[1..].split_at(usize::from(bytes[0]))
 }
 
-#[inline]
+#[inline(always)]
 pub fn split_key(bytes: &[u8]) -> (&str, &[u8]) {
     let (number, rest) = (u16::from_le_bytes([bytes[0], bytes[1]]), &bytes[2..]);
     if number == UNNUMBERED {
@@ -65,6 +67,30 @@ pub fn split_key(bytes: &[u8]) -> (&str, &[u8]) {
         return (as_text(key), rest);
     }
     (keys::key_of(number), rest)
+}
+
+/// The same, with the key's number in place of its text.
+#[inline(always)]
+pub fn split_key_number(bytes: &[u8]) -> (u16, &[u8]) {
+    let (number, rest) = (u16::from_le_bytes([bytes[0], bytes[1]]), &bytes[2..]);
+    if number == UNNUMBERED {
+        return (number, split_text(rest).1);
+    }
+    (number, rest)
+}
+
+/// Of the node that the bytes start with.
+#[inline(always)]
+pub fn node_length(bytes: &[u8]) -> usize {
+    let unmarked = &bytes[usize::from(matches!(bytes[0], MASKED | CUT))..];
+    let after = &unmarked[1..];
+    let rest = match unmarked[0] {
+        NUMBER | TEXT => split_text(after).1,
+        LIST | MAP => split_long(after).1,
+        WITHHELD => &after[8..],
+        _ => after,
+    };
+    bytes.len() - rest.len()
 }
 
 /// Only text was written, so this cannot fail.

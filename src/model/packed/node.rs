@@ -1,9 +1,10 @@
 //! Reads a document in place.
 
 use super::format::{
-    CUT, FALSE, LIST, MAP, MASKED, NUMBER, TEXT, TRUE, WITHHELD, as_text, split_key, split_long,
-    split_text,
+    CUT, FALSE, LIST, MAP, MASKED, NUMBER, TEXT, TRUE, WITHHELD, as_text, node_length, split_key,
+    split_key_number, split_long, split_text,
 };
+use super::keys;
 use super::mark::{Mark, Marking};
 use crate::model::path::{Path, Step};
 use serde_json::Value;
@@ -34,17 +35,10 @@ pub struct Items<'p>(&'p [u8]);
 #[derive(Clone)]
 pub struct Entries<'p>(pub(super) &'p [u8]);
 
-#[inline]
+#[inline(always)]
 fn split_node(bytes: &[u8]) -> (Node<'_>, &[u8]) {
-    let tag = usize::from(matches!(bytes[0], MASKED | CUT));
-    let after = &bytes[tag + 1..];
-    let rest = match bytes[tag] {
-        NUMBER | TEXT => split_text(after).1,
-        LIST | MAP => split_long(after).1,
-        WITHHELD => &after[8..],
-        _ => after,
-    };
-    (Node(&bytes[..bytes.len() - rest.len()]), rest)
+    let (node, rest) = bytes.split_at(node_length(bytes));
+    (Node(node), rest)
 }
 
 impl<'p> Iterator for Items<'p> {
@@ -61,15 +55,28 @@ impl<'p> Iterator for Items<'p> {
 }
 
 impl<'p> Entries<'p> {
+    /// Every read of a rule comes down to this loop, so it compares numbers where it can.
     pub fn get(mut self, wanted: &str) -> Option<Node<'p>> {
-        self.find_map(|(key, node)| (key == wanted).then_some(node))
+        let Some(wanted) = keys::number_of(wanted) else {
+            return self.find_map(|(key, node)| (key == wanted).then_some(node));
+        };
+        let mut rest = self.0;
+        while !rest.is_empty() {
+            let (number, value) = split_key_number(rest);
+            let (node, after) = split_node(value);
+            if number == wanted {
+                return Some(node);
+            }
+            rest = after;
+        }
+        None
     }
 }
 
 impl<'p> Iterator for Entries<'p> {
     type Item = (&'p str, Node<'p>);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         if self.0.is_empty() {
             return None;

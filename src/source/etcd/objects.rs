@@ -62,7 +62,7 @@ pub fn of_store(store: Store, snapshot: &str) -> Content {
                 .refusal
                 .map(|why| Problem::in_file(snapshot, None, why));
             content.problems.extend(refusal);
-            content.objects.push(sanitized.object);
+            content.objects.push(sanitized.object.into());
         }
     }
     // Secrets are optional evidence, and most clusters encrypt them.

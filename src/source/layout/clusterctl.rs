@@ -24,7 +24,7 @@ fn read(dump: Dump) -> Vec<ClusterInput> {
     let mut draft = dump.into_input();
     // clusterctl pauses each Cluster while it saves it, so the pause is not the cluster's own.
     let paused = Path::from("spec.paused");
-    for object in &mut draft.content.objects {
+    for object in draft.content.objects_mut() {
         if object.kind == CAPI_CLUSTER && !object.value_at(&paused).is_null() {
             let mut value = object.to_value();
             paused.remove(&mut value);

@@ -160,8 +160,7 @@ fn restore(
     cluster.fragments = entry.fragments.iter().filter_map(fragment).collect();
 
     let mut objects: BTreeMap<(Kind, String, String), &mut Object> = content
-        .objects
-        .iter_mut()
+        .objects_mut()
         .map(|object| {
             (
                 (object.kind, object.namespace.clone(), object.name.clone()),

@@ -69,7 +69,7 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
         ) || handling(steps) != Handling::Text
     });
     let mut draft = dump.into_input();
-    draft.content.objects.iter_mut().for_each(mark_masks);
+    draft.content.objects_mut().for_each(mark_masks);
     draft.coverage = Coverage::Partial(Why::Selective);
     vec![draft]
 }

@@ -5,9 +5,7 @@ use super::dump::{Dump, Handling, Layout, Marker, Steps};
 use crate::families::catalog;
 use crate::families::common::machine_api::MACHINE;
 use crate::model::printable::some_of;
-use crate::model::{
-    Coverage, InstallDirectory, Json, Kinds, Listing, Obj, Object, Origin, Problem,
-};
+use crate::model::{Coverage, InstallDirectory, Json, Kinds, Listing, Obj, Origin, Problem};
 use crate::source::ClusterInput;
 use crate::source::content::File;
 use crate::source::text::{self, Filter};
@@ -214,7 +212,7 @@ fn read(mut dump: Dump, mut install: InstallDirectory) -> ClusterInput {
 /// A machine that a second file defines again is a finding here, not a problem of reading.
 fn take_duplicates(draft: &mut ClusterInput) -> Vec<Obj> {
     let mut first_origins = BTreeMap::new();
-    let is_duplicate = |object: &mut Object| {
+    let is_duplicate = |object: &mut Obj| {
         if !object.kind.name().ends_with("Machine") || object.name.ends_with("-bootstrap") {
             return false;
         }
@@ -223,7 +221,11 @@ fn take_duplicates(draft: &mut ClusterInput) -> Vec<Obj> {
     };
     let duplicates = draft.content.objects.extract_if(.., is_duplicate);
     duplicates
-        .map(|object| object.in_cluster(&draft.cluster.name).into())
+        .map(|object| {
+            Obj::unwrap_or_clone(object)
+                .in_cluster(&draft.cluster.name)
+                .into()
+        })
         .collect()
 }
 
@@ -260,13 +262,7 @@ fn state_copies(raw: &[u8]) -> Option<Vec<Obj>> {
     let mut copies = Vec::new();
     for file in files {
         let bytes = BASE64_STANDARD.decode(file.text("Data")).ok()?;
-        copies.extend(
-            text::read(&mut bytes.as_slice(), &request)
-                .0
-                .objects
-                .into_iter()
-                .map(Obj::new),
-        );
+        copies.extend(text::read(&mut bytes.as_slice(), &request).0.objects);
     }
     Some(copies)
 }

@@ -128,7 +128,7 @@ fn sanitize(
         value["kind"] = kind.name().into();
         if let Some(sanitized) = extras.sanitize(kind, value, Origin::live()) {
             content.problems.extend(sanitized.refusal.map(Problem::new));
-            content.objects.push(sanitized.object);
+            content.objects.push(sanitized.object.into());
         }
     }
     Ok(content)

@@ -5,7 +5,7 @@ use super::naming::named_in;
 use super::refusal::Refused;
 use super::request::Request;
 use super::summary::{Leftover, Summary};
-use crate::model::{Kinds, Object};
+use crate::model::{Kinds, Obj};
 use crate::source::content::Content;
 
 /// A login that failed in a longer text is some other command's.
@@ -22,7 +22,7 @@ pub fn conclude(mut harvest: Harvest, mut summary: Summary, request: &Request) -
     let mut content = harvest.content;
     content
         .objects
-        .extend(harvest.watched.into_values().flatten());
+        .extend(harvest.watched.into_values().flatten().map(Obj::new));
     summary.leftovers.extend(harvest.leftover);
     report_leftovers(&summary, harvest.referred_to, request, &mut content);
     if summary.has_foreign {
@@ -70,12 +70,12 @@ fn report_leftovers(summary: &Summary, mut kinds: Kinds, request: &Request, cont
 }
 
 /// The object that the leftover belongs to is not whole, so it is not judged.
-fn drop_half(leftover: &Leftover, objects: &mut Vec<Object>) {
+fn drop_half(leftover: &Leftover, objects: &mut Vec<Obj>) {
     let Some(start) = leftover.rest_of else {
         return;
     };
     let lines = start..=leftover.line;
-    let is_above = |object: &Object| object.origin.line.is_some_and(|line| lines.contains(&line));
+    let is_above = |object: &Obj| object.origin.line.is_some_and(|line| lines.contains(&line));
     if let Some(last) = objects.iter().rposition(is_above) {
         objects.remove(last);
     }

@@ -81,7 +81,7 @@ impl<'f> Finder<'f> {
         if self.in_list {
             self.harvest.content.in_lists.insert(object.kind);
         }
-        self.harvest.content.objects.push(object);
+        self.harvest.content.objects.push(object.into());
     }
 
     fn origin_at(&self, line: usize) -> Origin {
@@ -226,7 +226,7 @@ impl<'f> Finder<'f> {
         {
             (object.origin.wrapper, object.origin.editable) = (Some(held.wrapper), None);
             mask_placeholders(&mut object, value);
-            inside.content.objects.push(object);
+            inside.content.objects.push(object.into());
         }
         self.harvest.content.loose_mut().absorb(inside.content);
     }

@@ -164,13 +164,10 @@ fn run(cursor: &mut Cursor, state: &mut State, fragment: &mut Fragment, split: b
                 continue;
             }
             match ahead[at] {
-                b' ' => {
-                    // Indentation is most of what kubectl prints.
-                    while ahead.get(at + 1..at + 5) == Some(b"    ") {
-                        at += 4;
-                    }
+                b'\n' => {
+                    lines += 1;
+                    at += indentation(&ahead[at + 1..]);
                 }
-                b'\n' => lines += 1,
                 b'"' => {
                     state.in_string = true;
                     state.key.clear();
@@ -205,13 +202,46 @@ fn run(cursor: &mut Cursor, state: &mut State, fragment: &mut Fragment, split: b
     }
 }
 
+/// How many spaces the text starts with, or a few less. They are most of what kubectl prints, so
+/// they are taken sixteen at a time.
+fn indentation(text: &[u8]) -> usize {
+    let mut spaces = 0;
+    for chunk in text.as_chunks::<16>().0 {
+        let others = u128::from_le_bytes(*chunk) ^ u128::from_le_bytes([b' '; 16]);
+        spaces += others.trailing_zeros() as usize / 8;
+        if others != 0 {
+            break;
+        }
+    }
+    spaces
+}
+
+/// Up to the first quote, backslash or line end. Most strings are so short that a test of eight
+/// bytes at a time is done before a vector search has started.
+fn plain_length(text: &[u8]) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    const ENDS: [u8; 3] = *b"\"\\\n";
+    let (chunks, rest) = text.as_chunks::<8>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        // The lowest bit that this leaves lies in the first byte that is `end`.
+        let [a, b, c] = ENDS.map(|end| {
+            let zeroed = u64::from_le_bytes(*chunk) ^ (ONES * u64::from(end));
+            zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7)
+        });
+        if a | b | c != 0 {
+            return index * 8 + (a | b | c).trailing_zeros() as usize / 8;
+        }
+    }
+    chunks.len() * 8 + rest.iter().take_while(|byte| !ENDS.contains(byte)).count()
+}
+
 impl State {
     /// Moves on inside a string.
     fn string(&mut self, text: &[u8]) -> (usize, Option<Stop>) {
         if std::mem::take(&mut self.escaped) && text[0] != b'\n' {
             return (1, None);
         }
-        let end = memchr::memchr3(b'"', b'\\', b'\n', text).unwrap_or(text.len());
+        let end = plain_length(text);
         if self.depth == 1 && self.key.len() < 8 {
             self.key.extend_from_slice(&text[..end.min(8)]);
         }
@@ -226,6 +256,21 @@ impl State {
                 self.in_string = false;
                 (end + 1, (self.depth == 0).then_some(Stop::Closed))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_bytes_at_a_time_find_what_one_at_a_time_finds() {
+        for (length, byte) in (0..40).flat_map(|length| (0..=255).map(move |byte| (length, byte))) {
+            let text = [vec![b' '; length], vec![byte], b"!#\"".repeat(length % 7)].concat();
+            let plain = text.iter().take_while(|byte| !b"\"\\\n".contains(byte));
+            assert_eq!(plain_length(&text), plain.count());
+            assert!(text[..indentation(&text)].iter().all(|byte| *byte == b' '));
         }
     }
 }

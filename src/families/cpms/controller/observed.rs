@@ -3,8 +3,7 @@
 use super::flaw::OPERATOR_STALLED;
 use super::master::Master;
 use crate::families::common::machine_api::{HOME, MACHINE, NAMESPACE, is_master, machine, set};
-use crate::families::common::many;
-use crate::families::common::masters::{Roster, selector_of};
+use crate::families::common::masters::{Roster, candidates, selector_of};
 use crate::families::common::nodes::Nodes;
 use crate::families::cpms::kinds::set_condition;
 use crate::model::{Assume, Cluster, Coverage, Known, Missing, Need, View, known};
@@ -35,11 +34,31 @@ pub struct Observed<'w> {
     pub strays: Vec<Known<View<'w>>>,
     /// The message of the set's condition `Error`, if that is true.
     pub reported_error: Known<Option<&'w str>>,
+    /// The masters and the strays are among these.
+    candidates: Vec<View<'w>>,
 }
 
 impl<'w> Observed<'w> {
     pub fn of(cluster: &'w Cluster, set: View<'w>) -> Observed<'w> {
-        let mut roster = Roster::selected_by(cluster, set);
+        Observed::among(cluster, set, candidates(cluster, set))
+    }
+
+    /// In a copy of its cluster in which no label and no selector has changed. The workers, which
+    /// may be thousands, need no second look.
+    pub fn again<'a>(&self, cluster: &'a Cluster, set: View<'a>) -> Known<Observed<'a>> {
+        let mut same = Vec::new();
+        for machine in &self.candidates {
+            same.extend(cluster.given(MACHINE, machine.namespace(), machine.name())?);
+        }
+        debug_assert_eq!(
+            Vec::from_iter(same.iter().map(|machine| machine.key())),
+            Vec::from_iter(candidates(cluster, set).into_iter().map(View::key))
+        );
+        Ok(Observed::among(cluster, set, same))
+    }
+
+    fn among(cluster: &'w Cluster, set: View<'w>, candidates: Vec<View<'w>>) -> Observed<'w> {
+        let mut roster = Roster::selected_among(cluster, set, &candidates);
         let is_masterless = is_masterless(cluster, set, &roster);
         if is_masterless == Ok(true) {
             roster.complete = Ok(());
@@ -51,7 +70,8 @@ impl<'w> Observed<'w> {
         }
         Observed {
             is_masterless,
-            strays: strays(cluster, set),
+            strays: strays(&candidates, set),
+            candidates,
             reported_error: reported_error(set),
             ..Observed::new(cluster, roster, hidden)
         }
@@ -82,6 +102,7 @@ impl<'w> Observed<'w> {
             is_installed,
             nodes,
             strays: Vec::new(),
+            candidates: Vec::new(),
             reported_error: Ok(None),
         }
     }
@@ -139,18 +160,17 @@ fn is_masterless(cluster: &Cluster, set: View, roster: &Roster) -> Known<bool> {
     Ok(were_listed && set.uid().is_some() && set.get(set::COUNTED)?.unwrap_or(0) == 0)
 }
 
-fn strays<'w>(cluster: &'w Cluster, set: View) -> Vec<Known<View<'w>>> {
-    let machines = cluster.seen(MACHINE, HOME);
-    let machines = machines.or_assume_all("with Machines hidden the masters are not complete");
+fn strays<'w>(machines: &[View<'w>], set: View) -> Vec<Known<View<'w>>> {
     let selects = selector_of(set);
-    let stray = |machine: View<'w>| {
-        let has_role = is_master(machine);
-        if has_role == Ok(false) {
-            return Ok(None);
-        }
-        Ok(known::all([has_role, known::not(selects(machine))])?.then_some(machine))
+    let stray = |machine: &View<'w>| {
+        let is_stray = known::all([is_master(*machine), known::not(selects(*machine))]);
+        Ok(is_stray?.then_some(*machine))
     };
-    many::filter_map(&machines, |machine| stray(*machine).transpose())
+    machines
+        .iter()
+        .map(stray)
+        .filter_map(Known::transpose)
+        .collect()
 }
 
 fn reported_error(set: View<'_>) -> Known<Option<&str>> {

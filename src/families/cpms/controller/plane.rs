@@ -4,9 +4,11 @@ use super::desired::Desired;
 use super::observed::Observed;
 use super::operator;
 use super::pass::Pass;
-use crate::families::common::machine_api::control_plane_set;
+use crate::families::common::machine_api::{control_plane_set, set};
 use crate::families::{Faults, Unit};
-use crate::model::{Assume, Cluster, Effect, Fault, Known, Missing, Severity, View};
+use crate::model::{
+    Assume, Cluster, Effect, Fault, Known, Missing, Patch, Path, Severity, View, meta,
+};
 
 /// One cluster's ControlPlaneMachineSet, and what its operator makes of it.
 pub struct ControlPlane<'w> {
@@ -25,13 +27,36 @@ impl<'w> ControlPlane<'w> {
         let Some(set) = control_plane_set(cluster)? else {
             return Ok(None);
         };
-        let pass = Pass::new(Desired::of(cluster, set), Observed::of(cluster, set));
-        Ok(Some(ControlPlane {
+        Ok(Some(ControlPlane::new(set, Observed::of(cluster, set))))
+    }
+
+    /// The control plane of `cluster`, which is its own cluster with the patches in it.
+    pub fn after<'a>(
+        &self,
+        patches: &[Patch],
+        cluster: &'a Cluster,
+    ) -> Known<Option<ControlPlane<'a>>> {
+        let choosing = [set::SELECTOR.pattern(), meta::LABELS.pattern()].map(Path::from);
+        let mut ops = patches.iter().flat_map(|patch| &patch.ops);
+        if ops.any(|op| choosing.iter().any(|path| op.path.overlaps(path))) {
+            return ControlPlane::of(cluster);
+        }
+        let Some(set) = control_plane_set(cluster)? else {
+            return Ok(None);
+        };
+        let observed = self.pass.observed.again(cluster, set)?;
+        Ok(Some(ControlPlane::new(set, observed)))
+    }
+
+    fn new(set: View<'w>, observed: Observed<'w>) -> ControlPlane<'w> {
+        let cluster = observed.cluster;
+        let pass = Pass::new(Desired::of(cluster, set), observed);
+        ControlPlane {
             cluster,
             set,
             effects: operator::effects(&pass, Some(set)),
             pass,
-        }))
+        }
     }
 
     /// What the operator does, if the input shows enough to tell all of it.

@@ -17,10 +17,12 @@ pub struct Outcome {
 /// that they change may be unknown in any master, nor may any of the fields in `moved`.
 pub fn outcome(before: &ControlPlane, patches: &[Patch], moved: &[Path]) -> Option<Outcome> {
     let cluster = patch::cluster_after(before.cluster, patches);
-    let tried = ControlPlane::of(&cluster).and_then(|after| match after {
-        Some(after) => compare(before, &after, moved),
-        None => Ok(None),
-    });
+    let tried = before
+        .after(patches, &cluster)
+        .and_then(|after| match after {
+            Some(after) => compare(before, &after, moved),
+            None => Ok(None),
+        });
     tried.or_assume(None, "a fix that cannot be tried is not offered")
 }
 

@@ -7,9 +7,11 @@ use crate::families::Unit;
 use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};
 use crate::families::common::many;
 use crate::families::mapi::kinds::{machine_set, owner};
-use crate::model::{Assume, Cluster, Coverage, Known, Missing, Scope, View, known, meta};
+use crate::model::{
+    Assume, Change, Cluster, Coverage, Key, Known, Missing, Scope, State, View, known, meta,
+};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 pub const SET_LABEL: &str = "machine.openshift.io/cluster-api-machineset";
 
@@ -21,6 +23,7 @@ impl Unit for MachineSets<'static> {
 }
 
 /// A MachineSet and its Machines.
+#[derive(Clone)]
 pub struct MachineSet<'w> {
     pub cluster: &'w Cluster,
     pub object: View<'w>,
@@ -50,19 +53,36 @@ enum Hint<'w> {
     Unclear,
 }
 
-impl<'w> Hint<'w> {
-    fn of(machine: View<'w>) -> Hint<'w> {
-        let hint = controller_of(machine).and_then(|controller| match controller {
-            Some(controller) => Ok(Hint::Owner(
-                controller.get(owner::NAME)?.unwrap_or_default(),
-            )),
-            None => Ok(Hint::Label(machine.label(SET_LABEL)?)),
-        });
+/// A Machine, and the reference to its controller.
+struct Member<'w> {
+    machine: View<'w>,
+    controller: Known<Option<View<'w>>>,
+}
+
+impl<'w> Member<'w> {
+    fn of(machine: View<'w>) -> Member<'w> {
+        let controller = controller_of(machine);
+        Member {
+            machine,
+            controller,
+        }
+    }
+
+    fn hint(&self) -> Hint<'w> {
+        let hint = self
+            .controller
+            .clone()
+            .and_then(|controller| match controller {
+                Some(controller) => Ok(Hint::Owner(
+                    controller.get(owner::NAME)?.unwrap_or_default(),
+                )),
+                None => Ok(Hint::Label(self.machine.label(SET_LABEL)?)),
+            });
         hint.or_assume(Hint::Unclear, "every set then looks at the Machine")
     }
 }
 
-type Index<'w> = HashMap<Hint<'w>, Vec<View<'w>>>;
+type Index<'w> = FxHashMap<Hint<'w>, Vec<Member<'w>>>;
 
 impl<'w> MachineSets<'w> {
     pub fn of(cluster: &'w Cluster) -> MachineSets<'w> {
@@ -73,14 +93,41 @@ impl<'w> MachineSets<'w> {
             return MachineSets(Vec::new());
         }
         let machines = cluster.seen(MACHINE, Scope::Everywhere);
-        let mut index = Index::new();
+        let mut index = Index::default();
         let machines = machines.or_assume_all("each set asks whether its namespace was read");
-        let hints = many::filter_map(&machines, |machine| Some(Hint::of(*machine)));
-        for (hint, machine) in hints.into_iter().zip(machines) {
-            index.entry(hint).or_default().push(machine);
+        let members = many::filter_map(&machines, |machine| {
+            let member = Member::of(*machine);
+            Some((member.hint(), member))
+        });
+        for (hint, member) in members {
+            index.entry(hint).or_default().push(member);
         }
         let gather = |set| MachineSet::gather(cluster, set, &index);
         MachineSets(sets.into_par_iter().map(gather).collect())
+    }
+
+    /// The sets as they were before the change, whose result these are.
+    pub fn before(&self, state: State<'w>, cluster: &'w Cluster) -> Option<MachineSets<'w>> {
+        let earlier = state.before.cluster(&cluster.name)?;
+        if state.changes_in(cluster).any(may_regroup) {
+            return Some(MachineSets::of(earlier));
+        }
+        let as_it_was = |set: &MachineSet<'w>| MachineSet {
+            cluster: earlier,
+            object: state
+                .change_of(set.object)
+                .and_then(Change::old)
+                .unwrap_or(set.object),
+            ..set.clone()
+        };
+        let sets = MachineSets(self.0.iter().map(as_it_was).collect());
+        debug_assert_eq!(sets.members(), MachineSets::of(earlier).members());
+        Some(sets)
+    }
+
+    fn members(&self) -> Vec<Vec<Key>> {
+        let of_set = |set: &MachineSet| set.machines.iter().map(|machine| machine.key()).collect();
+        self.0.iter().map(of_set).collect()
     }
 
     pub fn find(&self, object: View) -> Option<&MachineSet<'w>> {
@@ -109,10 +156,10 @@ impl<'w> MachineSet<'w> {
             Hint::Unclear => true,
         };
         let groups = index.iter().filter(|(hint, _)| may_be_meant(hint));
-        let mut candidates: Vec<View> = groups.flat_map(|(_, group)| group).copied().collect();
-        candidates.sort_by_key(|machine| (machine.name(), machine.namespace()));
-        let claims = many::filter_map(&candidates, |machine| Some(set.claim(*machine)));
-        for (claim, machine) in claims.into_iter().zip(candidates) {
+        let mut candidates: Vec<&Member> = groups.flat_map(|(_, group)| group).collect();
+        candidates.sort_by_key(|own| (own.machine.name(), own.machine.namespace()));
+        let claims = many::filter_map(&candidates, |member| Some(set.claim(member)));
+        for (claim, &Member { machine, .. }) in claims.into_iter().zip(candidates) {
             match claim.holds {
                 Ok(true) => set.machines.push(machine),
                 Ok(false) => {}
@@ -126,17 +173,18 @@ impl<'w> MachineSet<'w> {
     }
 
     pub fn holds(&self, machine: View) -> Known<bool> {
-        self.claim(machine).holds
+        self.claim(&Member::of(machine)).holds
     }
 
-    fn claim(&self, machine: View) -> Claim {
+    fn claim(&self, member: &Member) -> Claim {
+        let machine = member.machine;
         if namespace_of(machine) != namespace_of(self.object) {
             return Claim {
                 holds: Ok(false),
                 owns: Ok(false),
             };
         }
-        let controller = controller_of(machine);
+        let controller = member.controller.clone();
         let owns = controller
             .clone()
             .and_then(|own| own.map_or(Ok(false), |own| self.is_named_by(own)));
@@ -202,6 +250,16 @@ impl<'w> MachineSet<'w> {
         }
         Ok(self.counted()?.saturating_sub(self.machines.len()))
     }
+}
+
+/// Whether the change may alter which sets there are, or which Machines each has.
+fn may_regroup(change: &Change) -> bool {
+    let kind = change.current().kind();
+    let keeps_its_own = change
+        .old()
+        .is_some_and(|old| old.uid() == change.current().uid())
+        && change.paths_in(machine_set::SELECTOR.pattern()).is_empty();
+    kind == MACHINE || (kind == MACHINE_SET && !keeps_its_own)
 }
 
 /// A manifest with no namespace is taken to be meant for the Machine API's.

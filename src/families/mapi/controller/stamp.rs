@@ -7,8 +7,8 @@ use crate::families::common::provider_spec::{
 };
 use crate::families::mapi::kinds::{for_node, instance, machine_set, taint};
 use crate::model::{Cluster, Known, Missing, Path, Text, View, known};
+use rustc_hash::FxHashMap;
 use serde_json::Value;
-use std::collections::HashMap;
 
 /// The machine config operator rewrites the first; the others say nothing of the instance.
 const NOT_COMPARED: [&str; 3] = ["userDataSecret", "apiVersion", "metadata"];
@@ -54,7 +54,7 @@ impl<'w> Drift<'w> {
     pub fn of(set: &MachineSet<'w>) -> Drift<'w> {
         let template = Template::of(set);
         // A set's Machines have few distinct provider specs, so each is decoded only once.
-        let mut by_spelling = HashMap::new();
+        let mut by_spelling = FxHashMap::default();
         let (wanted_for_node, mut drift) = (ForNode::of(set.object), Drift::default());
         for machine in set.staying() {
             let spelling = machine

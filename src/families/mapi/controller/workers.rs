@@ -15,9 +15,10 @@ use std::collections::HashSet;
 
 /// What is due in one cluster of `state.after`.
 pub fn effects<'w>(state: State<'w>, cluster: &'w Cluster) -> Vec<Effect> {
-    let earlier = state.before.cluster(&cluster.name).map(MachineSets::of);
+    let sets = MachineSets::of(cluster);
+    let earlier = sets.before(state, cluster);
     let mut effects = Vec::new();
-    for set in &MachineSets::of(cluster).0 {
+    for set in &sets.0 {
         let before = earlier.as_ref().and_then(|sets| sets.find(set.object));
         match of_set(state, set, before) {
             Ok(own) => effects.extend(own),
