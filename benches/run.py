@@ -108,7 +108,7 @@ class Bench:
         for name, rule, objects, few in (
             ("Machines", MISMATCH, inputs.wrong_machines, 100),
             ("Azure pools", "capz", inputs.wrong_pools, 100),
-            ("shoots", "gardener", inputs.wrong_shoots, 100),
+            ("shoots", "gardener/zone-annotation-missing", inputs.wrong_shoots, 100),
         ):
             small, large = (self.list_of(f"{objects.__name__}-{n}.yaml", objects(n)) for n in (few, few * 10))
             for form in forms:

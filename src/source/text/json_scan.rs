@@ -224,12 +224,13 @@ fn plain_length(text: &[u8]) -> usize {
     let (chunks, rest) = text.as_chunks::<8>();
     for (index, chunk) in chunks.iter().enumerate() {
         // The lowest bit that this leaves lies in the first byte that is `end`.
-        let [a, b, c] = ENDS.map(|end| {
+        let find = |end: u8| {
             let zeroed = u64::from_le_bytes(*chunk) ^ (ONES * u64::from(end));
             zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7)
-        });
-        if a | b | c != 0 {
-            return index * 8 + (a | b | c).trailing_zeros() as usize / 8;
+        };
+        let found = find(ENDS[0]) | find(ENDS[1]) | find(ENDS[2]);
+        if found != 0 {
+            return index * 8 + found.trailing_zeros() as usize / 8;
         }
     }
     chunks.len() * 8 + rest.iter().take_while(|byte| !ENDS.contains(byte)).count()
