@@ -132,7 +132,7 @@ class Bench:
             compare("`collect`", "collect", "--archive", f"{folder}/dump.tar.gz", finds="dump.tar.gz")
 
     def growth(self) -> None:
-        """Ten times the files, dumps or contexts, in CPU time"""
+        """Ten times the edits, files, dumps or contexts, in CPU time"""
 
         def files(count: int) -> Job:
             return self.drift("audit", self.made(f"tiny-{count}", lambda path: inputs.write_tiny_files(path, count)))
@@ -141,6 +141,13 @@ class Bench:
             archive = self.made(f"dumps-{count}.tar.gz", lambda path: inputs.write_dumps_archive(path, count))
             return self.drift("audit", archive, finds=[FAULT, f"case-{count - 1}"])
 
+        def edits(count: int) -> Job:
+            state = self.machines(count)
+            resized = state.read_text().replace('"instanceType": "m6i.xlarge"', '"instanceType": "m6i.2xlarge"')
+            change = self.made(f"resized-{count}.json", lambda path: path.write_text(resized))
+            return self.drift("plan", "--against", state, "-f", change, finds=["m6i.2xlarge"])
+
+        self.table.compare("`plan` of edits to 3,000 Machines", edits(3000), "300", edits(300), LINEAR, "cpu")
         self.table.compare("20,000 tiny files", files(20000), "2,000", files(2000), LINEAR, "cpu")
         self.table.compare("3,000 dumps in one archive", dumps(3000), "300", dumps(300), LINEAR, "cpu")
         # A port that is bound, and not listened on, refuses every connection.

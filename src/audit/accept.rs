@@ -55,10 +55,10 @@ fn by_baseline(finding: &Finding, baseline: &Earlier, world: &World) -> Option<A
 /// Values are not compared, nor causes that the baseline's release did not record.
 fn covers(known: &Footprint, own: &Footprint) -> bool {
     let has_causes = match (&known.causes, &own.causes) {
-        (Some(known), Some(own)) => own.is_subset(known),
+        (Some(known), Some(own)) => own.iter().all(|cause| known.contains(cause)),
         _ => true,
     };
-    has_causes && known.severity >= own.severity && known.values.keys().eq(own.values.keys())
+    has_causes && known.severity >= own.severity && known.paths().eq(own.paths())
 }
 
 /// The baseline's entries for clusters that could not be read, less those that were found again.

@@ -42,7 +42,11 @@ pub fn walk(path: &Path, left: Option<&Value>, right: Option<&Value>, visit: &mu
         _ if left == right => {}
         (Some(Value::Object(left)), Some(Value::Object(right))) => {
             for key in left.keys().chain(right.keys()).collect::<BTreeSet<_>>() {
-                walk(&path.key(key), left.get(key), right.get(key), visit);
+                let (left, right) = (left.get(key), right.get(key));
+                // Most are equal, and need no path.
+                if left != right {
+                    walk(&path.key(key), left, right, visit);
+                }
             }
         }
         (Some(Value::Array(left)), Some(Value::Array(right))) if left.len() == right.len() => {

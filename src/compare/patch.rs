@@ -1,6 +1,7 @@
 //! From a difference to a patch, and from a patch back to a value.
 
 use super::diff;
+use crate::model::packed::Node;
 use crate::model::{
     Cluster, Field, Json, Obj, Object, Op, Patch, Path, Provenance, Step, View, World, mask,
 };
@@ -21,7 +22,22 @@ pub fn edit(view: View, change: impl FnOnce(&mut Value)) -> Patch {
 
 /// The patch that sets a field of the view. Null removes it.
 pub fn set<T>(view: View, field: Field<T>, value: impl Into<Value>) -> Patch {
-    edit(view, |copy| view.path_of(field).put(copy, value.into()))
+    set_at(view, &view.path_of(field), value.into())
+}
+
+/// A key of a map that is there needs no copy of the whole object.
+fn set_at(view: View, path: &Path, value: Value) -> Patch {
+    let object = view.stored().clone();
+    let Some((parent, Step::Key(key))) = path.split_last() else {
+        return edit(view, |copy| path.put(copy, value));
+    };
+    let Some(entries) = object.packed().root().at(&parent).and_then(Node::entries) else {
+        return edit(view, |copy| path.put(copy, value));
+    };
+    let old = entries.get(key).and_then(Node::to_value);
+    let new = (!value.is_null()).then_some(&value);
+    let ops = between_at(path, old.as_ref(), new);
+    Patch { object, ops }
 }
 
 /// The object as it would be after the patch, if the patch fits.
@@ -63,25 +79,24 @@ pub fn meets_a_mask(patch: &Patch) -> bool {
 }
 
 pub fn between(old: &Value, new: &Value) -> Vec<Op> {
+    between_at(&Path::default(), Some(old), Some(new))
+}
+
+fn between_at(root: &Path, old: Option<&Value>, new: Option<&Value>) -> Vec<Op> {
     let mut ops = Vec::new();
-    diff::walk(
-        &Path::default(),
-        Some(old),
-        Some(new),
-        &mut |path, old, new| {
-            let spliced = match (old, new) {
-                (Some(Value::Array(old)), Some(Value::Array(new))) => splice(path, old, new),
-                _ => None,
-            };
-            ops.extend(spliced.unwrap_or_else(|| {
-                vec![Op {
-                    path: path.clone(),
-                    old: old.cloned(),
-                    new: new.cloned(),
-                }]
-            }));
-        },
-    );
+    diff::walk(root, old, new, &mut |path, old, new| {
+        let spliced = match (old, new) {
+            (Some(Value::Array(old)), Some(Value::Array(new))) => splice(path, old, new),
+            _ => None,
+        };
+        ops.extend(spliced.unwrap_or_else(|| {
+            vec![Op {
+                path: path.clone(),
+                old: old.cloned(),
+                new: new.cloned(),
+            }]
+        }));
+    });
     ops.shrink_to_fit();
     ops
 }
@@ -192,6 +207,33 @@ pub fn guarded(before: &Value, ops: &[Op]) -> Vec<Value> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::{Kind, KindInfo, Mark, Origin};
+
+    #[test]
+    fn setting_one_field_is_the_same_as_editing_a_whole_copy() {
+        let value = json!({"a": {"b": [{"c": 1}, 2], "d": null, "m": "***"}, "k": {"x": 1}});
+        let marks = vec![
+            Mark::masked("a.m"),
+            Mark::masked("a.n"),
+            Mark::withheld("a.w".into(), &json!(1)),
+            Mark::cut("k".into()),
+        ];
+        let object =
+            Object::new(Kind(&KindInfo::EVIDENCE), &value, marks, Origin::default()).into();
+        let paths =
+            "a a.b a.b[0].c a.b[1] a.b[1].c a.b[4].c a.d a.d.e a.m a.m.e a.n a.w a.w.e k.x z z.y";
+        for path in paths.split(' ').map(Path::from) {
+            for new in [
+                json!(null),
+                json!(1),
+                json!({"x": 2}),
+                json!([0, {"c": 1}, 2]),
+            ] {
+                let whole = edit(View::of(&object), |copy| path.put(copy, new.clone()));
+                assert_eq!(set_at(View::of(&object), &path, new), whole, "{path}");
+            }
+        }
+    }
 
     #[test]
     fn a_patch_touches_only_what_changes_and_can_be_reversed() {

@@ -46,10 +46,10 @@ impl Identity {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Footprint {
     pub severity: Severity,
-    /// An earlier release recorded none.
-    pub causes: Option<BTreeSet<String>>,
-    /// The expected and the actual value, by path.
-    pub values: BTreeMap<String, [Value; 2]>,
+    /// Sorted. An earlier release recorded none.
+    pub causes: Option<Vec<String>>,
+    /// The expected and the actual value, sorted by path.
+    pub values: Vec<(String, [Value; 2])>,
 }
 
 /// How a finding stands to an earlier one of the same identity.
@@ -62,6 +62,26 @@ pub enum Alteration {
 }
 
 impl Footprint {
+    /// A baseline may hold tens of thousands, and a map of one entry takes the room of eleven.
+    pub fn new(
+        severity: Severity,
+        causes: Option<BTreeSet<String>>,
+        values: BTreeMap<String, [Value; 2]>,
+    ) -> Footprint {
+        let (mut causes, mut values) = (causes.map(Vec::from_iter), Vec::from_iter(values));
+        causes.iter_mut().for_each(Vec::shrink_to_fit);
+        values.shrink_to_fit();
+        Footprint {
+            severity,
+            causes,
+            values,
+        }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|(path, _)| path.as_str())
+    }
+
     pub fn since(&self, earlier: &Footprint) -> Alteration {
         let causes_differ =
             self.causes.is_some() && earlier.causes.is_some() && self.causes != earlier.causes;
@@ -95,15 +115,7 @@ impl Finding {
                 [difference.expected.clone(), difference.actual.clone()],
             )
         });
-        Footprint {
-            severity: self.severity,
-            causes: Some(
-                self.causes
-                    .iter()
-                    .map(|cause| (*cause).to_owned())
-                    .collect(),
-            ),
-            values: values.collect(),
-        }
+        let causes = self.causes.iter().map(|cause| (*cause).to_owned());
+        Footprint::new(self.severity, Some(causes.collect()), values.collect())
     }
 }

@@ -78,11 +78,11 @@ fn finding(entry: &Value, was_accepted: bool) -> Option<EarlierFinding> {
             cluster: object.spelt("cluster"),
         },
         uid: object.word("uid").map(str::to_owned),
-        footprint: Footprint {
-            severity: Severity::deserialize(&entry["severity"]).ok()?,
-            causes: entry.has("causes").then(|| causes.collect()),
-            values: values.collect(),
-        },
+        footprint: Footprint::new(
+            Severity::deserialize(&entry["severity"]).ok()?,
+            entry.has("causes").then(|| causes.collect()),
+            values.collect(),
+        ),
         was_accepted,
         shoot: entry.word("shoot").map(str::to_owned),
         text: entry.to_string().into(),

@@ -4,7 +4,7 @@ use super::headline;
 use super::words::{self, Tally};
 use crate::change::{Entry, Outcome, Plan, Planned};
 use crate::model::printable::some_of;
-use crate::model::{Action, Edit, Effect, Origin, Path, Severity};
+use crate::model::{Action, Edit, Key, Kind, Origin, Path, Severity};
 use crate::report::Report;
 use crate::report::groups::{self, Group, field, shown};
 use std::collections::{BTreeMap, HashMap};
@@ -175,36 +175,50 @@ fn closing(plan: &Plan) -> Vec<String> {
     lines
 }
 
-/// The effects that the change brings, by cluster and namespace.
-struct Causes<'p>(HashMap<(&'p str, &'p str), Vec<&'p Effect>>);
+/// Each cause of some effects, as a field's short path, with the gravest action that it has.
+type Gravest = HashMap<Path, Action>;
+
+/// What the change brings, and why. Thousands of effects have the same few causes.
+#[derive(Default)]
+struct Causes<'p> {
+    by_object: HashMap<Key, Gravest>,
+    /// By cluster and namespace, and then by kind.
+    by_place: HashMap<(&'p str, &'p str), HashMap<Kind, Gravest>>,
+}
 
 impl<'p> Causes<'p> {
     fn of(plan: &'p Plan) -> Causes<'p> {
-        let mut causes: HashMap<_, Vec<&Effect>> = HashMap::new();
+        let mut causes = Causes::default();
         for Planned { effect, .. } in plan.effects.iter().filter(|planned| !planned.already) {
-            let place = (&*effect.object.cluster, &*effect.object.namespace);
-            causes.entry(place).or_default().push(effect);
+            let object = &effect.object;
+            let near = causes.by_place.entry((&object.cluster, &object.namespace));
+            let of_kind = near.or_default().entry(object.kind).or_default();
+            for gravest in [of_kind, causes.by_object.entry(object.key()).or_default()] {
+                for path in &effect.because {
+                    let action = gravest.entry(short(path)).or_insert(effect.action);
+                    *action = effect.action.min(*action);
+                }
+            }
         }
-        Causes(causes)
+        causes
     }
 
-    /// A template's field is the same as the field of a Machine that is built from it.
     fn action_of(&self, entry: &Entry, edit: &Edit) -> Option<Action> {
-        let object = &entry.object;
-        let near = self.0.get(&(&*object.cluster, &*object.namespace))?;
-        let short = |path: &Path| Path::from(field(path).as_str());
-        let own = short(&edit.path);
-        let caused = near
-            .iter()
-            .filter(|effect| effect.because.iter().any(|path| short(path).overlaps(&own)));
-        let on_itself = caused.clone().filter(|effect| effect.object == *object);
-        let on_others = caused.filter(|effect| effect.object.kind != object.kind);
-        let action = |effect: &&Effect| effect.action;
-        on_itself
-            .map(action)
-            .min()
-            .or_else(|| on_others.map(action).min())
+        let (object, own) = (&entry.object, short(&edit.path));
+        let action_in = |gravest: &Gravest| {
+            let caused = gravest.iter().filter(|(path, _)| path.overlaps(&own));
+            caused.map(|(_, action)| *action).min()
+        };
+        let near = self.by_place.get(&(&*object.cluster, &*object.namespace))?;
+        let others = near.iter().filter(|(kind, _)| **kind != object.kind);
+        let on_itself = self.by_object.get(&object.key()).and_then(action_in);
+        on_itself.or_else(|| others.filter_map(|(_, gravest)| action_in(gravest)).min())
     }
+}
+
+/// A template's field is the same as the field of a Machine that is built from it.
+fn short(path: &Path) -> Path {
+    field(path).as_str().into()
 }
 
 struct Wording<'p> {

@@ -131,7 +131,11 @@ impl<'w> MachineSets<'w> {
     }
 
     pub fn find(&self, object: View) -> Option<&MachineSet<'w>> {
-        self.0.iter().find(|set| set.object.is_same_object(object))
+        let wanted = (object.namespace(), object.name());
+        let found = self
+            .0
+            .binary_search_by_key(&wanted, |set| (set.object.namespace(), set.object.name()));
+        self.0.get(found.ok()?)
     }
 }
 
@@ -150,13 +154,16 @@ impl<'w> MachineSet<'w> {
         };
         let selected_name = object.get(machine_set::SELECTED_NAME);
         let selected_name = selected_name.or_assume(None, "the set then looks at every orphan");
-        let may_be_meant = |hint: &Hint| match hint {
-            Hint::Owner(name) => *name == object.name(),
-            Hint::Label(name) => selected_name.is_none() || *name == selected_name,
-            Hint::Unclear => true,
-        };
-        let groups = index.iter().filter(|(hint, _)| may_be_meant(hint));
-        let mut candidates: Vec<&Member> = groups.flat_map(|(_, group)| group).collect();
+        let mut hints = vec![Hint::Owner(object.name()), Hint::Unclear];
+        match selected_name {
+            Some(_) => hints.push(Hint::Label(selected_name)),
+            None => hints.extend(index.keys().filter(|hint| matches!(hint, Hint::Label(_)))),
+        }
+        let mut candidates: Vec<&Member> = hints
+            .iter()
+            .filter_map(|hint| index.get(hint))
+            .flatten()
+            .collect();
         candidates.sort_by_key(|own| (own.machine.name(), own.machine.namespace()));
         let claims = many::filter_map(&candidates, |member| Some(set.claim(member)));
         for (claim, &Member { machine, .. }) in claims.into_iter().zip(candidates) {
