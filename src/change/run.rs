@@ -10,7 +10,7 @@ use super::{effects, findings};
 use crate::audit::{Audit, Options, audit, audit_after};
 use crate::compare::schema::OutlineError;
 use crate::families::FAMILIES;
-use crate::model::{Cluster, Effect, Finding, Key, Obj, Problem, State, World};
+use crate::model::{Cluster, Effect, Finding, Key, Kind, Obj, Problem, State, World};
 use crate::source::live::Sessions;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -121,7 +121,11 @@ fn judge(laid: Laid, request: &Request, options: &Options) -> Plan {
 /// An audit counts what its rules needed. A plan needs every subject, whatever the rules, and a
 /// state that is more than what the change creates.
 fn add_problems(state: &World, before: &Audit, after: &mut Audit) {
-    let hides_subjects = |problem: &&Problem| problem.kinds.iter().any(|kind| kind.info().subject);
+    let hides_subjects = |problem: &&Problem| {
+        let is_beyond_role = |kind: &Kind| problem.is_forbidden && kind.reserved_to().is_some();
+        let mut kinds = problem.kinds.iter();
+        kinds.any(|kind| kind.info().subject && !is_beyond_role(kind))
+    };
     let mut more: Vec<&Problem> = state.problems.iter().filter(hides_subjects).collect();
     if state.stored_objects().next().is_none() {
         more.extend(&before.problems);

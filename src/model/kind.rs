@@ -59,6 +59,8 @@ pub struct KindInfo {
     pub subject: bool,
     /// Where a user who may not list across namespaces is likely to be allowed.
     pub home: Option<&'static str>,
+    /// How that namespace is named, if each user has another.
+    pub home_form: Option<&'static str>,
     /// The one namespace in which its controller acts on it.
     pub only_in: Option<&'static str>,
     /// It tells which cluster this is, so it is read from files whatever the rules.
@@ -69,6 +71,8 @@ pub struct KindInfo {
     pub page: usize,
     /// Whether `spec` changes only together with `metadata.generation`.
     pub counts_generations: bool,
+    /// A field that, once set, only a subresource may change.
+    pub bound_field: Option<&'static str>,
     /// It is a cloud's own resource, which lies in no cluster and is held by its id.
     pub is_external: bool,
 }
@@ -84,12 +88,14 @@ impl KindInfo {
         reach: Reach::Anywhere,
         subject: false,
         home: None,
+        home_form: None,
         only_in: None,
         describes_cluster: false,
         side: Side::Seed,
         refusal: Refusal::Problem,
         page: 500,
         counts_generations: true,
+        bound_field: None,
         is_external: false,
     };
 }

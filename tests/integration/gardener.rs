@@ -133,3 +133,30 @@ fn a_masked_terraform_state_names_no_zone_and_stays_masked_in_a_dump() {
         [0, 0]
     );
 }
+
+#[test]
+fn one_export_given_as_garden_and_as_seed_counts_once() {
+    for (name, to) in [
+        ("gardener/preflight-go", "az-weu-2"),
+        ("moves/shootstate-cannot-be-rewritten", "eu-2"),
+        ("pools/move-after-rollout-workers", "seed-b"),
+    ] {
+        let scratch = Scratch::of(name);
+        let parts = ["input/garden", "input/source-seed"];
+        let all = parts
+            .map(|part| objects_under(&scratch.path(part)))
+            .concat();
+        scratch.write("all.json", as_list(&all));
+        let judged = |garden: &str, source: &str| {
+            let flags = format!("--garden {garden} --source-seed {source} --to {to}");
+            let report = scratch.report(&format!("preflight {flags}"));
+            let findings = list(&report["findings"]).iter();
+            let summaries: Vec<Value> = findings.map(|own| own["summary"].clone()).collect();
+            (report["shoots"].clone(), summaries)
+        };
+        let apart = judged(parts[0], parts[1]);
+        assert_eq!(judged("all.json", "all.json"), apart, "{name}");
+        assert_eq!(judged(parts[0], "all.json"), apart, "{name}");
+        assert_eq!(judged("all.json", parts[1]), apart, "{name}");
+    }
+}

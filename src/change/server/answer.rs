@@ -25,4 +25,6 @@ pub enum Untried {
     NeedsAnother,
     #[error("it holds values that are filled in later")]
     Placeholders,
+    #[error("the server takes a new {0} only through a subresource")]
+    Bound(&'static str),
 }

@@ -99,6 +99,9 @@ impl Server<'_> {
         if matches!(&step.operation.verb, Verb::Apply(manifest) if opaque::lies_in(manifest)) {
             return Ok(Answer::Untried(Untried::Placeholders));
         }
+        if let Some(field) = rebound_field(step, request, schemas) {
+            return Ok(Answer::Untried(Untried::Bound(field)));
+        }
         let write = write_of(step, request, schemas);
         let manager = match (&step.operation.verb, &request.applier) {
             (Verb::Apply(_), Some(applier)) => &applier.manager,
@@ -136,6 +139,19 @@ impl Server<'_> {
             _ => Err(failure),
         }
     }
+}
+
+/// The field that the write gives another value, if a write to the object itself may not.
+fn rebound_field(step: &Placed, request: &Request, schemas: &Schemas) -> Option<&'static str> {
+    let (field, version) = (step.object.kind.info().bound_field?, step.version());
+    let target = Target {
+        version: &version,
+        exists: step.exists,
+        schema: schemas.of(&step.object),
+        applier: request.applier.as_ref(),
+    };
+    let merged = target.merge(&step.operation.verb).ok()?;
+    (version.whole.word(field)? != merged.word(field)?).then_some(field)
 }
 
 fn write_of(step: &Placed, request: &Request, schemas: &Schemas) -> Write {

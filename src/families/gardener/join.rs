@@ -7,7 +7,9 @@ use super::kinds::{
 };
 use super::shoot::Shoot;
 use crate::families::common::kubernetes::SECRET;
-use crate::model::{Assume, Cluster, Field, Kind, Known, Scope, Text, View, World, meta};
+use crate::model::{
+    Assume, Cluster, Field, Kind, Known, Role, Scope, Side, Text, View, World, meta,
+};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -38,24 +40,23 @@ pub fn shoots(world: &World) -> Vec<Shoot<'_>> {
         by_name: HashMap::new(),
         any_garden: Arc::new(Garden::of(world, None)),
     };
-    for garden in &world.clusters {
+    let (gardens, seeds) = (in_order(world, Side::Garden), in_order(world, Side::Seed));
+    for garden in &gardens {
         joiner.join_shoots(world, garden);
     }
-    for seed in &world.clusters {
+    for seed in &seeds {
         for object in present(seed, CLUSTER) {
             if !object.is_deleting() {
                 joiner.join_cluster(seed, object);
             }
         }
     }
-    for state in world
-        .clusters
-        .iter()
-        .flat_map(|garden| present(garden, SHOOT_STATE))
-    {
-        joiner.join_state(state);
+    for garden in &gardens {
+        for state in present(garden, SHOOT_STATE) {
+            joiner.join_state(garden, state);
+        }
     }
-    for seed in &world.clusters {
+    for seed in &seeds {
         for kind in ON_SEED {
             for objects in present(seed, kind).chunk_by(|a, b| a.namespace() == b.namespace()) {
                 joiner.join_namespace(seed, objects[0].namespace(), kind);
@@ -65,6 +66,26 @@ pub fn shoots(world: &World) -> Vec<Shoot<'_>> {
     let mut shoots = joiner.shoots;
     shoots.sort_by(|a, b| (&a.namespace, &a.name).cmp(&(&b.namespace, &b.name)));
     shoots
+}
+
+/// One export of a whole landscape may be given as the garden and as a seed. What a cluster holds
+/// of the other side counts only where that side's own clusters lack it.
+fn is_off_side(cluster: &Cluster, side: Side) -> bool {
+    let is_other = |role| (role == Role::Garden) != (side == Side::Garden);
+    cluster.role.is_some_and(is_other)
+}
+
+fn in_order(world: &World, side: Side) -> Vec<&Cluster> {
+    let mut clusters = Vec::from_iter(&world.clusters);
+    clusters.sort_by_key(|cluster| is_off_side(cluster, side));
+    clusters
+}
+
+/// The seed that a shoot's Cluster names in this cluster.
+fn seed_named<'w>(holder: &'w Cluster, id: &str) -> Option<&'w str> {
+    let object = holder.given(CLUSTER, "", id);
+    let object = object.or_assume(None, "the refusal is told where the Cluster is read");
+    hint(object, cluster::SEED_NAME)
 }
 
 /// The technical ids that a shoot of this name may have: today's, and that of old shoots.
@@ -143,6 +164,12 @@ impl<'w> Joiner<'w> {
         index
     }
 
+    /// The shoots that have the namespace and name of a garden's object.
+    fn named(&self, object: View) -> Option<&Vec<usize>> {
+        let key = (object.namespace().to_owned(), object.name().to_owned());
+        self.by_name.get(&key)
+    }
+
     /// Those of the shoots whose garden's Shoot passes the test, or all if none does.
     fn prefer(&self, mut found: Vec<usize>, test: impl Fn(View) -> bool) -> Vec<usize> {
         let passes = |index: &usize| self.shoots[*index].in_garden().is_some_and(&test);
@@ -157,7 +184,9 @@ impl<'w> Joiner<'w> {
         if shoot.seeds.is_empty() {
             id.clone_into(&mut shoot.technical_id);
         }
-        if shoot.technical_id == id && !shoot.is_on(seed) {
+        let is_alike = |other: &&Cluster| seed_named(other, id) == seed_named(seed, id);
+        let is_repeated = is_off_side(seed, Side::Seed) && shoot.seeds.iter().any(is_alike);
+        if shoot.technical_id == id && !shoot.is_on(seed) && !is_repeated {
             shoot.seeds.push(seed);
         }
     }
@@ -169,6 +198,9 @@ impl<'w> Joiner<'w> {
         }
         let garden = Arc::new(Garden::of(world, Some(holder)));
         for object in objects {
+            if is_off_side(holder, Side::Garden) && self.named(object).is_some() {
+                continue;
+            }
             let id = hint(Some(object), shoot::TECHNICAL_ID);
             let index = self.add(object.namespace(), object.name(), id);
             self.shoots[index].given = Ok(Some(object));
@@ -209,20 +241,25 @@ impl<'w> Joiner<'w> {
         }
     }
 
-    fn join_state(&mut self, state: View<'w>) {
+    fn join_state(&mut self, holder: &Cluster, state: View<'w>) {
         let (namespace, name) = (state.namespace(), state.name());
-        let named = self.by_name.get(&(namespace.to_owned(), name.to_owned()));
         let by_id = || {
             likely_ids(namespace, name)
                 .iter()
                 .find_map(|id| self.by_id.get(id))
         };
-        let found = named.or_else(by_id).cloned().unwrap_or_default();
+        let found = self
+            .named(state)
+            .or_else(by_id)
+            .cloned()
+            .unwrap_or_default();
         let found = self.prefer(found, |own| own.cluster() == state.cluster());
+        let has_state = |index: &usize| self.shoots[*index].state.is_some();
+        if is_off_side(holder, Side::Garden) && found.iter().any(has_state) {
+            return;
+        }
         // A second copy, such as a backup beside the live one, is judged by itself.
-        let free = found
-            .into_iter()
-            .find(|index| self.shoots[*index].state.is_none());
+        let free = found.into_iter().find(|index| !has_state(index));
         let index = free.unwrap_or_else(|| self.add(namespace, name, None));
         self.shoots[index].state = Some(state);
     }

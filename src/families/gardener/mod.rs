@@ -59,6 +59,12 @@ impl Family for Gardener {
         }
     }
 
+    fn judge_after(&self, state: State, judging: &mut Judging) {
+        self.judge(state.after, judging);
+        let assumed = pools::controller::assumptions::notes(state);
+        judging.notes.extend(assumed);
+    }
+
     fn effects(&self, state: State) -> Vec<Effect> {
         pools::controller::effects::of(state)
     }

@@ -45,13 +45,18 @@ pub fn problems(refused: Vec<(Kind, Refusal)>, is_all_refused: bool) -> Vec<Prob
 fn problem(refusal: &Refusal, kinds: Vec<Kind>) -> Problem {
     let names = some_of(kinds.iter().map(|kind| kind.resource()), usize::MAX);
     let mut message = format!("{names} could not be listed: {}", refusal.failure);
+    let is_forbidden = refusal.failure.status() == Some(403);
     if !refusal.read_instead.is_empty() {
         message.push_str(&format!(
             ". Only {} was read: if that is all you mean to audit, say so with -n",
             refusal.read_instead.join(", ")
         ));
+    } else if is_forbidden && let Some(form) = kinds.iter().find_map(|kind| kind.info().home_form) {
+        message.push_str(&format!(
+            ". If you may list only in your own namespace, name it with -n {form}"
+        ));
     }
     Problem::new(message)
         .hiding(kinds)
-        .forbidden_if(refusal.failure.status() == Some(403))
+        .forbidden_if(is_forbidden)
 }

@@ -156,74 +156,108 @@ fn each_kind_is_listed_once_however_many_shoots_there_are() {
     assert_eq!(requests() - before, 1);
 }
 
+/// Contexts of the garden and of the source, as `user`.
+fn landscape_as(user: &str, garden: &Server, source: &Server) -> Scratch {
+    let contexts = [
+        garden.context("garden", user),
+        source.context("old", "admin"),
+    ];
+    Scratch::with("kubeconfig", kubeconfig(&contexts))
+}
+
 #[test]
 #[ignore = "needs etcd, kube-apiserver and kubectl"]
 fn an_administrator_gets_a_go_on_every_provider_live_and_from_a_dump() {
     for provider in PROVIDERS {
-        let Landscape { garden, source } = Landscape::on(provider);
-        let server = server_with(&[garden, source].concat());
-        let (scratch, seeds) = (server.scratch(), "--garden admin --source-seed admin");
-        scratch
-            .drift(&format!("preflight {seeds} --to new"))
-            .expect(0)
-            .says("Go: ");
-        scratch
-            .drift(&format!("collect --archive move.tgz {seeds}"))
-            .expect(0);
-        scratch
-            .drift("preflight --garden move.tgz --source-seed move.tgz --to new")
-            .expect(0)
-            .says("Go: ");
+        let Landscape { garden, source } = Landscape::reconciled(provider);
+        let (garden, source) = (garden_with(&garden), server_with(&source));
+        let scratch = landscape_as("admin", &garden, &source);
+        for collect in [
+            "move.tgz --garden garden --source-seed old",
+            "garden.tgz --context garden",
+            "old.tgz --context old",
+        ] {
+            scratch
+                .drift(&format!("collect --archive {collect}"))
+                .expect(0);
+        }
+        for input in [
+            "--garden garden --source-seed old",
+            "--garden move.tgz --source-seed move.tgz",
+            "--garden garden.tgz --source-seed old.tgz",
+        ] {
+            let names = scratch.drift(&format!("preflight {input} --to new -o name --verdict go"));
+            assert_eq!(
+                names.expect(0).out,
+                "garden-post/letters\n",
+                "{provider}: {input}"
+            );
+        }
     }
 }
 
 #[test]
 #[ignore = "needs etcd, kube-apiserver and kubectl"]
 fn a_project_member_audits_without_a_problem_but_clears_no_move() {
-    // The server stands for the seed too, so the member gets what a seed's viewer has.
-    let on_seed = ["extensions.gardener.cloud", "machine.sapcloud.io", "apps"];
-    let core = ["core.gardener.cloud"];
     let in_project = ["shoots", "namespacedcloudprofiles"];
+    let public = ["seeds", "cloudprofiles"];
     let grants = [
-        grant("member", Some("garden-post"), &core, &in_project, &["list"]),
         grant(
-            "everyone",
-            None,
-            &core,
-            &["seeds", "cloudprofiles"],
+            "member",
+            Some("garden-post"),
+            &[GARDEN],
+            &in_project,
             &["list"],
         ),
-        grant("seed", None, &on_seed, &["*"], &["list"]),
+        grant("everyone", None, &[GARDEN], &public, &["list"]),
     ];
-    let Landscape { garden, source } = Landscape::on("aws");
-    let server = server_with(&[garden, source, grants.concat()].concat());
-    let scratch = server.scratch();
-    let member = "--context viewer -n garden-post";
-    let audit = format!("audit {member} --rule gardener");
-    assert!(eventually(|| scratch.drift(&audit).status == 0));
-    scratch
-        .drift(&audit)
-        .says("403 Forbidden")
-        .says("shootstates.core.gardener.cloud, which takes a garden administrator");
-    scratch
-        .drift("audit --context viewer --rule gardener")
-        .expect(2)
-        .says("403");
+    for provider in ["aws", "azure"] {
+        let Landscape { garden, source } = Landscape::reconciled(provider);
+        let garden = garden_with(&[garden, grants.concat()].concat());
+        let scratch = landscape_as("viewer", &garden, &server_with(&source));
+        let audit = "audit -n garden-post";
+        assert!(eventually(|| scratch.drift(audit).status == 0));
+        scratch
+            .drift("collect --archive member.tgz -n garden-post")
+            .expect(0);
+        for audit in [audit, "audit member.tgz"] {
+            scratch
+                .drift(audit)
+                .expect(0)
+                .says("403 Forbidden")
+                .says("shootstates.core.gardener.cloud, which takes a garden administrator");
+        }
+        scratch
+            .drift("audit")
+            .expect(2)
+            .says("403")
+            .says("-n garden-PROJECT");
 
-    let seeds = "--garden viewer --source-seed viewer -n garden-post";
-    scratch
-        .drift(&format!("collect --archive member.tgz {seeds}"))
-        .expect(0);
-    scratch
-        .drift("audit member.tgz --rule gardener")
-        .expect(0)
-        .says("403 Forbidden");
-    let report = scratch.report(&format!("preflight {seeds} --to new"));
-    assert_eq!(report["problems"], json!([]));
-    assert_eq!(report["shoots"][0]["verdict"], "unknown");
-    assert_eq!(
-        report["shoots"][0]["skipped"],
-        json!(["cpm/extension-unavailable", "cpm/known-defect"])
+        let report = scratch.report("preflight --garden garden -n garden-post --to new");
+        assert_eq!(report["problems"], json!([]));
+        assert_eq!(report["shoots"][0]["verdict"], "unknown");
+        for rule in ["cpm/extension-unavailable", "cpm/known-defect"] {
+            assert!(text(&check(&report, rule)["reason"]).contains("administrator"));
+        }
+
+        let patch = r#"shoot/letters={"spec":{"kubernetes":{"version":"1.34.1"}}}"#;
+        let report = scratch.report(&format!("plan -n garden-post --patch {patch}"));
+        assert_eq!(report["problems"], json!([]));
+        assert_eq!(report["effects"][0]["action"], "replace");
+    }
+}
+
+#[test]
+#[ignore = "needs etcd, kube-apiserver and kubectl"]
+fn a_new_seed_is_planned_as_the_binding_which_no_patch_of_the_shoot_may_change() {
+    let rolled = json!({"spec": {"template": {"metadata": {"annotations": {"rolled": "once"}}}}});
+    let Landscape { garden, source } =
+        Landscape::reconciled("gcp").with("MachineDeployment", rolled);
+    let (garden, source) = (garden_with(&garden), server_with(&source));
+    let report = landscape_as("admin", &garden, &source).report(
+        r#"plan --context garden --context old --patch shoot/letters={"spec":{"seedName":"new"}}"#,
     );
-    assert!(text(&check(&report, "cpm/known-defect")["reason"]).contains("administrator"));
+    assert!(text(&report["changes"][0]["reason"]).contains("only through a subresource"));
+    assert_eq!(report["effects"][0]["action"], "replace");
+    assert_eq!(report["effects"][0]["when"], "on-move");
 }

@@ -43,6 +43,8 @@ const KINDS: [(&str, &str, &str); 10] = [
     ),
 ];
 
+pub const GARDEN: &str = "core.gardener.cloud";
+
 /// The servers end when the test process closes the pipe, however it ends.
 const START: &str = r#"
 openssl genrsa -out sa.key 2048
@@ -79,12 +81,35 @@ pub fn server_with(objects: &[Value]) -> MutexGuard<'static, Server> {
     server
 }
 
+/// The same for a server that, like a real garden, serves none of the kinds that live on a seed.
+pub fn garden_with(objects: &[Value]) -> MutexGuard<'static, Server> {
+    static SHARED: LazyLock<Mutex<Server>> = LazyLock::new(|| {
+        let server = Server::bare();
+        let kinds = KINDS.into_iter().filter(|(group, ..)| *group == GARDEN);
+        server.define(kinds.chain([(GARDEN, "v1beta1", "NamespacedCloudProfile")]));
+        Mutex::new(server)
+    });
+    let mut server = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    server.load(objects);
+    server
+}
+
 pub fn objects_of(name: &str) -> Vec<Value> {
     objects_under(&case(name).join("input"))
 }
 
 impl Server {
+    /// With upstream's CRDs where `DRIFT_CRDS` names a folder of them, and minimal ones for the rest.
     pub fn start() -> Server {
+        let server = Server::bare();
+        if let Some(folder) = std::env::var_os("DRIFT_CRDS") {
+            server.kubectl("create -R -f").arg(folder).run().expect(0);
+        }
+        server.define(KINDS.into_iter());
+        server
+    }
+
+    fn bare() -> Server {
         let home = Scratch::new();
         ["etcd", "kube-apiserver"]
             .iter()
@@ -118,17 +143,13 @@ impl Server {
             "{}",
             server.home.read("log")
         );
-        server.install_crds();
         server
     }
 
-    /// Upstream's CRDs where `DRIFT_CRDS` names a folder of them, and minimal ones for the rest.
-    fn install_crds(&self) {
-        if let Some(folder) = std::env::var_os("DRIFT_CRDS") {
-            self.kubectl("create -R -f").arg(folder).run().expect(0);
-        }
+    /// Gives a minimal CRD to each of the kinds that has none.
+    fn define(&self, kinds: impl Iterator<Item = (&'static str, &'static str, &'static str)>) {
         let present = self.kubectl("get crds -o name").run().out;
-        let definitions = KINDS.iter().flat_map(|(group, version, kinds)| {
+        let definitions = kinds.flat_map(|(group, version, kinds)| {
             kinds
                 .split(' ')
                 .map(move |kind| definition(group, version, kind))

@@ -124,6 +124,55 @@ fn a_version_of_two_parts_is_that_minors_latest_patch() {
 }
 
 #[test]
+fn an_omitted_version_is_the_profiles_latest() {
+    let omitted = || json!({"kubernetes": {"version": null}});
+    let offering = |latest: &str| {
+        let versions = json!([{"version": "1.33.1"}, {"version": latest}]);
+        aws().with_profile(json!({"kubernetes": {"versions": versions}}))
+    };
+    assert_eq!(plan_spec(&offering("1.33.4"), omitted()), "");
+    assert_eq!(plan_spec(&offering("1.34.2"), omitted()), "replace now 3");
+    assert_eq!(plan_spec(&offering("1.35.0"), omitted()), "refused");
+    let unseen = plan_spec(&aws(), omitted());
+    assert!(
+        unseen.contains("unknown") && !unseen.contains("replace"),
+        "{unseen}"
+    );
+}
+
+#[test]
+fn an_assumed_extension_is_noted_where_no_effect_comes_of_it() {
+    let capacity = json!({"nodeTemplate": {"virtualCapacity": {"dongle": 1}}});
+    let configured = aws().pool(iops()).reconciled();
+    let edited = configured.clone().pool(json!({"providerConfig": capacity}));
+    let known = configured.clone().with_extensions(["v1.67.0"; 2]);
+    let moved = json!({"seedName": "two"});
+    for (landscape, spec, is_noted) in [
+        (&configured, &edited.shoot["spec"], true),
+        (&configured, &moved, true),
+        (&configured, &json!({"purpose": "production"}), false),
+        (&known, &edited.shoot["spec"], false),
+        (&known, &moved, false),
+    ] {
+        let scratch = landscape.scratch();
+        scratch.write("patch.json", json!({"spec": spec}).to_string());
+        let run = scratch.drift("plan --against state.json --patch Shoot/a=@patch.json -o json");
+        assert_eq!(run.err.contains("assumes the latest"), is_noted, "{spec}");
+    }
+}
+
+#[test]
+fn a_duration_that_is_spelt_otherwise_is_no_edit() {
+    let grace = |period: &str| {
+        let periods = json!({"memoryAvailable": period});
+        json!({"kubernetes": {"kubelet": {"evictionSoftGracePeriod": periods}}})
+    };
+    let stored = aws().spec(grace("1m30s")).reconciled();
+    assert_eq!(plan_spec(&stored, grace("90s")), "");
+    assert_eq!(plan_spec(&stored, grace("2m")), "update now 3");
+}
+
+#[test]
 fn a_mask_that_a_change_leaves_alone_is_no_doubt() {
     let masked = Landscape::new("aws").pool(json!({"machine": {"type": "***HIDDEN***"}}));
     assert_eq!(plan_spec(&masked, json!({"purpose": "production"})), "");

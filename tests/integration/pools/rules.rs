@@ -73,12 +73,19 @@ fn a_mask_equals_nothing_and_hides_no_other_edit() {
 }
 
 #[test]
-fn a_hibernated_or_workerless_shoot_is_no_subject() {
+fn a_hibernated_deleted_or_workerless_shoot_is_no_subject() {
     let asleep = confined()
         .reconciled()
         .spec(json!({"hibernation": {"enabled": true}}));
     let workerless = confined().spec(json!({"provider": {"workers": []}}));
-    for report in [asleep.pool(bigger()).audit(), workerless.audit()] {
+    let deleted = confined()
+        .reconciled()
+        .shoot(json!({"metadata": {"deletionTimestamp": "2026-09-02T08:00:00Z"}}));
+    for report in [
+        asleep.pool(bigger()).audit(),
+        deleted.pool(bigger()).audit(),
+        workerless.audit(),
+    ] {
         for rule in [PENDING, OLD_HASH, MAINTENANCE] {
             assert_eq!(outcome(&report, rule), "not-applicable", "{rule}");
         }

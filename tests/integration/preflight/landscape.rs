@@ -154,6 +154,66 @@ impl Landscape {
         }
     }
 
+    /// Adds what a reconcile leaves on the seed, with the names that Gardener's own hash gives. The
+    /// pool on AWS has a `providerConfig`, for which the extension's version is needed.
+    pub fn reconciled(provider: &str) -> Landscape {
+        let mut pool = shoot(provider)["spec"]["provider"]["workers"][0].take();
+        pool["volume"] = json!({"size": "50Gi", "type": "ssd"});
+        let class = match provider {
+            "aws" => {
+                pool["providerConfig"] = json!({
+                    "apiVersion": "aws.provider.extensions.gardener.cloud/v1alpha1",
+                    "kind": "WorkerConfig",
+                    "volume": {"iops": 4000},
+                });
+                "z1-55673"
+            }
+            "azure" => "a91f7-z1",
+            _ => "z1-a91f7",
+        };
+        let workers = json!({"spec": {"provider": {"workers": [pool]}}});
+        let class = json!({"kind": "MachineClass", "name": format!("{ID}-main-{class}")});
+        let deployed = json!({"spec": {"template": {"spec": {"class": class}}}});
+        let registered = json!({"spec": {"deployment": {"deploymentRefs": [{"name": "all"}]}}});
+        let mut all = Landscape::on(provider)
+            .with("Cluster", json!({"spec": {"shoot": workers}}))
+            .with("Shoot", workers)
+            .with("MachineDeployment", deployed)
+            .with("ControllerRegistration", registered);
+        let chart = json!({"helm": {"ociRepository": {"ref": "registry.example/chart:v1.70.0"}}});
+        all.garden.push(object(
+            "core.gardener.cloud/v1",
+            "ControllerDeployment",
+            "all",
+            chart,
+        ));
+
+        let on_seed = json!({
+            "machineType": pool["machine"]["type"],
+            "machineImage": pool["machine"]["image"],
+            "machine": null,
+            "kubernetesVersion": "1.33.4",
+            "maxSurge": 1,
+            "maxUnavailable": 0,
+            "nodeAgentSecretName": "gardener-node-agent-main-2136a1b65c1dabbd",
+            "userDataSecretRef": {"name": "user-data", "key": "cloud_config"},
+        });
+        json_patch::merge(&mut pool, &on_seed);
+        let config = shoot(provider)["spec"]["provider"]["infrastructureConfig"].take();
+        for (kind, mut spec) in [
+            ("Worker", json!({"pools": [pool]})),
+            ("Infrastructure", json!({"providerConfig": config})),
+        ] {
+            let common =
+                json!({"type": provider, "region": "north", "secretRef": {"name": "cloud"}});
+            json_patch::merge(&mut spec, &common);
+            let name = format!("{ID}/letters");
+            all.source
+                .push(object(EXTENSIONS, kind, &name, json!({"spec": spec})));
+        }
+        all
+    }
+
     /// Lays a merge patch over each object of a kind, or over the one that `Kind/name` means.
     pub fn with(mut self, what: &str, patch: Value) -> Landscape {
         for object in self.garden.iter_mut().chain(&mut self.source) {

@@ -96,6 +96,8 @@ fn only_a_403_on_a_kind_beyond_the_role_is_a_note() {
     for rule in ["cpm/extension-unavailable", "cpm/known-defect"] {
         assert!(text(&check(&report, rule)["reason"]).contains("garden administrator"));
     }
+    let plan = scratch.report("plan --against input");
+    assert_eq!(plan["problems"], json!([]));
     let manifest = "input/kubectl-drift-manifest.json";
     scratch.edit(
         manifest,

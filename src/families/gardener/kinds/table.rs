@@ -1,5 +1,6 @@
 //! The kinds that Gardener's rules read.
 
+use super::garden_fields::shoot;
 use crate::model::{Kind, KindInfo, Reach, Refusal, Side};
 
 const ADMINISTRATORS: Refusal = Refusal::NoteIfForbidden("a garden administrator");
@@ -30,6 +31,8 @@ pub const SHOOT: Kind = Kind(&KindInfo {
     name: "Shoot",
     plural: "shoots",
     subject: true,
+    home_form: Some("garden-PROJECT"),
+    bound_field: Some(shoot::BOUND_SEED.pattern()),
     ..GARDEN
 });
 pub const SHOOT_STATE: Kind = Kind(&KindInfo {

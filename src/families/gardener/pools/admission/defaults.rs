@@ -27,11 +27,11 @@ pub fn of(write: Write) -> Option<Patch> {
     }
     let update = Update::of(write).map(Some).or_assume(None, LEFT_OUT)?;
     let stored = write.old.map(|old| Setting::of(old, shared::VERSION));
-    let mut answers = vec![patch_version(
-        write,
-        stored,
-        Setting::of(write.new, shared::VERSION),
-    )];
+    let asked = Setting::of(write.new, shared::VERSION);
+    let mut answers = vec![
+        omitted_version(write, asked),
+        patch_version(write, stored, asked),
+    ];
     for new in &update.new_pools {
         let old = named(&update.old_pools, new.name);
         let own = Setting::of(new.entry, shoot_pool::VERSION);
@@ -78,6 +78,23 @@ fn architecture(old: &Pool, new: &Pool) -> Known<Option<Filling>> {
     kept(old, new)
 }
 
+/// A Shoot that names no version gets the CloudProfile's latest, whichever it had.
+fn omitted_version(write: Write, new: Setting) -> Known<Option<Filling>> {
+    if new.is_set()? {
+        return Ok(None);
+    }
+    Ok(latest(write, |_| true)?.map(|text| Filling {
+        path: new.path(),
+        value: text.into(),
+    }))
+}
+
+fn latest(write: Write<'_>, is_wanted: impl Fn(Version) -> bool) -> Known<Option<&str>> {
+    let profile = shoot_of(write, write.new).cloud_profile()?;
+    let releases = Releases::of(profile.each(offered::KUBERNETES)?, write.new);
+    releases.highest(is_wanted, |own| releases.is_unexpired(own))
+}
+
 /// `1.33` is that minor's latest patch, and never one below the version that is stored.
 fn patch_version(write: Write, stored: Option<Setting>, new: Setting) -> Known<Option<Filling>> {
     if !new.text()?.is_some_and(is_abridged) {
@@ -85,12 +102,8 @@ fn patch_version(write: Write, stored: Option<Setting>, new: Setting) -> Known<O
     }
     let Version(major, minor, _) = version_at(new)?;
     let is_of_minor = |version: Version| (version.0, version.1) == (major, minor);
-    let latest = || {
-        let profile = shoot_of(write, write.new).cloud_profile()?;
-        let releases = Releases::of(profile.each(offered::KUBERNETES)?, write.new);
-        releases.highest(is_of_minor, |own| releases.is_unexpired(own))
-    };
-    let latest = latest().or_assume(None, "another patch version replaces no node");
+    let latest =
+        latest(write, is_of_minor).or_assume(None, "another patch version replaces no node");
     let stored = stored.map_or(Ok(None), Setting::text)?;
     let candidates = latest.into_iter().chain(stored);
     let chosen = candidates

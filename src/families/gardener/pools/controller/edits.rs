@@ -5,6 +5,7 @@ use crate::compare::quantity;
 use crate::families::gardener::pools::kinds::shared;
 use crate::families::gardener::pools::pool::{Pool, is_abridged};
 use crate::model::{Edit, Field, Known, Path, Step};
+use jiff::SignedDuration;
 use serde_json::Value;
 
 /// The keys under which a Shoot holds quantities, which Gardener compares by value.
@@ -15,6 +16,16 @@ const QUANTITIES: [&str; 6] = [
     "containerLogMaxSize",
     "minAllowed",
     "maxAllowed",
+];
+/// The same for durations, which it stores as `1m30s` however they were written.
+const DURATIONS: [&str; 7] = [
+    "evictionSoftGracePeriod",
+    "evictionPressureTransitionPeriod",
+    "imageMinimumGCAge",
+    "imageMaximumGCAge",
+    "streamingConnectionIdleTimeout",
+    "machineControllerManager",
+    "clusterAutoscaler",
 ];
 /// What a pool takes from its Shoot.
 const INHERITED: [&str; 7] = [
@@ -51,7 +62,7 @@ impl Edits<'_> {
         !self.in_spec().is_empty()
     }
 
-    /// A quantity that is only spelt otherwise is no change.
+    /// A quantity or a duration that is only spelt otherwise is no change.
     pub fn in_spec(self) -> Vec<Path> {
         let spec = Path::from("spec");
         let Edits::These(edits) = self else {
@@ -97,12 +108,22 @@ fn has_open_image(stored: &Pool, new: &Pool) -> Known<bool> {
         && (name.is_none() || name == stored.image_name().text()?))
 }
 
-/// Whether the two values are one quantity. A `providerConfig` is compared as text.
+/// Whether the two values are one quantity or one duration. A `providerConfig` is compared as text.
 pub fn is_respelling(path: &Path, before: &Value, after: &Value) -> bool {
     let passes = |key: &str| {
         path.0
             .iter()
             .any(|step| matches!(step, Step::Key(own) if own == key))
     };
-    QUANTITIES.into_iter().any(passes) && !passes("providerConfig") && quantity::same(before, after)
+    if passes("providerConfig") {
+        return false;
+    }
+    if DURATIONS.into_iter().any(passes) {
+        return duration(before).is_some() && duration(before) == duration(after);
+    }
+    QUANTITIES.into_iter().any(passes) && quantity::same(before, after)
+}
+
+fn duration(value: &Value) -> Option<SignedDuration> {
+    value.as_str()?.parse().ok()
 }

@@ -1,5 +1,6 @@
 //! gardenlet and the Worker controller: what they do to a shoot's nodes, and when.
 
+pub mod assumptions;
 pub mod edits;
 pub mod effects;
 pub mod moving;

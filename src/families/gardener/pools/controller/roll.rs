@@ -20,6 +20,11 @@ const ABRIDGED_IMAGE: Need = Need {
            so it may or may not be the one that runs",
     how: "Give all three parts of the version.",
 };
+const OMITTED_VERSION: Need = Need {
+    what: "Gardener takes an omitted Kubernetes version from the CloudProfile, \
+           so it may or may not be the minor that runs",
+    how: "Give the version, or add the CloudProfile to the state.",
+};
 
 /// An edit whose effect is not known.
 pub struct Doubt {
@@ -161,6 +166,9 @@ impl Roll {
         }
         match (ingredient.topic, &scheme.kubelet) {
             (Topic::Kubelet, Err(missing)) => self.doubt(paths(&changes), missing.clone()),
+            (Topic::Version, _) if new.items.is_empty() => {
+                self.doubt(paths(&changes), OMITTED_VERSION.missing());
+            }
             (Topic::Image, _) if pair.has_open_image => {
                 self.doubt(paths(&changes), ABRIDGED_IMAGE.missing());
             }

@@ -54,7 +54,7 @@ pub fn when(before: Option<View>, after: View, edits: Edits) -> Known<When> {
     Ok(When::OnReconcile)
 }
 
-fn is_move(before: View, after: View, edits: Edits) -> Known<bool> {
+pub fn is_move(before: View, after: View, edits: Edits) -> Known<bool> {
     if !edits.touch(shoot::BOUND_SEED) {
         return Ok(false);
     }

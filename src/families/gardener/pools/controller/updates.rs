@@ -63,7 +63,7 @@ pub fn of_inheritance(pair: Pair) -> Known<Vec<Path>> {
     Ok(found)
 }
 
-/// Less the quantities that are only spelt otherwise.
+/// Less the quantities and durations that are only spelt otherwise.
 pub fn by_value(mut changes: Vec<Difference>) -> Vec<Difference> {
     changes.retain(|change| !is_respelling(&change.path, &change.expected, &change.actual));
     changes

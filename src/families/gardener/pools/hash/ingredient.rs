@@ -13,6 +13,7 @@ pub type LookUp = for<'w> fn(View<'w>, &Pool<'w>, Option<&str>) -> Known<Option<
 /// The ingredients that are not hashed alike by every release, or that Gardener may fill in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
+    Version,
     Image,
     Kubelet,
     /// `providerConfig` and `dataVolumes`.

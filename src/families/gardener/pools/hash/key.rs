@@ -8,7 +8,7 @@ use crate::families::gardener::pools::pool::Pool;
 use crate::families::gardener::pools::setting::Setting;
 use crate::model::{Field, Known, Part};
 
-const MINOR: Ingredient = Ingredient::new(Topic::Other, minor);
+const MINOR: Ingredient = Ingredient::new(Topic::Version, minor);
 const CA_ROTATION: Ingredient =
     Ingredient::new(Topic::Other, |pool| rotated(pool, shared::CA_ROTATION));
 const KEY_ROTATION: Ingredient =

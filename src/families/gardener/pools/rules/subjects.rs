@@ -7,7 +7,7 @@ use crate::families::gardener::kinds::{
     WORKER, shoot,
 };
 use crate::families::gardener::shoot::Shoot;
-use crate::model::{Kind, Known, known};
+use crate::model::{Kind, Known, known, meta};
 
 /// What shows the running shoot, and the extension that runs it.
 pub const RUNNING: &[Kind] = &[
@@ -31,12 +31,15 @@ pub fn has_pools(shoot: &Shoot) -> Known<bool> {
     }
 }
 
-/// Whether it has pools, and is not hibernated.
+/// Whether it has pools, and is neither hibernated nor being deleted.
 pub fn has_nodes(shoot: &Shoot) -> Known<bool> {
-    let is_hibernated = shoot
-        .object()
-        .and_then(|object| object.is_true(shoot::HIBERNATION));
-    known::all([has_pools(shoot), known::not(is_hibernated)])
+    let is_shut_down = shoot.object().and_then(|object| {
+        known::any([
+            object.is_true(shoot::HIBERNATION),
+            object.has(meta::DELETED),
+        ])
+    });
+    known::all([has_pools(shoot), known::not(is_shut_down)])
 }
 
 pub fn with_nodes(shoot: &Shoot) -> Known<usize> {
