@@ -1,7 +1,7 @@
 //! From what each source gave to the clusters of a world.
 
 use super::content::Content;
-use super::copies;
+use super::{azure, copies};
 use crate::model::{
     Cluster, Coverage, Fragment, Kind, Listing, Obj, Problem, Scope, Source, World,
 };
@@ -100,6 +100,11 @@ pub fn assemble(drafts: Vec<ClusterInput>) -> World {
             None => merged.push(draft),
         }
     }
+    let records = merged
+        .iter_mut()
+        .flat_map(|draft| draft.content.azure.drain(..));
+    let records = azure::without_copies(records, &mut world.problems);
+    world.add_external(records);
     merged.into_iter().for_each(|draft| add(&mut world, draft));
     world.problems.dedup();
     world
@@ -138,8 +143,13 @@ fn weigh_refusals(cluster: &Cluster, content: &mut Content) {
 fn note_fragments(fragments: &mut Vec<Fragment>, notes: &mut Vec<String>) {
     fragments.sort();
     fragments.dedup_by(|next, kept| (next.kind, &next.file) == (kept.kind, &kept.file));
+    let mut told = BTreeSet::new();
     for fragment in fragments {
-        notes.push(format!("{}. {}", fragment.what(), fragment.how()));
+        let note = format!("{}. {}", fragment.what(), fragment.how());
+        // Kinds of several groups share a name.
+        if told.insert(note.clone()) {
+            notes.push(note);
+        }
     }
 }
 
@@ -169,7 +179,6 @@ fn add(
         world.problems.push(problem);
     }
     world.notes.extend(content.notes);
-    world.add_external(content.azure);
     world.clusters.push(cluster);
 }
 

@@ -2,8 +2,9 @@
 //! custom data and keys, so only the fields that rules read are taken.
 
 use crate::families::capz::kinds::{FLEXIBLE_VM, SCALE_SET, UNIFORM_VM};
-use crate::model::{Json, Kind, Mark, Object, Origin, Path, Provenance, mask};
+use crate::model::{Json, Kind, Mark, Object, Origin, Path, Problem, Provenance, mask};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const REFERENCE: [&str; 7] = [
@@ -77,6 +78,56 @@ pub fn record(resource: &Value, file: Option<&str>) -> Option<Object> {
         "file": file,
     });
     from_entry(&entry)
+}
+
+pub fn has_id(resource: &Value) -> bool {
+    resource.word("id").and_then(kind_of).is_some()
+}
+
+/// One record for each id. Azure's have no version, so of two that differ neither is judged.
+pub fn without_copies(
+    records: impl Iterator<Item = Object>,
+    problems: &mut Vec<Problem>,
+) -> Vec<Object> {
+    let mut by_id: BTreeMap<String, Vec<Object>> = BTreeMap::new();
+    for record in records {
+        let id = record.uid.as_deref().unwrap_or_default().to_lowercase();
+        by_id.entry(id).or_default().push(record);
+    }
+    let mut kept = Vec::new();
+    for mut copies in by_id.into_values() {
+        // The one that says most comes first.
+        copies.sort_by_key(|copy| {
+            (
+                copy.masked().len(),
+                copy.value_at(&"tags".into()) == json!({}),
+            )
+        });
+        let best = copies.remove(0);
+        let Some(other) = copies.iter().find(|other| differ(&best, other)) else {
+            kept.push(best);
+            continue;
+        };
+        let [first, second] =
+            [&best, other].map(|copy| copy.origin.file.as_deref().unwrap_or_default());
+        let why = format!(
+            "Azure's record of {} differs between {first} and {second}, and neither can be called \
+             newer. Give only the later one",
+            best.name
+        );
+        problems.push(Problem::in_file(second, None, why));
+    }
+    kept
+}
+
+/// A query may leave out the tags, and each producer has its own letter case for ids.
+fn differ(own: &Object, other: &Object) -> bool {
+    let masks = [own.masked(), other.masked()];
+    let places = ["sku.name", "plan", "imageReference", "zones"].map(Path::from);
+    places.iter().any(|path| {
+        let [a, b] = [own, other].map(|copy| copy.value_at(path).to_string());
+        !a.eq_ignore_ascii_case(&b) && !masks.iter().flatten().any(|mask| mask.overlaps(path))
+    })
 }
 
 /// From an entry under `azure` in a dump's manifest.

@@ -39,13 +39,29 @@ pub enum Part {
 
 /// All that a wrapper holds, at any depth. Nothing, if the document is no wrapper.
 pub fn open(document: &Value) -> Option<Vec<Held>> {
-    let wrapper = wrapper_kind(document)?;
+    Some(open_as(document, wrapper_kind(document)?))
+}
+
+fn open_as(document: &Value, wrapper: &'static str) -> Vec<Held> {
     let mut opener = Opener {
         document,
         held: Vec::new(),
     };
     opener.open(&Path::default(), wrapper, Wish::Whole);
-    Some(opener.held)
+    opener.held
+}
+
+/// For a document that has lost its apiVersion.
+pub fn would_hold_ours(document: &Value) -> bool {
+    let Some((_, wrapper)) = WRAPPERS
+        .into_iter()
+        .find(|(_, kind)| document["kind"] == *kind)
+    else {
+        return false;
+    };
+    let is_ours =
+        |held: &Held| held.part != Part::Object || kind_of(held.path.read(document)).is_some();
+    open_as(document, wrapper).iter().any(is_ours)
 }
 
 /// The places in a wrapped object that are filled in later, and so are unknown.

@@ -135,3 +135,73 @@ fn a_literal_in_code_is_no_json_that_lost_its_start() {
     audit("a.rego", &format!("tems\": [\n{members}")).expect(2);
     audit("a.rego", &format!("test_it {{\n}}\n{members}")).expect(2);
 }
+
+#[test]
+fn a_reply_of_azure_that_closes_early_is_a_problem_and_is_not_judged() {
+    for key in ["sku", "storageProfile"] {
+        let scratch = Scratch::of(AZURE);
+        scratch.edit(SCALE_SET, &format!("\"{key}\": {{"), "");
+        let report = scratch.report("audit input");
+        assert_eq!(report["problems"][0]["file"], SCALE_SET);
+        assert_eq!(check(&report, "capz/model-drift")["status"], "skipped");
+    }
+}
+
+#[test]
+fn of_two_records_of_a_scale_set_that_differ_neither_is_judged() {
+    let scratch = Scratch::of(AZURE);
+    let record = scratch.read(SCALE_SET);
+    scratch.write("input/again.json", record.replace("alder-rg", "ALDER-RG"));
+    scratch.drift("audit input").expect(1);
+    scratch.edit("input/again.json", "Standard_D", "Standard_E");
+    scratch
+        .drift("audit input")
+        .expect(2)
+        .says("again.json")
+        .says(SCALE_SET);
+    let report = scratch.report("audit input");
+    assert_eq!(check(&report, "capz/model-drift")["status"], "skipped");
+}
+
+#[test]
+fn remains_are_a_problem_only_in_a_file_that_is_called_a_manifest() {
+    let whole = example("azure.yaml");
+    for text in [
+        format!("  name: lost\nspec:\n  replicas: 3\n---\n{whole}"),
+        format!("  \"name\": \"lost\",\n  \"uid\": \"a\"\n}}\n{}", pool()),
+        format!("12:00:01 {}\n", pool()),
+    ] {
+        audit("a.yaml", &text).expect(2).says("in/a.yaml:");
+        audit("a.log", &text).expect(1);
+    }
+    audit("values.yaml", "spec:\n  replicas: 3\n").expect(1);
+}
+
+#[test]
+fn an_object_with_no_usable_type_or_name_is_a_problem() {
+    let mut untyped = pool();
+    untyped.as_object_mut().unwrap().remove("apiVersion");
+    let whole = example("azure.yaml");
+    for (text, why) in [
+        (in_sync_set(&untyped), "no apiVersion"),
+        (
+            in_sync_set(&pool()).replacen("apiVersion", "apiVersio", 1),
+            "no apiVersion",
+        ),
+        (
+            format!("{whole}---\nkind: Deployment\nmetadata: {{name: a}}\n"),
+            "no apiVersion",
+        ),
+        (whole.replace("MachinePool", "MachinePool."), "no kind has"),
+        (whole.replace("workers", "''"), "no metadata.name"),
+    ] {
+        audit("a", &text).expect(2).says(why);
+    }
+}
+
+#[test]
+fn the_metadata_file_of_a_provider_is_no_object() {
+    let head = "apiVersion: clusterctl.cluster.x-k8s.io/v1alpha3\n";
+    audit("metadata.yaml", &format!("{head}releaseSeries: []\n")).expect(1);
+    audit("metadata.yaml", head).expect(2);
+}

@@ -1,5 +1,6 @@
 //! What the whole of a text says, once all its fragments are read.
 
+use super::defect::Defect;
 use super::harvest::Harvest;
 use super::naming::named_in;
 use super::refusal::Refused;
@@ -10,6 +11,12 @@ use crate::source::content::Content;
 
 /// A login that failed in a longer text is some other command's.
 const LONGEST_FAILED_LOGIN: u64 = 4096;
+
+/// What a text names, besides the objects that were taken from it.
+struct Named {
+    kinds: Kinds,
+    azure: bool,
+}
 
 pub fn conclude(mut harvest: Harvest, mut summary: Summary, request: &Request) -> Content {
     for (line, refused) in std::mem::take(&mut summary.refusals) {
@@ -24,7 +31,17 @@ pub fn conclude(mut harvest: Harvest, mut summary: Summary, request: &Request) -
         .objects
         .extend(harvest.watched.into_values().flatten().map(Obj::new));
     summary.leftovers.extend(harvest.leftover);
-    report_leftovers(&summary, harvest.referred_to, request, &mut content);
+    if let Some(line) = summary.headless
+        && request.is_called_a_manifest()
+        && content.problems.is_empty()
+    {
+        summary.add_leftover(line, Defect::Headless, None);
+    }
+    let named = Named {
+        kinds: harvest.referred_to,
+        azure: harvest.names_azure,
+    };
+    report_leftovers(&summary, named, request, &mut content);
     if summary.has_foreign {
         content.forbid_edits();
     }
@@ -37,7 +54,7 @@ pub fn conclude(mut harvest: Harvest, mut summary: Summary, request: &Request) -
 }
 
 /// In a file that holds any of our objects, the remains of one are a problem.
-fn report_leftovers(summary: &Summary, mut kinds: Kinds, request: &Request, content: &mut Content) {
+fn report_leftovers(summary: &Summary, named: Named, request: &Request, content: &mut Content) {
     let Some(first) = summary
         .leftovers
         .iter()
@@ -45,6 +62,7 @@ fn report_leftovers(summary: &Summary, mut kinds: Kinds, request: &Request, cont
     else {
         return;
     };
+    let mut kinds = named.kinds;
     kinds.extend(content.kinds());
     kinds.extend(named_in(request.filter.wanted(), &summary.strays.text));
     let is_told = content
@@ -56,7 +74,10 @@ fn report_leftovers(summary: &Summary, mut kinds: Kinds, request: &Request, cont
         if !is_told {
             content.damage(problem);
         }
-    } else if !content.azure.is_empty() {
+    } else if named.azure {
+        if first.defect == Defect::ClosesEarly {
+            content.azure.clear();
+        }
         content.problems.push(problem);
     } else if !kinds.is_empty() {
         content.damage(problem.hiding(kinds));
@@ -90,10 +111,14 @@ fn explain_emptiness(summary: &Summary, request: &Request, content: &mut Content
         return;
     }
     let file = request.file();
-    let is_named = !named_in(request.filter.wanted(), &summary.strays.text).is_empty();
+    let named = named_in(request.filter.wanted(), &summary.strays.text);
     let (line, why) = match summary.rendered {
         Some(line) => (line, RENDERED),
-        None if is_named => (summary.strays.line, PREFIXED),
+        None if !named.is_empty() && request.is_called_a_manifest() && !request.explicit => {
+            let problem = request.problem(summary.strays.line, PREFIXED);
+            return content.damage(problem.hiding(named));
+        }
+        None if !named.is_empty() => (summary.strays.line, PREFIXED),
         None => {
             if request.explicit && content.listed.is_empty() {
                 let note = format!("{file} holds no object that the selected rules read");

@@ -25,6 +25,8 @@ pub enum Defect {
     Conflict,
     #[error("this has no kind, and looks like the rest of the object above: is a line astray?")]
     Parted,
+    #[error("this looks like an object that has lost its start; get it again whole")]
+    Headless,
     #[error("the JSON object closes too early, and more of its fields follow")]
     ClosesEarly,
     #[error(

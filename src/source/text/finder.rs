@@ -178,12 +178,20 @@ impl<'f> Finder<'f> {
     /// A document with no apiVersion is Azure's, or has lost its start.
     fn untyped(&mut self, value: &Value, line: usize) {
         let name = value.text("kind");
-        if name == "List" || (value.has("metadata.name") && self.wants(|kind| kind.name() == name))
-        {
-            let why = format!("a {name} has no apiVersion: is its start cut or damaged?");
-            return self.damage(line, why, None);
+        let why = || format!("a {name} has no apiVersion: is its start cut or damaged?");
+        let is_named = value.has("metadata.name");
+        if name == "List" || (is_named && self.wants(|kind| kind.name() == name)) {
+            return self.damage(line, why(), None);
+        }
+        let mut wanted = self.request.filter.wanted().iter().copied();
+        if is_named && let Some(built_in) = wanted.find(|kind| kind.name() == name) {
+            return self.damage(line, why(), Some(built_in));
+        }
+        if is_named && wrappers::would_hold_ours(value) {
+            return self.damage(line, why(), None);
         }
         let (resources, has_more) = azure::page(value);
+        self.harvest.names_azure |= resources.iter().any(azure::has_id);
         let file = self.request.origin.file.as_deref();
         let records = &mut self.harvest.content.azure;
         let before = records.len();
@@ -221,6 +229,8 @@ impl<'f> Finder<'f> {
                 line: Some(line),
                 form: FragmentForm::Wrapped(held.wrapper.into()),
             });
+        } else if value.word("apiVersion").is_none() {
+            Finder::new(self.request, self.fragment, &mut inside).untyped(value, line);
         } else if let Some(mut object) =
             Finder::new(self.request, self.fragment, &mut inside).object(value.clone(), line)
         {
@@ -245,7 +255,7 @@ impl<'f> Finder<'f> {
             self.check_kind(&value, line);
             return None;
         };
-        if !value.has("metadata.name") {
+        if value.spelt("metadata.name").is_empty() {
             // A reference to an object has the two keys too, and a name beside them.
             if !value.has("name") && !value.has("metadata.generateName") && !kind.is_built_in() {
                 let why = format!("a {} has no metadata.name: is the text cut?", kind.name());
@@ -279,8 +289,16 @@ impl<'f> Finder<'f> {
                 "the kind or version of an object of {group} is misspelt: check its letter case"
             );
             self.damage(line, why, None);
+        } else if !name.chars().all(|c| c.is_ascii_alphanumeric())
+            && !name.contains(['{', '*'])
+            && value.has("metadata.name")
+            && self.wants(|kind| kind.info().group == group)
+        {
+            let why = format!("the kind of an object of {group} has a character that no kind has");
+            self.damage(line, why, None);
         } else if (name.is_empty() || !value.has("metadata"))
             && !value.has("name")
+            && !is_of_another_form(value)
             && self.wants(is_cut)
         {
             let why = format!("an object of {group} has no kind: is the text cut or damaged?");
@@ -303,6 +321,15 @@ impl<'f> Finder<'f> {
         let kind = catalog::identify(api_version, name)?;
         self.request.filter.wanted().contains(&kind).then_some(kind)
     }
+}
+
+/// It has keys of its own and none of an object's, as clusterctl's `metadata.yaml` does.
+fn is_of_another_form(value: &Value) -> bool {
+    let mut keys = value.as_object().into_iter().flat_map(|map| map.keys());
+    !["metadata", "spec", "status"]
+        .iter()
+        .any(|key| value.get(key).is_some())
+        && keys.any(|key| key != "apiVersion" && key != "kind")
 }
 
 fn mask_placeholders(object: &mut Object, whole: &Value) {

@@ -17,6 +17,8 @@ pub struct Harvest {
     pub leftover: Option<Leftover>,
     /// The kinds of what looked like a reference to an object. In damaged text it may be one.
     pub referred_to: Kinds,
+    /// It has the id of a scale set or a VM, be its record whole or not.
+    pub names_azure: bool,
 }
 
 impl Harvest {
@@ -24,6 +26,7 @@ impl Harvest {
         self.content.absorb(later.content);
         self.watched.extend(later.watched);
         self.referred_to.extend(later.referred_to);
+        self.names_azure |= later.names_azure;
         self.leftover = self.leftover.take().or(later.leftover);
     }
 

@@ -2,6 +2,7 @@
 
 use super::filter::Filter;
 use crate::model::{Origin, Problem};
+use crate::source::input_path::has_ending;
 
 /// Which objects to take from a text, and where it lies.
 pub struct Request<'r> {
@@ -16,6 +17,11 @@ pub struct Request<'r> {
 impl Request<'_> {
     pub(super) fn file(&self) -> &str {
         self.origin.file.as_deref().unwrap_or_default()
+    }
+
+    /// Its name says that it is no ticket, log or transcript.
+    pub(super) fn is_called_a_manifest(&self) -> bool {
+        has_ending(self.file(), &["yaml", "yml", "json"])
     }
 
     pub(super) fn problem(&self, line: usize, message: impl ToString) -> Problem {
