@@ -1,7 +1,7 @@
 //! What a command may hold of an object beyond the fields that rules read. No view reaches it.
 
-use super::packed::Packed;
-use serde_json::{Value, json};
+use super::packed::{Content, Node, Packed, Packer};
+use serde_json::Value;
 use std::sync::Arc;
 
 /// The annotation in which `kubectl apply` remembers the manifest.
@@ -20,12 +20,16 @@ pub enum History {
 
 impl History {
     /// Null stands for the one that the object lacks.
-    pub fn new(last_applied: Value, managed_fields: Value) -> History {
-        if last_applied.is_null() && managed_fields.is_null() {
+    pub fn new(last_applied: &Value, managed_fields: Node) -> History {
+        if last_applied.is_null() && matches!(managed_fields.content(), Content::Null) {
             return History::Empty;
         }
-        let both = json!([last_applied, managed_fields]);
-        History::Kept(Packed::new(&both, Vec::new()))
+        let mut both = Packer::default();
+        let list = both.open_list();
+        both.value(last_applied);
+        both.copy(managed_fields);
+        both.close(list);
+        History::Kept(Packed::of(both.root()))
     }
 
     /// The annotation, parsed, or null.

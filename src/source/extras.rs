@@ -89,8 +89,7 @@ impl Extras {
         }
         let mut object = sanitize::sanitize_packed(kind, document, origin)?;
         if self.has_history && sanitize::has_history(document) {
-            let metadata = document.get("metadata")?.to_value()?;
-            object.history = history::of(kind, &Value::from_iter([("metadata", metadata)]));
+            object.history = history::of_metadata(kind, document.get("metadata")?);
         }
         Some(object)
     }

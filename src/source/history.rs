@@ -3,13 +3,16 @@
 use super::allow_list::AllowList;
 use super::sanitize;
 use crate::families::common::kubernetes::SECRET;
-use crate::model::{History, Json, Kind, LAST_APPLIED, Marking, Object, Path};
-use serde_json::{Map, Value};
+use crate::model::packed::{Content, Node, Packer};
+use crate::model::{History, Kind, LAST_APPLIED, Marking, Object, Path};
+use serde_json::Value;
 
-/// What is kept of an entry of `managedFields`, besides its fields.
-const ENTRY: [&str; 6] = [
+const FIELDS: &str = "fieldsV1";
+/// What is kept of an entry of `managedFields`.
+const ENTRY: [&str; 7] = [
     "apiVersion",
     "fieldsType",
+    FIELDS,
     "manager",
     "operation",
     "subresource",
@@ -17,20 +20,31 @@ const ENTRY: [&str; 6] = [
 ];
 
 pub fn of(kind: Kind, object: &Value) -> History {
+    let mut metadata = Packer::default();
+    metadata.value(&object["metadata"]);
+    of_metadata(kind, metadata.root())
+}
+
+/// `managedFields` are as large as their object, so they are cut down without a tree.
+pub fn of_metadata(kind: Kind, metadata: Node) -> History {
     if kind == SECRET {
         return History::Empty;
     }
-    let metadata = &object["metadata"];
-    let applied = metadata["annotations"][LAST_APPLIED]
-        .as_str()
-        .and_then(|text| serde_json::from_str(text).ok())
+    let applied = metadata
+        .get("annotations")
+        .and_then(|annotations| serde_json::from_str(annotations.word(LAST_APPLIED)?).ok())
         .filter(Value::is_object)
         .map(|manifest| cut_manifest(kind, manifest));
-    let managers = metadata["managedFields"].as_array().map(|entries| {
-        let cut = entries.iter().map(|entry| cut_entry(kind, entry));
-        cut.collect()
-    });
-    History::new(applied.unwrap_or_default(), managers.unwrap_or_default())
+    let mut managers = Packer::default();
+    match metadata.get("managedFields").map(Node::content) {
+        Some(Content::List(entries)) => {
+            let list = managers.open_list();
+            entries.for_each(|entry| cut_entry(AllowList::of(kind), entry, &mut managers));
+            managers.close(list);
+        }
+        _ => managers.null(),
+    }
+    History::new(&applied.unwrap_or_default(), managers.root())
 }
 
 /// The object's kept content, with its history where the API server has it.
@@ -60,29 +74,41 @@ fn cut_manifest(kind: Kind, mut manifest: Value) -> Value {
     manifest
 }
 
-fn cut_entry(kind: Kind, entry: &Value) -> Value {
-    let words = ENTRY
-        .iter()
-        .filter_map(|key| Some(((*key).to_owned(), Value::from(entry.word(key)?))));
-    let fields = cut_fields(AllowList::of(kind), &entry["fieldsV1"]);
-    let fields = fields.unwrap_or_else(|| Map::new().into());
-    words.chain([("fieldsV1".to_owned(), fields)]).collect()
+fn cut_entry(list: &AllowList, entry: Node, out: &mut Packer) {
+    let map = out.open_map();
+    for key in ENTRY {
+        if key == FIELDS {
+            out.key(key);
+            cut_fields(list, entry.get(key), out);
+        } else if let Some(word) = entry.word(key) {
+            out.key(key);
+            out.text(word);
+        }
+    }
+    out.close(map);
+}
+
+fn cut_fields(list: &AllowList, fields: Option<Node>, out: &mut Packer) {
+    let map = out.open_map();
+    for (member, below) in fields.and_then(Node::entries).into_iter().flatten() {
+        if let Some(inner) = kept_below(list, member, below) {
+            out.key(member);
+            cut_fields(inner, Some(below), out);
+        }
+    }
+    out.close(map);
 }
 
 /// Nothing comes back if all that was owned below is dropped: `{}` would mean the whole.
-fn cut_fields(list: &AllowList, fields: &Value) -> Option<Value> {
-    let members = fields.as_object()?;
-    let mut kept = Map::new();
-    for (member, below) in members {
-        let inner = match member.strip_prefix("f:") {
-            Some(LAST_APPLIED) => None,
-            Some(key) => list.at_key(key),
-            None if member == "." => Some(list),
-            None => list.at_item(),
-        };
-        if let Some(below) = inner.and_then(|inner| cut_fields(inner, below)) {
-            kept.insert(member.clone(), below);
-        }
-    }
-    (members.is_empty() || !kept.is_empty()).then(|| kept.into())
+fn kept_below<'l>(list: &'l AllowList, member: &str, below: Node) -> Option<&'l AllowList> {
+    let inner = match member.strip_prefix("f:") {
+        Some(LAST_APPLIED) => return None,
+        Some(key) => list.at_key(key)?,
+        None if member == "." => list,
+        None => list.at_item()?,
+    };
+    let mut members = below.entries()?.peekable();
+    let is_kept = members.peek().is_none()
+        || members.any(|(member, below)| kept_below(inner, member, below).is_some());
+    is_kept.then_some(inner)
 }

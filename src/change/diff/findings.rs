@@ -8,22 +8,43 @@ use crate::model::{
 };
 use std::collections::{HashMap, HashSet};
 
-/// The subjects on which a rule lacked evidence, by rule.
-pub struct Gaps(HashMap<&'static str, HashSet<Subject>>);
+/// What the audit of NEW did not get to see.
+#[derive(Default)]
+pub struct Gaps {
+    /// The subjects on which a rule lacked evidence, by rule.
+    lacking: HashMap<&'static str, HashSet<Subject>>,
+    /// The shoots that it judged. The others were not in the input, or out of its scope.
+    shoots: HashSet<String>,
+}
 
 impl Gaps {
     pub fn of(judgements: &[Judgement]) -> Gaps {
-        let mut gaps: HashMap<_, HashSet<Subject>> = HashMap::new();
-        for judgement in judgements.iter().filter(|own| !own.missing.is_empty()) {
-            let subjects = gaps.entry(judgement.rule.id).or_default();
-            subjects.insert(judgement.subject.clone());
+        let mut gaps = Gaps::default();
+        for Judgement {
+            rule,
+            subject,
+            missing,
+            ..
+        } in judgements
+        {
+            if !missing.is_empty() {
+                gaps.lacking
+                    .entry(rule.id)
+                    .or_default()
+                    .insert(subject.clone());
+            }
+            if let Some(shoot) = subject.shoot()
+                && !gaps.shoots.contains(shoot)
+            {
+                gaps.shoots.insert(shoot.to_owned());
+            }
         }
-        Gaps(gaps)
+        gaps
     }
 
     /// A shoot's evidence may lie in any cluster.
     fn may_hide(&self, finding: &Finding, partner: Option<&Cluster>) -> bool {
-        let mut subjects = self.0.get(finding.rule).into_iter().flatten();
+        let mut subjects = self.lacking.get(finding.rule).into_iter().flatten();
         subjects.any(|subject| match (subject, finding.subject.shoot()) {
             (Subject::Cluster(_), Some(_)) => true,
             (Subject::Cluster(name), None) => partner.is_some_and(|own| own.name == *name),
@@ -35,6 +56,7 @@ impl Gaps {
 /// Says where OLD's objects are in NEW.
 struct Translator<'t, 'w> {
     span: Span<'w>,
+    gaps: &'t Gaps,
     by_old: HashMap<Key, &'t Counterparts<'w>>,
 }
 
@@ -52,6 +74,7 @@ pub fn keep_news<'w>(
     let held = |pair| Some((Counterparts::held(pair, Era::Old)?.key(), pair));
     let translator = Translator {
         span,
+        gaps,
         by_old: pairs.iter().filter_map(held).collect(),
     };
     let remaining: HashSet<Identity> = all_findings(new).map(identity).collect();
@@ -63,19 +86,21 @@ pub fn keep_news<'w>(
     };
     let resolved = old.findings.iter().filter(is_resolved).cloned().collect();
 
-    let mut known: HashMap<Identity, Vec<Footprint>> = HashMap::new();
-    for finding in all_findings(old) {
-        if let Some(identity) = translator.identity_in_new(finding) {
-            known.entry(identity).or_default().push(finding.footprint());
-        }
-    }
-    let is_news = |finding: &Finding| {
-        let mut earlier = known.get(&identity(finding)).into_iter().flatten();
-        earlier.all(|earlier| finding.footprint().since(earlier) == Alteration::Changed)
-    };
-    new.findings.retain(is_news);
-    new.accepted.retain(|accepted| is_news(&accepted.finding));
+    // One that was accepted then, and is not now, is news.
+    let known = translator.footprints(old.findings.iter());
+    new.findings.retain(|finding| is_news(finding, &known));
+    let known = translator.footprints(all_findings(old));
+    new.accepted
+        .retain(|accepted| is_news(&accepted.finding, &known));
     resolved
+}
+
+/// Two gardens may each have a shoot of one name.
+type Footprints = HashMap<Identity, Vec<Footprint>>;
+
+fn is_news(finding: &Finding, known: &Footprints) -> bool {
+    let mut earlier = known.get(&identity(finding)).into_iter().flatten();
+    earlier.all(|earlier| finding.footprint().since(earlier) == Alteration::Changed)
 }
 
 fn all_findings(audit: &Audit) -> impl Iterator<Item = &Finding> {
@@ -94,6 +119,16 @@ fn identity(finding: &Finding) -> Identity {
 impl<'w> Translator<'_, 'w> {
     fn partner(&self, finding: &Finding) -> Option<&'w Cluster> {
         self.span.partner(Era::Old, &finding.object.cluster)
+    }
+
+    fn footprints<'f>(&self, findings: impl Iterator<Item = &'f Finding>) -> Footprints {
+        let mut known = Footprints::new();
+        for finding in findings {
+            if let Some(identity) = self.identity_in_new(finding) {
+                known.entry(identity).or_default().push(finding.footprint());
+            }
+        }
+        known
     }
 
     /// None if its cluster has no partner.
@@ -129,14 +164,22 @@ impl<'w> Translator<'_, 'w> {
                 .is_some()
         };
         let lacks = |own: &Cluster| shows_absence(own, object.kind, &object.namespace).is_ok();
-        if finding.subject.shoot().is_none() {
+        let Some(shoot) = finding.subject.shoot() else {
             let partner = self.partner(finding);
-            return partner.is_some_and(|own| holds(own) || lacks(own));
-        }
+            return partner
+                .is_some_and(|own| own.in_scope(&object.namespace) && (holds(own) || lacks(own)));
+        };
+        let is_judged = self.gaps.shoots.contains(shoot);
         // Any seed but the shoot's own lacks its objects.
         let is_in_garden = object.kind.info().side == Side::Garden;
         let mut clusters = self.span.worlds.new.clusters.iter();
-        clusters.any(|own| holds(own) || (is_in_garden && lacks(own)))
+        clusters.any(|own| {
+            if holds(own) {
+                is_judged
+            } else {
+                is_in_garden && lacks(own)
+            }
+        })
     }
 
     /// A rule whose subjects were not collected has nothing to judge, and is not even skipped.

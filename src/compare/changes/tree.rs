@@ -87,7 +87,9 @@ fn are_spelt_alike<'w>(old: View<'w>, new: View<'w>, policy: &Policy) -> bool {
 }
 
 fn keep_compared(value: &mut Value, path: &Path, policy: &Policy, ignored: &[&str]) {
-    if opaque::is(value) {
+    let mut named = METADATA.iter().chain(policy.status).chain(ignored);
+    let is_sifted = named.any(|pattern| matches!(lies(path, pattern), Lies::Above | Lies::At));
+    if !is_sifted || opaque::is(value) {
         return;
     }
     match value {

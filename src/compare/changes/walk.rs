@@ -242,7 +242,9 @@ impl<'p> Walker<'p> {
         gone.retain(|item| partner(item, new_names).is_none());
 
         let is_unclear = gone.iter().chain(&came).any(Item::has_hidden_name);
-        if is_unclear || is_within(lists.path, self.policy.any_case) {
+        let may_be_respelt =
+            gone.len() == came.len() && is_within(lists.path, self.policy.any_case);
+        if is_unclear || may_be_respelt {
             return self.in_any_order(lists, gone, came);
         }
         let absent = Held::of(&Value::Null);

@@ -12,8 +12,12 @@ use std::io::{BufReader, Read};
 /// How the name of a provider extension's Deployment begins.
 pub const EXTENSION_PREFIX: &str = "gardener-extension-provider-";
 
+/// One of a shoot's whose label is masked may be, so that it stays as a reason for doubt.
 pub fn is_persisted(secret: &Value) -> bool {
+    let is_masked = |path| mask::holds_mask(secret.text(path), false);
+    let may_be = is_masked("metadata.labels") || is_masked("metadata.labels.persist");
     secret.text("metadata.labels.persist") == "true"
+        || (may_be && secret.text("metadata.namespace").starts_with("shoot-"))
 }
 
 pub fn is_main_etcd(etcd: &Value) -> bool {

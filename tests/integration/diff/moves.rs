@@ -319,6 +319,25 @@ fn a_secret_that_was_made_anew_is_a_finding_unless_it_was_rotated() {
 }
 
 #[test]
+fn an_object_that_does_not_say_what_or_whose_it_is_is_not_gone() {
+    for place in [
+        "/metadata/namespace",
+        "/metadata/labels",
+        "/metadata/labels/persist",
+    ] {
+        let mut sides = reissued("ca");
+        sides.new.set("Secret", "ca", place, MASK);
+        assert_eq!(verdict(&sides, SECRETS), "skipped", "{place}");
+    }
+    let mut sides = moved();
+    sides
+        .new
+        .set("Machine", "x2b7k", "/metadata/namespace", MASK);
+    assert_eq!(machines(&sides.report()), [""; 0]);
+    assert_eq!(verdict(&sides, MACHINES), "skipped");
+}
+
+#[test]
 fn only_the_last_issued_secret_of_a_name_must_stay() {
     let mut sides = moved();
     sides.old.copy("Secret", "ca", "ca-earlier");

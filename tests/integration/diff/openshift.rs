@@ -212,3 +212,17 @@ fn a_finding_is_resolved_only_where_new_could_show_it() {
         new.set("Machine", "master-1", &format!("{SPEC}/instanceType"), MASK);
     }));
 }
+
+#[test]
+fn a_finding_outside_the_scope_of_a_dump_is_not_resolved() {
+    let mut sides = with_a_drifting_master();
+    sides.new = sides.old.clone();
+    let scratch = sides.scratch();
+    scratch
+        .drift("collect new.json -n elsewhere --archive scoped.tar.gz")
+        .says("Wrote");
+    assert_eq!(
+        resolved(&scratch.report("diff old.json scoped.tar.gz")),
+        [""; 0]
+    );
+}

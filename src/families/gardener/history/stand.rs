@@ -3,7 +3,7 @@
 use crate::families::gardener::kinds::{CLUSTER, cluster, shoot};
 use crate::families::gardener::shoot::Shoot;
 use crate::families::history::shows_absence;
-use crate::model::{Cluster, Coverage, Kind, Known, Missing, Need, Scope, View, known};
+use crate::model::{Cluster, Coverage, Kind, Known, Missing, Need, Scope, View, known, meta};
 
 const UNDER_WAY: Need = Need {
     what: "a move is under way",
@@ -96,9 +96,21 @@ impl<'w> Stand<'w> {
     /// Fails unless an object of the kind that its seed lacks does not exist.
     pub fn lists(&self, kind: Kind) -> Known<()> {
         match self.holder_of(kind) {
-            Some(holder) => shows_absence(holder, kind, &self.shoot.technical_id),
-            None => Err(self.shoot.lacks_on_seed(kind)),
+            Some(holder) => shows_absence(holder, kind, &self.shoot.technical_id)?,
+            None => return Err(self.shoot.lacks_on_seed(kind)),
         }
+        self.has_no_strays(kind)
+    }
+
+    /// Fails if its seed holds an object of the kind that does not say whose it is.
+    pub fn has_no_strays(&self, kind: Kind) -> Known<()> {
+        let seen = self
+            .holder_of(kind)
+            .map(|own| own.seen(kind, Scope::In("")).split().0);
+        for stray in seen.unwrap_or_default() {
+            stray.require(meta::NAMESPACE)?;
+        }
+        Ok(())
     }
 
     /// Fails unless its Cluster is there and it is outside a move.

@@ -139,6 +139,7 @@ fn is_made_anew(earlier: &[Secret], later: &[Secret]) -> Known<bool> {
 /// Fails if there are none, or if one does not say which secret it is.
 fn secrets<'w>(journey: &Journey<'w>, era: Era) -> Known<Secrets<'w>> {
     let side = journey.sides.of(era);
+    side.has_no_strays(SECRET)?;
     let mut all = on_seed(side);
     if all.is_empty() && era == Era::Old {
         all = in_state(side)?;
@@ -158,7 +159,9 @@ fn secrets<'w>(journey: &Journey<'w>, era: Era) -> Known<Secrets<'w>> {
 fn on_seed<'w>(side: &Stand<'w>) -> Vec<Secret<'w>> {
     let secret = |object: View<'w>| Secret {
         name: object.require(meta::NAME),
-        labels: object.get(Field::<Part>::new(meta::LABELS.pattern())),
+        labels: object
+            .label("persist")
+            .and_then(|_| object.get(Field::<Part>::new(meta::LABELS.pattern()))),
     };
     side.objects(SECRET).into_iter().map(secret).collect()
 }
