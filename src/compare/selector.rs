@@ -42,7 +42,7 @@ impl<'w> Selector<'w> {
 
     /// Whether it picks an object with the labels of `labelled`.
     pub fn picks(&self, labelled: View) -> Known<bool> {
-        self.picks_labels(|key| labelled.label(key))
+        self.picks_labels(labelled.labels())
     }
 
     /// The same, for labels that lie somewhere else than in an object's metadata.

@@ -277,8 +277,13 @@ impl Cluster {
     }
 
     fn position(&self, kind: Kind, namespace: &str, name: &str) -> Result<usize, usize> {
-        self.stored(kind)
-            .binary_search_by(|object| (&*object.namespace, &*object.name).cmp(&(namespace, name)))
+        let order = |object: &Obj| (&*object.namespace, &*object.name).cmp(&(namespace, name));
+        let stored = self.stored(kind);
+        // A cluster is filled in order.
+        if stored.last().is_some_and(|last| order(last).is_lt()) {
+            return Err(stored.len());
+        }
+        stored.binary_search_by(order)
     }
 
     /// Adds the object, or replaces the one of its name.

@@ -124,10 +124,21 @@ impl<'w> View<'w> {
 
     /// A label may be there and empty.
     pub fn label(self, key: &str) -> Known<Option<&'w str>> {
-        let steps = ["metadata", "labels", key].into_iter();
-        match self.descend(steps.map(|key| Hop::Key(key.into())))? {
-            Some(view) => Ok(Some(view.read::<Text>()?.unwrap_or_default())),
-            None => Ok(None),
+        self.labels()(key)
+    }
+
+    /// The same, for several keys in a row.
+    pub fn labels(self) -> impl Fn(&str) -> Known<Option<&'w str>> {
+        let steps = ["metadata", "labels"].into_iter();
+        let labels = self.descend(steps.map(|key| Hop::Key(key.into())));
+        move |key| {
+            let Some(labels) = labels.as_ref().map_err(Missing::clone)? else {
+                return Ok(None);
+            };
+            match labels.step(&Hop::Key(key.into()))? {
+                Some(view) => Ok(Some(view.read::<Text>()?.unwrap_or_default())),
+                None => Ok(None),
+            }
         }
     }
 

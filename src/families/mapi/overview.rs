@@ -6,7 +6,7 @@ use super::controller::masters::Masters;
 use super::controller::pair::Pair;
 use super::controller::stamp::Drift;
 use super::kinds::{instance, machine_set};
-use crate::families::common::machine_api::machine;
+use crate::families::common::machine_api::{control_plane_set, machine};
 use crate::families::common::nodes::NodeOf;
 use crate::families::common::provider_spec::Spec;
 use crate::model::printable::count;
@@ -56,10 +56,11 @@ fn against_capi(pair: &Pair) -> String {
 
 /// The masters of a cluster with no ControlPlaneMachineSet, which `cpms/` does not show.
 pub fn of_masters(cluster: &Cluster) -> Option<Overview> {
+    if matches!(control_plane_set(cluster), Ok(Some(_))) {
+        return None;
+    }
     let masters = Masters::of(cluster);
-    if matches!(masters.set, Ok(Some(set)) if !set.is_deleting())
-        || !matches!(masters.count(), Ok(1..))
-    {
+    if !matches!(masters.count(), Ok(1..)) {
         return None;
     }
     let node = |master: View| {

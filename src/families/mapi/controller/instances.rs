@@ -83,7 +83,11 @@ const PLATFORMS: &[Telltales] = &[
 ];
 
 /// The running Machines of one cluster, and those that may be.
-pub struct Instances<'w>(Vec<Known<Instance<'w>>>);
+pub struct Instances<'w> {
+    count: usize,
+    /// Those that are not known to be what their Machine says.
+    doubtful: Vec<Known<Instance<'w>>>,
+}
 
 impl Unit for Instances<'static> {
     type Of<'w> = Instances<'w>;
@@ -108,21 +112,28 @@ impl<'w> Instances<'w> {
     pub fn of(cluster: &'w Cluster) -> Instances<'w> {
         let seen = cluster.seen(MACHINE, Scope::Everywhere);
         let machines = seen.or_assume_all("the audit skips a rule whose subjects are hidden");
-        Instances(many::filter_map(&machines, |machine| {
+        let running = many::filter_map(&machines, |machine| {
             if machine.is_deleting() || !cluster.in_scope(machine.namespace()) {
                 return None;
             }
-            Instance::of(cluster, *machine).transpose()
-        }))
+            let instance = Instance::of(cluster, *machine).transpose()?;
+            let is_settled = instance.as_ref().is_ok_and(Instance::is_as_claimed);
+            Some((!is_settled).then_some(instance))
+        });
+        Instances {
+            count: running.len(),
+            doubtful: running.into_iter().flatten().collect(),
+        }
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.count
     }
 
+    /// It passes over the instances that agree with their Machine in all that can be seen.
     pub fn judge_each(&self, judge: fn(&Instance) -> Known<Option<Fault>>) -> Faults {
         let judge = |instance: &Known<Instance>| judge(instance.as_ref().map_err(Clone::clone)?);
-        let telling = many::filter_map(&self.0, |instance| judge(instance).transpose());
+        let telling = many::filter_map(&self.doubtful, |instance| judge(instance).transpose());
         telling.into_iter().collect()
     }
 }
@@ -150,6 +161,14 @@ impl<'w> Instance<'w> {
             spec,
             telltales,
         }))
+    }
+
+    fn is_as_claimed(&self) -> bool {
+        let mut properties = self.telltales.zone.iter().chain([&self.telltales.size]);
+        properties.all(|property| match self.witness(property) {
+            Ok(Some(witness)) => self.agrees(property, &witness) == Ok(true),
+            _ => false,
+        })
     }
 
     /// The first evidence that exists.
