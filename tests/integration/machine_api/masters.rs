@@ -146,3 +146,24 @@ fn a_stopped_instance_is_reported_when_the_nodes_cannot_be_read() {
     );
     assert_eq!(outcome(&scratch.report("audit input"), DOWN), "error m2");
 }
+
+#[test]
+fn the_hook_stays_on_a_master_whose_node_runs_and_on_two_that_leave_together() {
+    let advice = |cluster: &[Value]| text(&finding(&audit(cluster), STUCK)["remedy"]).to_owned();
+    let mut cluster = control_plane();
+    cluster.push(control_plane_set("Active"));
+    delete(&mut cluster[0]);
+    cluster[0]["status"]["phase"] = json!("Failed");
+    assert!(advice(&cluster).contains("Leave the hook"));
+    cluster[0]["status"] = json!({"phase": "Deleting"});
+    assert!(advice(&cluster).contains("Leave the hook"));
+
+    cluster[0] = master("m0");
+    cluster[3] = node("m0", "Unknown");
+    cluster[6]["spec"]["replicas"] = json!(5);
+    cluster.extend([master("m3"), master("m4"), node("m3", "True"), node("m4", "Unknown")]);
+    delete(&mut cluster[0]);
+    assert!(advice(&cluster).contains("Only then remove the hook"));
+    delete(&mut cluster[8]);
+    assert!(advice(&cluster).contains("Leave the hook"));
+}

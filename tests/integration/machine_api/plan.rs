@@ -194,3 +194,12 @@ fn deleting_what_holds_the_machines_is_unknown() {
         assert_eq!(effects(&report), vec![format!("unknown {name}"); unknowns]);
     }
 }
+
+#[test]
+fn a_selector_that_is_written_over_a_mask_is_not_taken_for_another() {
+    let mut objects = workers();
+    let spec = json!({"replicas": 4, "selector": objects[0]["spec"]["selector"]});
+    objects[0]["spec"]["selector"]["matchLabels"][SET_LABEL] = json!(MASK);
+    let report = plan(&objects, &patch("machineset/workers", spec));
+    assert_eq!(effects(&report), ["create workers"]);
+}

@@ -28,7 +28,9 @@ pub fn refusal(write: Write) -> Known<Option<String>> {
 
 fn changed_selector(write: Write) -> Known<Option<String>> {
     let place = write.new.path_of(machine_set::SELECTOR);
-    let is_changed = write.edits.iter().any(|edit| edit.path.overlaps(&place));
+    // A value that is written over a mask may be the one that was there.
+    let mut known_edits = write.edits.iter().filter(|edit| !edit.is_hidden);
+    let is_changed = known_edits.any(|edit| edit.path.overlaps(&place));
     Ok(is_changed.then(|| "spec.selector cannot be changed".into()))
 }
 

@@ -215,8 +215,22 @@ impl<'w> Masters<'w> {
     }
 
     /// Whether the masters that stay and are ready are enough for etcd's quorum.
-    pub fn keeps_majority(&self) -> Known<bool> {
+    fn keeps_majority(&self) -> Known<bool> {
         at_least(self.size()? / 2 + 1, self.staying_ready())
+    }
+
+    /// Whether it is safe to take the hook off this master, which is not ready: the input shows
+    /// that it is down, that a majority stays, and that no other master waits on its hook.
+    pub fn can_spare_hook(&self, master: View) -> Known<bool> {
+        self.nodes.complete.clone()?;
+        let others = self.roster.masters.iter().copied();
+        let leaving = others.filter(|other| other.is_deleting() && !other.is_same_object(master));
+        known::all([
+            self.keeps_majority(),
+            not(self.has_ready_node(master)),
+            not(self.is_whole()),
+            not(known::any(leaving.map(has_hook))),
+        ])
     }
 
     /// The etcd operator removes a healthy member only when there is one to spare.

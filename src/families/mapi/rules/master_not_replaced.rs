@@ -123,10 +123,11 @@ fn dead_member(masters: &Masters, master: View) -> Fault {
         "Unless the etcd operator removes the dead member, the deletion hangs and the replacement \
          cannot join etcd.",
     );
-    if masters.keeps_majority() != Ok(true) || masters.nodes.complete.is_err() {
+    if masters.can_spare_hook(master) != Ok(true) {
         return fault.remedy(format!(
-            "Leave the hook {ETCD_HOOK} in place: the input does not show that the other masters \
-             are healthy. Check them, and audit again with all the Nodes."
+            "Leave the hook {ETCD_HOOK} in place: the input does not show that this master alone \
+             is down and leaving, beside a healthy majority. Check etcd's members, and audit again \
+             with all the Nodes."
         ));
     }
     fault.remedy(format!(
