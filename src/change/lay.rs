@@ -10,7 +10,7 @@ use super::schemas::Schemas;
 use super::server::Answer;
 use super::step::{Clock, Step};
 use super::version::Version;
-use crate::model::{Change, Cluster, Effect, Key, World};
+use crate::model::{Change, Cluster, Effect, Key, Rewritten, World};
 use crate::source::is_relevant;
 use std::collections::BTreeMap;
 
@@ -69,6 +69,16 @@ pub fn lay(
     }
     let mut changes: Vec<Change> = drafts.iter().filter_map(Draft::change).collect();
     changes.sort_by(|a, b| a.after.identity().cmp(&b.after.identity()));
+    for cluster in &mut after.clusters {
+        let own = changes
+            .iter()
+            .filter(|one| one.after.cluster == cluster.name);
+        let rewritten = own.map(|change| Rewritten {
+            as_read: change.before.clone(),
+            now: change.after.clone(),
+        });
+        cluster.rewritten = rewritten.collect();
+    }
     Laid {
         before,
         after,

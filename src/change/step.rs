@@ -316,6 +316,22 @@ impl<'s> Step<'s> {
         })
     }
 
+    fn why_history_is_unknown(self, draft: &Draft) -> Option<&'static str> {
+        let whole = &draft.current.whole;
+        let hides_owners = self.applier.is_some() && whole.at("metadata.managedFields").is_string();
+        if hides_owners || client_side::hides_last_applied(whole) {
+            return Some(
+                "its last-applied annotation or its managedFields, which say whether an apply \
+                 removes them, are masked",
+            );
+        }
+        let is_applied_again = client_side::last_applied(whole).is_object();
+        (draft.current.object.history == History::Lost && !is_applied_again).then_some(
+            "this dump does not show whether an apply removes them. Collect it again with this \
+             release",
+        )
+    }
+
     /// Without the last-applied annotation, any key that the manifest lacks may be removed.
     fn doubt_of_removals(
         self,
@@ -323,10 +339,7 @@ impl<'s> Step<'s> {
         manifest: &Value,
         result: &Version,
     ) -> Option<Effect> {
-        let is_applied_again = client_side::last_applied(&draft.current.whole).is_object();
-        if draft.current.object.history != History::Lost || is_applied_again {
-            return None;
-        }
+        let why = self.why_history_is_unknown(draft)?;
         let (old, mut admission) = (&draft.current, self.admission(draft));
         admission.target.applier = None;
         let mut barest = admission
@@ -349,8 +362,7 @@ impl<'s> Step<'s> {
             .map(|edit| edit.path)
             .filter(is_at_stake)
             .collect();
-        let summary = "the manifest lacks fields that the object has, and this dump does not show whether an apply \
-                       removes them. Collect it again with this release";
+        let summary = format!("the manifest lacks fields that the object has, and {why}");
         (!paths.is_empty()).then(|| Effect::unknown(result.view(), summary).because(paths))
     }
 }

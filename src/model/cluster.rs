@@ -87,6 +87,14 @@ impl InstallDirectory {
     }
 }
 
+/// An object that a planned change has written.
+#[derive(Clone, Debug)]
+pub struct Rewritten {
+    /// None if it is new.
+    pub as_read: Option<Obj>,
+    pub now: Obj,
+}
+
 /// One cluster, from one source or several.
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
@@ -105,6 +113,8 @@ pub struct Cluster {
     pub install: Option<InstallDirectory>,
     pub listings: BTreeMap<Kind, Listing>,
     pub fragments: Vec<Fragment>,
+    /// Empty, except in the world that a plan leads to.
+    pub rewritten: Vec<Rewritten>,
     /// Sorted by namespace and name. Shared, so that a copy of the world is cheap.
     objects: BTreeMap<Kind, Arc<Vec<Obj>>>,
 }
@@ -182,6 +192,19 @@ impl Cluster {
             counted,
             found,
         })
+    }
+
+    /// `found` objects pass the test now. An object that was read counts those that passed it
+    /// before a planned change, so that is the number to hold against its count.
+    pub fn found_as_read(&self, found: usize, counter: View, test: impl Fn(View) -> bool) -> usize {
+        let all = || self.rewritten.iter();
+        if all().any(|one| one.as_read.is_none() && one.now == *counter.stored()) {
+            return found;
+        }
+        let passes = |object: &&Obj| test(View::of(object));
+        let then = all().flat_map(|one| &one.as_read).filter(passes).count();
+        let now = all().map(|one| &one.now).filter(passes).count();
+        (found + then).saturating_sub(now)
     }
 
     pub fn coverage(&self, kind: Kind, scope: Scope) -> Coverage {

@@ -28,7 +28,7 @@ mod state;
 mod view;
 mod world;
 
-pub use cluster::{Cluster, InstallDirectory, Role, Seen, Source};
+pub use cluster::{Cluster, InstallDirectory, Rewritten, Role, Seen, Source};
 pub use coverage::{Coverage, Listing, Scope, Why};
 pub use effect::{Action, Count, Effect, When};
 pub use era::{Both, Era};

@@ -32,9 +32,12 @@ pub fn of_metadata(kind: Kind, metadata: Node) -> History {
     }
     let applied = metadata
         .get("annotations")
-        .and_then(|annotations| serde_json::from_str(annotations.word(LAST_APPLIED)?).ok())
-        .filter(Value::is_object)
-        .map(|manifest| cut_manifest(kind, manifest));
+        .and_then(|annotations| annotations.word(LAST_APPLIED))
+        .map(|text| match serde_json::from_str(text) {
+            Ok(manifest @ Value::Object(_)) => cut_manifest(kind, manifest),
+            // That there was one is kept, so that an apply is not taken to remove nothing.
+            _ => "unreadable".into(),
+        });
     let mut managers = Packer::default();
     match metadata.get("managedFields").map(Node::content) {
         Some(Content::List(entries)) => {

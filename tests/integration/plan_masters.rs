@@ -193,3 +193,23 @@ fn with_no_verdict_nothing_is_said_to_be_all_clear() {
     let run = state.scratch().drift("plan --against input");
     run.expect(0).says("not all could be checked");
 }
+
+#[test]
+fn the_set_counts_the_masters_that_were_read() {
+    let mut state = Plane::healthy();
+    state.set()["status"]["replicas"] = 3.into();
+    let mut master = state.master(0).clone();
+    master["metadata"]["labels"]["machine.openshift.io/cluster-api-machine-role"] = "worker".into();
+    let report = plan(&state, &master);
+    assert_eq!(effects(&report), ["create stalled cluster"]);
+    assert_eq!(
+        finding(&report, "cpms/unmanaged-master")["severity"],
+        "error"
+    );
+
+    let added = as_new(state.master(0).clone(), "prod-9fj4c-master-3");
+    state.drop("Machine", "master-2");
+    let report = plan(&state, &added);
+    assert_eq!(effects(&report), ["unknown - cluster"]);
+    assert_eq!(check(&report, "cpms/replica-mismatch")["status"], "skipped");
+}

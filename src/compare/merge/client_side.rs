@@ -1,8 +1,9 @@
 //! `kubectl apply`: a three-way merge of the object, the manifest, and the manifest before it.
 
 use super::keyed;
+use crate::compare::opaque;
 use crate::compare::schema::Schema;
-use crate::model::{LAST_APPLIED, Path};
+use crate::model::{Json, LAST_APPLIED, Path};
 use serde_json::{Map, Value};
 
 fn annotation() -> Path {
@@ -13,6 +14,13 @@ fn annotation() -> Path {
 pub fn last_applied(object: &Value) -> Value {
     let text = annotation().read(object).as_str().unwrap_or_default();
     serde_json::from_str(text).unwrap_or_default()
+}
+
+/// Whether a mask, or other text that is no manifest, stands in the annotation's place.
+pub fn hides_last_applied(object: &Value) -> bool {
+    let place = annotation();
+    let is_there = opaque::covers(object, &place) || place.read(object).word("").is_some();
+    is_there && !last_applied(object).is_object()
 }
 
 /// The manifest with the annotation that remembers it.

@@ -17,12 +17,7 @@ pub struct Roster<'w> {
 }
 
 impl<'w> Roster<'w> {
-    /// As the control plane machine set operator finds them.
-    pub fn selected_by(cluster: &'w Cluster, set: View<'w>) -> Roster<'w> {
-        Roster::selected_among(cluster, set, &machines_of(cluster))
-    }
-
-    /// The same, where no other Machines than these can be selected.
+    /// As the control plane machine set operator finds them. It can select no other Machines.
     pub fn selected_among(
         cluster: &'w Cluster,
         set: View<'w>,
@@ -52,8 +47,16 @@ impl<'w> Roster<'w> {
             known::partition(answers.into_iter().map(|answer| answer.map(Some)));
         let decided = doubts.into_iter().next().map_or(Ok(()), Err);
         masters.sort_by_key(|master| master.name());
+        let is_one = |object: View| {
+            object.kind() == MACHINE
+                && matches!(object.namespace(), NAMESPACE | "")
+                && belongs(object) == Ok(true)
+        };
+        let found = set.map_or(masters.len(), |set| {
+            cluster.found_as_read(masters.len(), set, is_one)
+        });
         let is_readable = cluster.is_readable(MACHINE, HOME);
-        let counted = is_readable.and_then(|()| holds_all(cluster, set, masters.len()));
+        let counted = is_readable.and_then(|()| holds_all(cluster, set, found));
         Roster {
             masters,
             complete: decided.clone().and(counted),

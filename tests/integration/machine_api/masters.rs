@@ -161,7 +161,12 @@ fn the_hook_stays_on_a_master_whose_node_runs_and_on_two_that_leave_together() {
     cluster[0] = master("m0");
     cluster[3] = node("m0", "Unknown");
     cluster[6]["spec"]["replicas"] = json!(5);
-    cluster.extend([master("m3"), master("m4"), node("m3", "True"), node("m4", "Unknown")]);
+    cluster.extend([
+        master("m3"),
+        master("m4"),
+        node("m3", "True"),
+        node("m4", "Unknown"),
+    ]);
     delete(&mut cluster[0]);
     assert!(advice(&cluster).contains("Only then remove the hook"));
     delete(&mut cluster[8]);

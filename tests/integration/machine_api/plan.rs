@@ -201,5 +201,6 @@ fn a_selector_that_is_written_over_a_mask_is_not_taken_for_another() {
     let spec = json!({"replicas": 4, "selector": objects[0]["spec"]["selector"]});
     objects[0]["spec"]["selector"]["matchLabels"][SET_LABEL] = json!(MASK);
     let report = plan(&objects, &patch("machineset/workers", spec));
-    assert_eq!(effects(&report), ["create workers"]);
+    assert_eq!(report["changes"][0]["action"], "update");
+    assert_eq!(effects(&report), ["unknown workers"]);
 }

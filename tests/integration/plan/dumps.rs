@@ -78,3 +78,27 @@ fn a_released_dump_does_not_tell_what_an_apply_removes() {
     scratch.write("whole.json", whole.to_string());
     assert!(!is_in_doubt("-f whole.json --against old.tar.gz"));
 }
+
+#[test]
+fn a_masked_annotation_does_not_tell_what_an_apply_removes() {
+    let mask = "***HIDDEN***";
+    for annotations in [json!({ LAST_APPLIED: mask }), json!(mask)] {
+        let mut set = object("MachineSet");
+        let whole = workers(set["spec"].clone());
+        set["metadata"]["annotations"] = annotations;
+        let scratch = state_with(&[set]);
+        scratch
+            .drift("collect state.json --archive dump.tar.gz")
+            .expect(0);
+        scratch.write("whole.json", whole.to_string());
+        scratch.write(
+            "part.json",
+            workers(json!({"minReadySeconds": 5})).to_string(),
+        );
+        for state in ["state.json", "dump.tar.gz"] {
+            let plan = |file| scratch.drift(&format!("plan -f {file} --against {state}"));
+            plan("whole.json").expect(0);
+            plan("part.json").expect(2).says("masked");
+        }
+    }
+}

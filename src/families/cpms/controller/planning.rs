@@ -5,9 +5,9 @@ use super::observed::Observed;
 use super::pass::Pass;
 use super::{generator, operator};
 use crate::families::common::machine_api::{
-    CONTROL_PLANE_MACHINE_SET, HOME, INFRASTRUCTURE, MACHINE, control_plane_set, machine,
+    CONTROL_PLANE_MACHINE_SET, HOME, INFRASTRUCTURE, MACHINE, machine,
 };
-use crate::families::common::masters::{Roster, is_control_plane};
+use crate::families::common::masters::is_control_plane;
 use crate::families::cpms::kinds::{layout, platform_spec};
 use crate::families::mapi::{deletion_hangs, is_let_go_early};
 use crate::model::{
@@ -84,16 +84,12 @@ impl<'w> Planning<'w> {
         }
     }
 
-    /// The statuses are those from before the change, so they speak only for that state.
+    /// The set's conditions are those from before the change, so they speak only for that spec.
     fn observe(&self) -> Observed<'w> {
         let Some(set) = self.set else {
             return Observed::without_set(self.after);
         };
         let mut observed = Observed::of(self.after, set);
-        if let Ok(Some(old)) = control_plane_set(self.before) {
-            let was_complete = Roster::selected_by(self.before, old).complete;
-            observed.complete = observed.decided.clone().and(was_complete);
-        }
         if !self.edits_of_set(layout::SPEC.pattern()).is_empty() {
             observed.reported_error = Ok(None);
         }

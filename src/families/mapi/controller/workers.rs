@@ -79,6 +79,9 @@ fn of_set(state: State, set: &MachineSet, before: Option<&MachineSet>) -> Known<
 
 /// A manifest from a repository has no status, and is taken to have the Machines that it asks for.
 fn unseen(set: &MachineSet) -> Known<usize> {
+    if let Some(missing) = &set.doubt {
+        return Err(missing.clone());
+    }
     let stands_for_a_running_set = set.object.provenance() == Provenance::Manifest
         && set.machines.is_empty()
         && set.cluster.install.is_none()
