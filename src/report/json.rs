@@ -57,7 +57,9 @@ pub(super) struct Finding {
     /// A hash of its cluster's name, rule and object, the same from run to run.
     id: String,
     rule: String,
-    /// The stable ids of the rule's causes that hold.
+    /// The stable ids of the rule's causes that hold. An entry from an earlier release's report has
+    /// none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     causes: Vec<&'static str>,
     severity: Severity,
     /// What differs.

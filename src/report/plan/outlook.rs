@@ -291,9 +291,11 @@ impl Wording<'_> {
                 effect.object.kind.name(),
                 pool.unwrap_or_default()
             ),
-            machines: is_counted
-                .then(|| Tally::of(group.iter().copied()).to_string())
-                .unwrap_or_default(),
+            machines: if is_counted {
+                Tally::of(group.iter().copied()).to_string()
+            } else {
+                String::new()
+            },
             summary: words::summary(effect),
             already: *already,
             fails: self.plan.status_of(group[0]) > 0,
