@@ -319,3 +319,13 @@ fn a_masked_range_matters_only_where_an_overlap_would() {
         &[(reserved, "error")],
     );
 }
+
+#[test]
+fn the_machines_of_a_last_deployment_that_is_being_deleted_are_no_alarm() {
+    let deleted = json!({"metadata": {"deletionTimestamp": "2026-07-14T09:40:00Z"}});
+    let landscape = healthy().with("MachineDeployment", deleted);
+    assert_eq!(
+        landscape.outcome("gardener/machine-not-persisted"),
+        "skipped"
+    );
+}

@@ -43,6 +43,9 @@ pub const RULE: Rule<Migration> = Rule {
     ],
 };
 
+/// How grave it is, and a summary.
+type Symptom = (Severity, &'static str);
+
 fn etcd(migration: &Migration) -> Known<Faults> {
     of_running_etcd(migration, |object| {
         let is_down = object.get(etcd::READY)? == Some(false);
@@ -69,7 +72,7 @@ fn backup(migration: &Migration) -> Known<Faults> {
 /// The status of an etcd that is scaled down is left over from before.
 fn of_running_etcd(
     migration: &Migration,
-    test: fn(View) -> Known<Option<(Severity, &'static str)>>,
+    test: fn(View) -> Known<Option<Symptom>>,
 ) -> Known<Faults> {
     let Some(object) = migration.source_etcd() else {
         return Ok(Faults::none());

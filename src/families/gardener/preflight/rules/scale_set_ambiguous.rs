@@ -24,7 +24,7 @@ pub const RULE: Rule<Migration> = Rule {
                      remove the old pool. Do not rename it: that deletes all its nodes at once.",
         },
     },
-    subjects: subjects,
+    subjects,
     causes: &[Cause {
         id: "shared-name",
         test: shared_name,
