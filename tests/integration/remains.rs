@@ -58,6 +58,7 @@ fn lines_that_lost_their_indentation_do_not_pass_for_another_document() {
         "kind: Other\nmetadata:\na: b\n    c: d\n",
         "- word\nidentity: None\nstatus:\n  ready: true\n",
         "+  identity: None\n",
+        "        tags:\n~~~\n        - a\n",
     ] {
         audit("a", &format!("{whole}{tail}")).expect(2);
     }

@@ -16,6 +16,8 @@ use std::io::Read;
 
 /// A longer document is taken for whole without a look, which would cost a second parse.
 const LONGEST_REST: usize = 256 << 10;
+/// A list in prose is indented no further.
+const DEEPEST_BULLET: usize = 4;
 
 /// With `split`, the items of a YAML list come one by one. Those of a JSON list always do.
 pub fn scan(
@@ -177,13 +179,14 @@ impl Above {
     fn is_continued_by(&self, next: &Document) -> bool {
         let fragment = &next.fragment;
         let is_key = matches!(next.opening, Shape::Key(_));
+        let may_be_a_bullet = !is_key && next.indent <= self.indent + DEEPEST_BULLET;
         if self.ends_in_prose {
             let is_typed = next.has(b"kind") || next.has(b"apiVersion");
             return self.end == fragment.line && next.has_body() && !is_typed;
         }
         if self
             .fence
-            .is_some_and(|fence| fence + 1 != fragment.line || !is_key)
+            .is_some_and(|fence| fence + 1 != fragment.line || may_be_a_bullet)
         {
             return false;
         }
