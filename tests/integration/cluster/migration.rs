@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 const ZONE: &str = "migration.azure.provider.extensions.gardener.cloud/zone";
 
 /// A server gives every new object the generation 1.
-fn as_new(mut objects: Vec<Value>) -> Vec<Value> {
+pub fn as_new(mut objects: Vec<Value>) -> Vec<Value> {
     objects
         .iter_mut()
         .filter_map(|object| object.pointer_mut("/status/observedGeneration"))

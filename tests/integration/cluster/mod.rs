@@ -6,6 +6,7 @@ mod diff;
 mod evidence;
 mod fix;
 mod login;
+mod manual;
 mod migration;
 mod plan;
 mod plan_merge;
