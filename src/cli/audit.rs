@@ -1,4 +1,4 @@
-use super::{connection, inputs, judging, load};
+use super::{connection, inputs, judging, sources};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     paths: inputs::Paths,
     #[command(flatten)]
-    azure: load::Azure,
+    azure: inputs::Azure,
     #[command(flatten)]
     gate: judging::Gate,
     #[command(flatten)]
@@ -31,7 +31,8 @@ pub struct Args {
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
         let options = self.since.added_to(self.gate.options(None)?)?;
-        let mut sources = inputs::resolve(&self.paths, &inputs::Move::default(), &self.connection)?;
+        let mut sources =
+            sources::resolve(&self.paths, &inputs::Move::default(), &self.connection)?;
         sources.invocation.inputs.extend(
             self.gate
                 .repeated()

@@ -1,4 +1,4 @@
-use super::{connection, inputs, load, terminal};
+use super::{connection, inputs, load, sources, terminal};
 use crate::audit::{Audit, Options, Selection, audit};
 use crate::families::FAMILIES;
 use crate::model::printable::{count, printable};
@@ -40,7 +40,8 @@ pub struct Args {
 
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
-        let mut sources = self.inputs.resolve(&self.connection)?;
+        let mut sources =
+            sources::resolve(&self.inputs.paths, &self.inputs.migration, &self.connection)?;
         sources.extras = Extras::history();
         let batch = self.inputs.batch();
         let options = Options {

@@ -1,6 +1,7 @@
 //! `kubectl drift diff`.
 
-use super::inputs::{Exclude, Sources};
+use super::inputs::{self, Exclude};
+use super::sources::Sources;
 use super::{completion, connection, judging, load, sides};
 use crate::change::diff::{self, Side};
 use crate::families::catalog;
@@ -44,7 +45,7 @@ pub struct Args {
     #[command(flatten)]
     exclude: Exclude,
     #[command(flatten)]
-    azure: load::Azure,
+    azure: inputs::Azure,
     /// Exit with 1 if anything changed
     #[arg(long, help_heading = "Rules and exit status")]
     exit_code: bool,
@@ -67,7 +68,7 @@ impl Args {
         kinds.extend(options.kinds());
         // Azure answers only for today.
         let (mut old, old_sessions) = self
-            .read(&sources.old, &load::Azure::default(), &kinds)
+            .read(&sources.old, &inputs::Azure::default(), &kinds)
             .await;
         let (mut new, new_sessions) = self.read(&sources.new, &self.azure, &kinds).await;
         if kinds.contains(&SECRET)
@@ -147,7 +148,7 @@ impl Args {
     async fn read(
         &self,
         sources: &Sources,
-        azure: &load::Azure,
+        azure: &inputs::Azure,
         kinds: &Kinds,
     ) -> (Side, Sessions) {
         let (mut world, sessions) =

@@ -1,4 +1,4 @@
-use super::{completion, connection, inputs, judging, load, terminal};
+use super::{completion, connection, inputs, judging, load, sources, terminal};
 use crate::fix::{DryRun, Settings};
 use clap_complete::ArgValueCandidates;
 use std::path::PathBuf;
@@ -48,7 +48,8 @@ impl Args {
             .try_for_each(|name| crate::audit::check_strategy(name))
             .map_err(|why| anyhow::anyhow!(why))?;
         let options = self.gate.options(self.inputs.batch())?;
-        let sources = self.inputs.resolve(&self.connection)?;
+        let sources =
+            sources::resolve(&self.inputs.paths, &self.inputs.migration, &self.connection)?;
         anyhow::ensure!(
             !self.in_place || !sources.paths.is_empty(),
             "--in-place changes files, so it needs -f PATH. In an install directory, add: -f ."

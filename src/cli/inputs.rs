@@ -1,16 +1,14 @@
-//! The flags that say what to read, resolved into paths and clusters.
+//! The flags that say what to read.
 
-use super::{completion, connection, load};
+use super::completion;
 use crate::families::Batch;
 use crate::model::Role;
-use crate::report::Invocation;
-use crate::source::live::{Kubeconfigs, Target};
-use crate::source::{Exclusions, Extras, Input};
-use anyhow::{anyhow, bail};
+use crate::source::{Exclusions, Input};
+use anyhow::anyhow;
 use clap_complete::ArgValueCompleter;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+/// Files, dumps and Kustomizations.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct Paths {
@@ -24,7 +22,7 @@ pub struct Paths {
     #[arg(short = 'k', long = "kustomize", value_name = "[LABEL=]DIR")]
     kustomizations: Vec<PathBuf>,
     #[command(flatten)]
-    exclude: Exclude,
+    pub exclude: Exclude,
     /// Directories are always read recursively
     #[arg(short = 'R', long, hide = true)]
     recursive: bool,
@@ -42,7 +40,7 @@ impl Paths {
         }
     }
 
-    fn inputs(&self) -> Vec<Input> {
+    pub fn inputs(&self) -> Vec<Input> {
         let paths = self.files.iter().chain(&self.paths);
         let rendered = self.kustomizations.iter();
         paths
@@ -52,7 +50,7 @@ impl Paths {
     }
 
     /// The flags that name the same input again.
-    fn repeated(&self) -> Vec<String> {
+    pub fn repeated(&self) -> Vec<String> {
         let paths = self
             .files
             .iter()
@@ -91,6 +89,21 @@ impl Exclude {
     }
 }
 
+/// `--az`.
+#[derive(clap::Args, Default)]
+pub struct Azure {
+    /// Run your own `az`, read-only, for Azure's side of each machine pool
+    #[arg(long, help_heading = "Input")]
+    pub az: bool,
+}
+
+impl Azure {
+    pub fn repeated(&self) -> Option<String> {
+        self.az.then(|| "--az".to_owned())
+    }
+}
+
+/// The clusters and shoots of a control plane migration.
 #[derive(clap::Args, Default)]
 #[command(
     next_help_heading = "Control plane migration (each X is a path, a context, or kubeconfig:PATH)"
@@ -114,7 +127,7 @@ pub struct Move {
 }
 
 impl Move {
-    fn clusters(&self) -> impl Iterator<Item = (Role, &String)> {
+    pub fn clusters(&self) -> impl Iterator<Item = (Role, &String)> {
         let flags = [
             (Role::Garden, &self.garden),
             (Role::SourceSeed, &self.source_seed),
@@ -129,6 +142,24 @@ impl Move {
         self.clusters().next().is_some() || self.to.is_some() || !self.shoot.is_empty()
     }
 
+    /// The flags that name the same move again.
+    pub fn repeated(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        for (role, value) in self.clusters() {
+            words.extend([format!("--{}", role.name()), value.clone()]);
+        }
+        if let Some(seed) = &self.to {
+            words.extend(["--to".to_owned(), seed.clone()]);
+        }
+        words
+    }
+
+    /// The namespaces of the shoots, if each is named with one.
+    pub fn namespaces(&self) -> Option<Vec<String>> {
+        let namespace = |shoot: &String| Some(shoot.split_once('/')?.0.to_owned());
+        self.shoot.iter().map(namespace).collect()
+    }
+
     pub fn batch(&self) -> Batch {
         Batch {
             to: self.to.clone(),
@@ -141,11 +172,11 @@ impl Move {
 #[derive(clap::Args)]
 pub struct Either {
     #[command(flatten)]
-    paths: Paths,
+    pub paths: Paths,
     #[command(flatten)]
-    pub azure: load::Azure,
+    pub azure: Azure,
     #[command(flatten)]
-    migration: Move,
+    pub migration: Move,
 }
 
 impl Either {
@@ -153,211 +184,4 @@ impl Either {
     pub fn batch(&self) -> Option<Batch> {
         self.migration.is_given().then(|| self.migration.batch())
     }
-
-    pub fn resolve(&self, flags: &connection::Flags) -> anyhow::Result<Sources> {
-        resolve(&self.paths, &self.migration, flags)
-    }
-}
-
-/// Everything to read.
-pub struct Sources {
-    pub paths: Vec<Input>,
-    pub targets: Vec<Target>,
-    pub scope: Option<String>,
-    /// The namespaces to fall back on where a list across the cluster is refused.
-    pub namespaces: Vec<String>,
-    pub invocation: Invocation,
-    /// No input was named, so the current context is read.
-    pub is_bare: bool,
-    pub extras: Extras,
-}
-
-/// Each kubeconfig is read once, and only if it is needed: it may be a pipe.
-#[derive(Default)]
-pub struct Loaded(BTreeMap<Option<PathBuf>, Kubeconfigs>);
-
-impl Loaded {
-    pub fn get(&mut self, path: Option<&Path>) -> anyhow::Result<Kubeconfigs> {
-        let key = path.map(Path::to_owned);
-        if !self.0.contains_key(&key) {
-            self.0.insert(
-                key.clone(),
-                Kubeconfigs::load(path).map_err(|why| anyhow!(why))?,
-            );
-        }
-        Ok(self.0[&key].clone())
-    }
-}
-
-pub fn resolve(
-    paths: &Paths,
-    migration: &Move,
-    flags: &connection::Flags,
-) -> anyhow::Result<Sources> {
-    let mut kubeconfigs = Loaded::default();
-    let mut sources = without_contexts(paths, migration, flags, &mut kubeconfigs)?;
-    add_contexts(&mut sources, flags, &mut kubeconfigs)?;
-    Ok(sources)
-}
-
-/// The context that `kubeconfig:PATH` stands for: the current one, or else the only one.
-pub fn own_context(files: &Kubeconfigs) -> Option<&str> {
-    if files.current().is_none() && files.contexts().count() == 1 {
-        return files.contexts().next();
-    }
-    files.current()
-}
-
-/// All but the current context and those of `--context`.
-pub fn without_contexts(
-    paths: &Paths,
-    migration: &Move,
-    flags: &connection::Flags,
-    kubeconfigs: &mut Loaded,
-) -> anyhow::Result<Sources> {
-    let inputs = paths.inputs();
-    let scope = flags.namespace.clone().filter(|_| !flags.all_namespaces);
-    let mut sources = Sources {
-        targets: Vec::new(),
-        namespaces: scope.iter().cloned().collect(),
-        scope,
-        extras: Extras::default(),
-        invocation: Invocation {
-            shoots: migration.shoot.clone(),
-            directory: std::env::current_dir().unwrap_or_default(),
-            ..Invocation::default()
-        },
-        is_bare: inputs.is_empty()
-            && migration.clusters().next().is_none()
-            && !flags.names_a_cluster(),
-        paths: inputs,
-    };
-    let mut repeated = paths.repeated();
-    let target = |name: &str, role, context: Option<&str>, files| Target {
-        name: name.to_owned(),
-        role,
-        context: context.map(str::to_owned),
-        files,
-        connection: flags.connection(),
-    };
-
-    for (role, value) in migration.clusters() {
-        repeated.extend([format!("--{}", role.name()), value.clone()]);
-        let input = Input::parse(Path::new(value));
-        if let Some(path) = value
-            .strip_prefix("kubeconfig:")
-            .filter(|_| !Path::new(value).exists())
-        {
-            let files = kubeconfigs.get(Some(Path::new(path)))?;
-            let context = own_context(&files).ok_or_else(|| {
-                anyhow!(
-                    "--{}: the kubeconfig {path} has no current context",
-                    role.name()
-                )
-            })?;
-            sources.targets.push(target(
-                role.name(),
-                Some(role),
-                Some(context),
-                files.clone(),
-            ));
-        } else if input.path.exists() || input.path == Path::new("-") {
-            sources.paths.push(Input {
-                label: input.label.or(Some(role.name().into())),
-                role: Some(role),
-                ..input
-            });
-        } else {
-            let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
-            if !files.contexts().any(|context| context == value) {
-                bail!(
-                    "--{}: {value} is neither a path nor a context of the kubeconfig",
-                    role.name()
-                );
-            }
-            let is_taken = sources.targets.iter().any(|other| other.name == *value);
-            sources.targets.push(target(
-                if is_taken { role.name() } else { value },
-                Some(role),
-                Some(value),
-                files,
-            ));
-        }
-    }
-    paths.exclude.apply(&mut sources.paths)?;
-    if sources
-        .paths
-        .iter()
-        .filter(|input| input.path == Path::new("-"))
-        .count()
-        > 1
-    {
-        bail!("standard input can be read only once");
-    }
-
-    if sources.scope.is_none() {
-        sources.namespaces = migration
-            .shoot
-            .iter()
-            .map(|shoot| Some(shoot.split_once('/')?.0.to_owned()))
-            .collect::<Option<_>>()
-            .unwrap_or_default();
-    }
-    repeated.extend(
-        migration
-            .to
-            .iter()
-            .flat_map(|seed| ["--to".to_owned(), seed.clone()]),
-    );
-    sources.invocation.inputs = [repeated, flags.repeated()].concat();
-    Ok(sources)
-}
-
-/// Those of `--context` or, if no input was named, the current one.
-pub fn add_contexts(
-    sources: &mut Sources,
-    flags: &connection::Flags,
-    kubeconfigs: &mut Loaded,
-) -> anyhow::Result<()> {
-    if !sources.is_bare && !flags.names_a_cluster() {
-        return Ok(());
-    }
-    let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
-    let target = |name: &str, context: Option<&str>| Target {
-        name: name.to_owned(),
-        role: None,
-        context: context.map(str::to_owned),
-        files: files.clone(),
-        connection: flags.connection(),
-    };
-    let mut contexts: Vec<String> = files
-        .current()
-        .filter(|_| sources.is_bare)
-        .map(str::to_owned)
-        .into_iter()
-        .collect();
-    for pattern in flags
-        .context
-        .iter()
-        .map(String::as_str)
-        .chain(flags.all_contexts.then_some("*"))
-    {
-        let new: Vec<String> = files
-            .matching(pattern)
-            .map_err(|why| anyhow!(why))?
-            .into_iter()
-            .filter(|name| !contexts.contains(name))
-            .collect();
-        contexts.extend(new);
-    }
-    sources.targets.extend(
-        contexts
-            .iter()
-            .map(|context| target(context, Some(context))),
-    );
-    if contexts.is_empty() {
-        sources.targets.push(target("cluster", None));
-    }
-    sources.invocation.contexts = contexts;
-    Ok(())
 }

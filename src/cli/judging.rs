@@ -1,7 +1,7 @@
 //! The flags that choose rules, gate the result and shape the report, and the run that `audit` and `preflight` share.
 
-use super::inputs::Sources;
-use super::{completion, connection, load, terminal};
+use super::sources::Sources;
+use super::{completion, connection, inputs, load, terminal};
 use crate::audit::{Earlier, Options, Selection, audit};
 use crate::families::Batch;
 use crate::families::Verdict;
@@ -156,7 +156,7 @@ impl Output {
         &self,
         sources: &Sources,
         flags: &connection::Flags,
-        azure: &load::Azure,
+        azure: &inputs::Azure,
         options: &Options,
         verdicts: &[Verdict],
     ) -> anyhow::Result<u8> {

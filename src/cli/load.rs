@@ -1,6 +1,7 @@
 //! Reads the sources into a world, with progress on a terminal.
 
-use super::inputs::Sources;
+use super::inputs::Azure;
+use super::sources::Sources;
 use super::{connection, terminal};
 use crate::families::FAMILIES;
 use crate::families::capz;
@@ -13,19 +14,6 @@ use std::time::Duration;
 
 /// Azure's CLI is slow to start, and slow to list.
 const AZ_DEADLINE: Duration = Duration::from_secs(25);
-
-#[derive(clap::Args, Default)]
-pub struct Azure {
-    /// Run your own `az`, read-only, for Azure's side of each machine pool
-    #[arg(long, help_heading = "Input")]
-    az: bool,
-}
-
-impl Azure {
-    pub fn repeated(&self) -> Option<String> {
-        self.az.then(|| "--az".to_owned())
-    }
-}
 
 pub async fn load(
     sources: &Sources,
@@ -40,13 +28,13 @@ pub async fn load(
             "this is an openshift-install directory, but with no path the current context is read. For the files, add: -f .",
         );
     }
-    let mut drafts = Vec::new();
+    let mut from_files = Vec::new();
     if !sources.paths.is_empty() {
         let progress = terminal::progress(
             "{spinner} reading {wide_bar} {decimal_bytes} of {decimal_total_bytes}",
             0,
         );
-        drafts = source::read_inputs(&sources.paths, file_kinds, &sources.extras, &progress);
+        from_files = source::read_inputs(&sources.paths, file_kinds, &sources.extras, &progress);
     }
     let connected = live::connect(sources.targets.clone(), flags.parallel).await;
     let options = live::ReadOptions {
@@ -63,13 +51,11 @@ pub async fn load(
         ),
     };
     let (clusters, sessions) = live::read(connected, live_kinds, &options, &progress).await;
-    let mut world = source::assemble(clusters.into_iter().chain(drafts).collect());
-    for cluster in world
-        .clusters
-        .iter_mut()
-        .filter(|_| sources.scope.is_some())
-    {
-        cluster.scope = sources.scope.clone();
+    let mut world = source::assemble(clusters.into_iter().chain(from_files).collect());
+    if sources.scope.is_some() {
+        for cluster in &mut world.clusters {
+            cluster.scope = sources.scope.clone();
+        }
     }
     if live_kinds.contains(&SECRET) && !sources.targets.is_empty() {
         let places = FAMILIES

@@ -15,6 +15,7 @@ mod plan;
 mod preflight;
 mod protect;
 mod sides;
+mod sources;
 mod terminal;
 mod undo;
 

@@ -1,6 +1,6 @@
 //! `kubectl drift plan`.
 
-use super::{connection, inputs, judging, load};
+use super::{connection, inputs, judging, load, sources};
 use crate::change::{self, Operation, Operations, Request};
 use crate::compare::merge::server_side::{Applier, KUBECTL};
 use crate::families::catalog;
@@ -40,7 +40,7 @@ pub struct Args {
     #[command(flatten)]
     exclude: inputs::Exclude,
     #[command(flatten)]
-    azure: load::Azure,
+    azure: inputs::Azure,
     /// This action is meant, and does not fail the run. It may repeat
     #[arg(
         long,
@@ -105,7 +105,7 @@ impl Args {
         }
         let ReadChange { operations, files } = self.change.read(&self.exclude)?;
         let paths = inputs::Paths::of(self.against, self.exclude);
-        let mut sources = inputs::resolve(&paths, &inputs::Move::default(), &self.connection)?;
+        let mut sources = sources::resolve(&paths, &inputs::Move::default(), &self.connection)?;
         let plan = match operations {
             Err(problems) => change::unplanned(World::default(), problems),
             Ok(operations) => {

@@ -1,4 +1,4 @@
-use super::{connection, inputs, judging, load};
+use super::{connection, inputs, judging, sources};
 use crate::families::Verdict;
 
 const EXAMPLES: &str = "\
@@ -36,7 +36,7 @@ impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
         let options = self.gate.options(Some(self.migration.batch()))?;
         let options = self.since.added_to(options)?;
-        let sources = inputs::resolve(&self.paths, &self.migration, &self.connection)?;
+        let sources = sources::resolve(&self.paths, &self.migration, &self.connection)?;
         anyhow::ensure!(
             !sources.is_bare,
             "name at least one of --garden, --source-seed and --destination-seed"
@@ -45,7 +45,7 @@ impl Args {
             .judge(
                 &sources,
                 &self.connection,
-                &load::Azure::default(),
+                &inputs::Azure::default(),
                 &options,
                 &self.verdict,
             )

@@ -1,6 +1,6 @@
 //! Only `fix` ever writes to an input. Files are compared by identity, so no link gets round this.
 
-use super::inputs::Sources;
+use super::sources::Sources;
 use crate::model::World;
 use crate::source::layout::install;
 use anyhow::bail;

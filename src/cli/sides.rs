@@ -1,11 +1,11 @@
 //! The two sides of `diff`, each resolved into paths and clusters.
 
 use super::connection;
-use super::inputs::{self, Exclude, Loaded, Move, Paths, Sources};
+use super::inputs::{Exclude, Move, Paths};
+use super::sources::{Named, Resolver, Sources, check_standard_input};
 use crate::model::Both;
+use crate::source::Extras;
 use crate::source::live::Target;
-use crate::source::{Extras, Input};
-use anyhow::{anyhow, bail};
 use std::path::{Path, PathBuf};
 
 /// What one side names.
@@ -24,26 +24,17 @@ pub fn resolve(
     exclude: &Exclude,
     flags: &connection::Flags,
 ) -> anyhow::Result<Both<Sources>> {
-    let all = values.old.iter().chain(&values.new);
-    if all
-        .filter(|value| Input::parse(Path::new(value)).path == Path::new("-"))
-        .count()
-        > 1
-    {
-        bail!("standard input can be read only once");
-    }
-    let mut kubeconfigs = Loaded::default();
+    let mut resolver = Resolver::new(flags);
     let mut side = |values: &[String], takes_contexts: bool| -> anyhow::Result<Sources> {
         let mut parts = Parts::default();
         for value in values {
-            parts.add(value, flags, &mut kubeconfigs)?;
+            parts.add(value, &mut resolver)?;
         }
         let paths = Paths::of(parts.paths, exclude.clone());
-        let mut sources =
-            inputs::without_contexts(&paths, &Move::default(), flags, &mut kubeconfigs)?;
+        let mut sources = resolver.without_contexts(&paths, &Move::default())?;
         sources.is_bare = values.is_empty() && !flags.names_a_cluster();
         if takes_contexts {
-            inputs::add_contexts(&mut sources, flags, &mut kubeconfigs)?;
+            resolver.add_contexts(&mut sources)?;
         }
         let named = &sources.invocation.contexts;
         parts.targets.retain(|target| !named.contains(&target.name));
@@ -54,49 +45,36 @@ pub fn resolve(
         sources.extras = Extras::history();
         Ok(sources)
     };
-    Ok(Both {
-        old: side(&values.old, false)?,
-        new: side(&values.new, true)?,
-    })
+    let (old, new) = (side(&values.old, false)?, side(&values.new, true)?);
+    check_standard_input(old.paths.iter().chain(&new.paths))?;
+    Ok(Both { old, new })
 }
 
 impl Parts {
-    fn add(
-        &mut self,
-        value: &str,
-        flags: &connection::Flags,
-        kubeconfigs: &mut Loaded,
-    ) -> anyhow::Result<()> {
-        let target = |name: &str, context: &str, files| Target {
-            name: name.to_owned(),
-            role: None,
-            context: Some(context.to_owned()),
-            files,
-            connection: flags.connection(),
-        };
-        let path = Input::parse(Path::new(value)).path;
-        if path.exists() || path == Path::new("-") {
-            self.paths.push(value.into());
-        } else if let Some(file) = value.strip_prefix("kubeconfig:") {
-            let files = kubeconfigs.get(Some(Path::new(file)))?;
-            let context = inputs::own_context(&files)
-                .ok_or_else(|| anyhow!("the kubeconfig {file} has no current context"))?;
-            let is_taken = self.targets.iter().any(|other| other.name == context);
-            let name = if is_taken { value } else { context };
-            self.targets.push(target(name, context, files.clone()));
-            self.repeated
-                .extend(["--kubeconfig", file, "--context", context].map(str::to_owned));
-        } else {
-            let files = kubeconfigs.get(flags.kubeconfig.as_deref())?;
-            // What is no context is read as a path, so that the report has it as a problem.
-            let contexts = files.matching(value).unwrap_or_default();
-            if contexts.is_empty() {
-                self.paths.push(value.into());
+    fn add(&mut self, value: &str, resolver: &mut Resolver) -> anyhow::Result<()> {
+        match Named::by(value) {
+            Named::Path(_) => self.paths.push(value.into()),
+            Named::Kubeconfig(file) => {
+                let mut target = resolver.target_in(file)?;
+                let flags = ["--kubeconfig", file, "--context", &target.name];
+                self.repeated.extend(flags.map(str::to_owned));
+                if self.targets.iter().any(|other| other.name == target.name) {
+                    target.name = value.into();
+                }
+                self.targets.push(target);
             }
-            for name in contexts {
-                if !self.contexts.contains(&name) {
-                    self.targets.push(target(&name, &name, files.clone()));
-                    self.contexts.push(name);
+            Named::Context => {
+                let files = resolver.usual_kubeconfig()?;
+                // What is no context is read as a path, so that the report has it as a problem.
+                let contexts = files.matching(value).unwrap_or_default();
+                if contexts.is_empty() {
+                    self.paths.push(value.into());
+                }
+                for name in contexts {
+                    if !self.contexts.contains(&name) {
+                        self.targets.push(resolver.target(Some(&name), &files));
+                        self.contexts.push(name);
+                    }
                 }
             }
         }

@@ -24,14 +24,35 @@ const FILES: [(&str, &str); 12] = [
     ("cpms.yaml", "docs/plan-example/resize.yaml"),
     ("overlays/prod/resize.yaml", "docs/plan-example/resize.yaml"),
     ("clusters/test/all.yaml", "docs/example/openshift.yaml"),
-    ("pools.yaml", "tests/cases/capz/plan-differs-on-scale-set/input/pools.yaml"),
-    ("vmss.json", "tests/cases/capz/plan-differs-on-scale-set/input/vmss-show.json"),
-    ("instances.json", "tests/cases/capz/plan-differs-on-scale-set/input/vmss-list-instances.json"),
-    ("shootstate.yaml", "tests/cases/gardener/shootstate-backup-lacks-zone/input/shootstates.yaml"),
-    ("shoot.yaml", "tests/cases/gardener/preflight-go/input/garden/shoots.yaml"),
+    (
+        "pools.yaml",
+        "tests/cases/capz/plan-differs-on-scale-set/input/pools.yaml",
+    ),
+    (
+        "vmss.json",
+        "tests/cases/capz/plan-differs-on-scale-set/input/vmss-show.json",
+    ),
+    (
+        "instances.json",
+        "tests/cases/capz/plan-differs-on-scale-set/input/vmss-list-instances.json",
+    ),
+    (
+        "shootstate.yaml",
+        "tests/cases/gardener/shootstate-backup-lacks-zone/input/shootstates.yaml",
+    ),
+    (
+        "shoot.yaml",
+        "tests/cases/gardener/preflight-go/input/garden/shoots.yaml",
+    ),
     ("install", "tests/cases/mapi/clean/input"),
-    ("case-0412.zip", "tests/cases/inputs/must-gather-in-zip-from-macos/input/case-0412.zip"),
-    ("must-gather.tar.gz", "tests/cases/inputs/must-gather-tar-gz/input/must-gather.tar.gz"),
+    (
+        "case-0412.zip",
+        "tests/cases/inputs/must-gather-in-zip-from-macos/input/case-0412.zip",
+    ),
+    (
+        "must-gather.tar.gz",
+        "tests/cases/inputs/must-gather-tar-gz/input/must-gather.tar.gz",
+    ),
 ];
 
 /// The commands of a page's `sh` blocks that run this program.
@@ -72,7 +93,10 @@ fn with_files(config: &str) -> Scratch {
     let set = demo::object("ControlPlaneMachineSet");
     scratch.write("clusters/prod/set.json", set.to_string());
     scratch.write("clusters/prod/kustomization.yaml", "resources: [set.json]");
-    scratch.write("overlays/prod/kustomization.yaml", "resources: [resize.yaml]");
+    scratch.write(
+        "overlays/prod/kustomization.yaml",
+        "resources: [resize.yaml]",
+    );
 
     scratch.script("oc", r#"exec kubectl "$@""#);
     scratch.script("az", "echo '[]'");
@@ -91,9 +115,15 @@ fn each_command_of_the_manual_runs_without_a_problem() {
     old.load(&side("source-seed"));
     new.load(&side("destination-seed"));
     let contexts = [
-        ["prod", "prod-1", "garden", "management"].map(|name| home.context(name, "admin")).to_vec(),
-        ["old", "old-seed", "seed"].map(|name| old.context(name, "admin")).to_vec(),
-        ["new", "new-seed"].map(|name| new.context(name, "admin")).to_vec(),
+        ["prod", "prod-1", "garden", "management"]
+            .map(|name| home.context(name, "admin"))
+            .to_vec(),
+        ["old", "old-seed", "seed"]
+            .map(|name| old.context(name, "admin"))
+            .to_vec(),
+        ["new", "new-seed"]
+            .map(|name| new.context(name, "admin"))
+            .to_vec(),
     ];
     let config = kubeconfig(&contexts.concat());
 
