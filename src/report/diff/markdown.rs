@@ -48,8 +48,9 @@ fn edit(row: &EditRow) -> Vec<String> {
 }
 
 fn machines(rows: &[MachineRow]) -> String {
-    list(rows.iter().map(|row| {
+    let lines = rows.iter().map(|row| {
         let names = some_of(&row.names, MOST_LISTED);
         format!("{} {}: {names}", row.word(), row.what_and_why())
-    }))
+    });
+    list(some_lines(&Vec::from_iter(lines)))
 }

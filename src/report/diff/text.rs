@@ -26,9 +26,7 @@ pub fn render(timeline: &Timeline, report: &Report, form: Form) -> String {
         page.gap();
         page.paragraph(2, "No edit in the input explains these:", BOLD);
     }
-    for row in &timeline.unexplained {
-        machines(&mut page, row);
-    }
+    machines(&mut page, &timeline.unexplained);
     for aside in &timeline.asides {
         page.gap();
         page.paragraph(0, &format!("{}:", aside.title), BOLD);
@@ -63,12 +61,18 @@ fn edit(page: &mut Page, row: &EditRow) {
     });
     page.aligned(6, &Vec::from_iter(fields));
     page.more(6, row.fields.len(), MOST_FIELDS);
-    for row in &row.machines {
-        machines(page, row);
-    }
+    machines(page, &row.machines);
 }
 
-fn machines(page: &mut Page, row: &MachineRow) {
+fn machines(page: &mut Page, rows: &[MachineRow]) {
+    let (listed, rest) = rows.split_at(rows.len().min(MOST_LISTED));
+    for row in listed {
+        pool(page, row);
+    }
+    page.more(4, rest.iter().map(|row| row.names.len()).sum(), 0);
+}
+
+fn pool(page: &mut Page, row: &MachineRow) {
     let style = if row.action == Action::Create {
         GREEN
     } else {

@@ -192,3 +192,24 @@ fn other_peoples_text_stays_text() {
         assert!(format != "markdown" || !printed.contains("[a](http:"));
     }
 }
+
+#[test]
+fn many_pools_are_cut_short_on_a_terminal() {
+    let mut sides = Sides::demo();
+    for number in 10..30 {
+        let name = format!("spare-{number}");
+        let owner = json!([{"kind": "MachineSet", "name": name, "controller": true}]);
+        sides.new.copy("Machine", "7xk2p", &name);
+        sides
+            .new
+            .set("Machine", &name, "/metadata/ownerReferences", owner);
+    }
+    let done = sides.run("").says("20 machines were created");
+    assert_eq!(
+        done.says("and 8 more")
+            .out
+            .matches("created 1 machine")
+            .count(),
+        12
+    );
+}
