@@ -116,6 +116,11 @@ def wrong_shoots(count: int) -> Iterator[tuple[Object, int]]:
     return multiplied(CASES / "gardener/restore-loses-zone-annotation/input", "checkout", count)
 
 
+def with_anchor(text: str) -> str:
+    """The first item of a YAML List gets an anchor, so that the items cannot be read one by one."""
+    return text.replace("  metadata:\n", "  metadata: &first\n", 1)
+
+
 def write_tiny_files(root: Path, count: int) -> None:
     """The cluster, and this many files of one small Machine each."""
     root.mkdir()

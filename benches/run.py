@@ -102,18 +102,35 @@ class Bench:
                 shutil.rmtree(scripts, ignore_errors=True)
 
             flags, done = forms[form]
-            command: Command = ["env", f"XDG_STATE_HOME={self.folder}", self.binary, "fix", copy, "--rule", rule, *flags]
+            command: Command = [
+                "env",
+                f"XDG_STATE_HOME={self.folder}",
+                self.binary,
+                "fix",
+                copy,
+                "--rule",
+                rule,
+                *flags,
+            ]
             return Job(command, [f"{count} of {count}", done], prepare)
 
-        for name, rule, objects, few in (
-            ("Machines", MISMATCH, inputs.wrong_machines, 100),
-            ("Azure pools", "capz", inputs.wrong_pools, 100),
-            ("shoots", "gardener/zone-annotation-missing", inputs.wrong_shoots, 100),
+        for name, rule, objects in (
+            ("Machines", MISMATCH, inputs.wrong_machines),
+            ("Azure pools", "capz", inputs.wrong_pools),
+            ("shoots", "gardener/zone-annotation-missing", inputs.wrong_shoots),
         ):
-            small, large = (self.list_of(f"{objects.__name__}-{n}.yaml", objects(n)) for n in (few, few * 10))
+            small, large = (self.list_of(f"{objects.__name__}-{n}.yaml", objects(n)) for n in (100, 1000))
             for form in forms:
-                ours, peer = fix(large, rule, form, few * 10), fix(small, rule, form, few)
-                self.table.compare(f"`fix {form}`, {few * 10:,} {name}", ours, str(few), peer, LINEAR, "cpu")
+                ours, peer = fix(large, rule, form, 1000), fix(small, rule, form, 100)
+                self.table.compare(f"`fix {form}`, 1,000 {name}", ours, "100", peer, LINEAR, "cpu")
+
+        def anchored(count: int) -> Job:
+            text = inputs.with_anchor((self.folder / f"wrong_machines-{count}.yaml").read_text())
+            source = self.made(f"anchored-{count}.yaml", lambda path: path.write_text(text))
+            return fix(source, MISMATCH, "--in-place", count)
+
+        name = "`fix --in-place`, 1,000 Machines in a List with an anchor"
+        self.table.compare(name, anchored(1000), "100", anchored(100), LINEAR, "cpu")
 
     def findings(self) -> None:
         """20,000 Machines that are all wrong, in peak memory"""

@@ -1,6 +1,6 @@
 //! Kubernetes label selectors.
 
-use crate::model::{Known, Missing, Text, View, known};
+use crate::model::{Keyed, Known, Missing, Text, View, known};
 
 crate::fields! {
     /// A `LabelSelector`.
@@ -20,7 +20,7 @@ crate::fields! {
 /// A selector that has been read once, to be asked about many objects.
 #[derive(Clone)]
 pub struct Selector<'w> {
-    labels: Known<Vec<(&'w str, Known<Option<&'w str>>)>>,
+    labels: Known<Vec<Keyed<'w, &'w str>>>,
     expressions: Vec<Known<View<'w>>>,
 }
 

@@ -6,6 +6,7 @@ use super::kind::Kind;
 use super::known::{self, Known, Missing, Place};
 use super::object::{Key, Obj, Provenance};
 use super::packed::{Content, Marking, Node};
+use super::partial::Partial;
 use super::path::Path;
 use super::standard::{condition, conditions};
 use serde_json::Value;
@@ -17,14 +18,8 @@ pub struct View<'w> {
     node: Node<'w>,
 }
 
-/// A value, and the places in it that are masked or withheld.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Partial {
-    /// A mask stands in it as its text.
-    pub value: Value,
-    /// From the value's root, each with the reason.
-    pub unknown: Vec<(Path, Missing)>,
-}
+/// A key of a map, and its value.
+pub type Keyed<'w, T> = (&'w str, Known<Option<T>>);
 
 /// How a field's type is read from a node that is neither null nor unknown.
 pub trait Shape {
@@ -143,10 +138,7 @@ impl<'w> View<'w> {
     }
 
     /// The keys of a map, each with its value.
-    pub fn entries<T: Shape>(
-        self,
-        map: Field<Part>,
-    ) -> Known<Vec<(&'w str, Known<Option<T::Read<'w>>>)>> {
+    pub fn entries<T: Shape>(self, map: Field<Part>) -> Known<Vec<Keyed<'w, T::Read<'w>>>> {
         let Some(view) = self.get(map)? else {
             return Ok(Vec::new());
         };
@@ -410,79 +402,5 @@ impl Shape for Whole {
     }
 }
 
-impl Partial {
-    /// The value, if all of it is known.
-    pub fn whole(self) -> Known<Value> {
-        self.at(&Path::default())?;
-        Ok(self.value)
-    }
-
-    /// The value at a path, if nothing at, above or below it is unknown. Null if it is absent.
-    pub fn at(&self, path: &Path) -> Known<&Value> {
-        match self
-            .unknown
-            .iter()
-            .find(|(unknown, _)| unknown.overlaps(path))
-        {
-            Some((_, missing)) => Err(missing.clone()),
-            None => Ok(path.read(&self.value)),
-        }
-    }
-
-    pub fn unknown_paths(&self) -> Vec<Path> {
-        self.unknown.iter().map(|(path, _)| path.clone()).collect()
-    }
-}
-
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::{KindInfo, Mark, Object, Origin};
-    use serde_json::json;
-
-    fn object() -> Obj {
-        let value = json!({"spec": {"n": 3, "empty": "", "mask": "***", "list": [{"k": "a"}, {"k": "***"}]}});
-        let marks = vec![
-            Mark::masked("spec.mask"),
-            Mark::masked("spec.list[1].k"),
-            Mark::withheld("status".into(), &json!({})),
-        ];
-        Object::new(Kind(&KindInfo::EVIDENCE), &value, marks, Origin::default()).into()
-    }
-
-    #[test]
-    fn absent_is_not_unknown() {
-        let object = object();
-        let view = View::of(&object);
-        let text = |pattern| view.get(Field::<Text>::new(pattern));
-        let place = |path: &str| Place {
-            object: object.clone(),
-            path: path.into(),
-        };
-        assert_eq!(text("spec.n"), Ok(Some("3")));
-        assert_eq!(text("spec.empty"), Ok(None));
-        assert_eq!(text("spec.other.below"), Ok(None));
-        assert_eq!(
-            text("spec.mask.below"),
-            Err(Missing::Masked(place("spec.mask")))
-        );
-        assert_eq!(
-            text("status.phase"),
-            Err(Missing::Withheld(place("status")))
-        );
-        assert_eq!(
-            text("spec.list"),
-            Err(Missing::Malformed(place("spec.list")))
-        );
-        let whole = view.get(Field::<Whole>::new("spec.list"));
-        assert_eq!(whole, Err(Missing::Masked(place("spec.list[1].k"))));
-    }
-
-    #[test]
-    fn a_masked_entry_hides_only_what_it_could_be() {
-        let object = object();
-        let keys = Field::<Text>::new("spec.list[*].k");
-        assert_eq!(View::of(&object).includes(keys, "a"), Ok(true));
-        assert!(View::of(&object).includes(keys, "b").is_err());
-    }
-}
+mod tests;

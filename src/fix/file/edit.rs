@@ -72,16 +72,19 @@ fn edit(file: &str, Target { fragment, ops }: &Target) -> Option<String> {
     };
 
     let meant = patch::applied(&value_of(fragment)?, ops)?;
+    // A List with anchors is one fragment, which must not be parsed again for each item.
+    editor.set_keys(ops, &meant)?;
+    let mut now = read(&editor)?;
     for op in ops {
-        let now = read(&editor)?;
         // An earlier edit may have reached this place too, through an anchor.
         let is_done =
             matches!(op.path.0.last(), Some(Step::Key(_))) && op.path.get(&now) == op.new.as_ref();
         if !is_done {
             editor.apply(op, &patch::applied(&now, std::slice::from_ref(op))?)?;
+            now = read(&editor)?;
         }
     }
-    if read(&editor)? != meant {
+    if now != meant {
         return None;
     }
     text.strip_prefix(margin).map(str::to_owned)

@@ -34,12 +34,38 @@ impl<'t> Editor<'t> {
     /// `after` is the fragment's value once the operation is done.
     pub fn apply(&mut self, op: &Op, after: &Value) -> Option<()> {
         let root = spans::parse(self.fragment(), self.range.start)?;
-        let (range, new) = self.plan(&root, op, after)?;
+        let splice = self.plan(&root, op, after)?;
+        self.splice(splice)
+    }
+
+    /// A short cut for operations that only set keys, with one parse for all. It does none if two
+    /// of them touch, and leaves out those that an edit of an anchor may reach.
+    pub fn set_keys(&mut self, ops: &[Op], after: &Value) -> Option<()> {
+        let sets_key = |op: &Op| op.new.is_some() && matches!(op.path.0.last(), Some(Step::Key(_)));
+        if !ops.iter().all(sets_key) {
+            return Some(());
+        }
+        let root = spans::parse(self.fragment(), self.range.start)?;
+        let direct = ops.iter().filter(|op| !meets_alias(&root, &op.path));
+        let mut splices: Vec<Splice> = direct
+            .filter_map(|op| self.plan(&root, op, after))
+            .collect();
+        splices.sort_by_key(|(range, _)| range.start);
+        if !splices.is_sorted_by(|earlier, later| earlier.0.end < later.0.start) {
+            return Some(());
+        }
+        splices
+            .into_iter()
+            .rev()
+            .try_for_each(|splice| self.splice(splice))
+    }
+
+    fn splice(&mut self, (range, new): Splice) -> Option<()> {
         // The line at hand says how lines end, even in a file that mixes the two ways.
         let line_end = self.text[range.start..]
             .find('\n')
             .map(|at| range.start + at)
-            .or(self.text.rfind('\n'));
+            .or_else(|| self.text.rfind('\n'));
         let new = if line_end.is_some_and(|at| self.text[..at].ends_with('\r')) {
             new.replace('\r', "").replace('\n', "\r\n")
         } else {
@@ -279,4 +305,14 @@ impl<'t> Editor<'t> {
         };
         Some((range, String::new()))
     }
+}
+
+fn meets_alias(mut node: &Node, path: &Path) -> bool {
+    for step in &path.0 {
+        let Some(position) = node.position(step) else {
+            return node.form == Form::Alias || node.position(&Step::Key("<<".into())).is_some();
+        };
+        node = &node.children[position].value;
+    }
+    node.form == Form::Alias
 }

@@ -129,3 +129,25 @@ fn quotes_comments_and_indentation_stay_as_they_were() {
         );
     }
 }
+
+#[test]
+fn setting_many_keys_at_once_gives_the_text_that_setting_each_gives() {
+    use super::splice::Editor;
+    let text = "items:\r\n- spec: &shared\r\n    size: a # why\r\n- spec: *shared\r\n\
+                - spec: {size: 'a'}\r\n- spec: {}\r\n- spec:\r\n    other: 1\r\n";
+    let read = |text: &str| yaml::parse(text).unwrap().value;
+    let mut meant = read(text);
+    for item in meant["items"].as_array_mut().unwrap() {
+        item["spec"]["size"] = "b".into();
+    }
+    let mut ops = patch::between(&read(text), &meant);
+    let (mut together, mut in_turn) = (text.to_owned(), text.to_owned());
+    let mut editor = Editor::new(&mut together, 0..text.len(), false);
+    editor.set_keys(&ops, &meant).unwrap();
+    // The second item follows its anchor.
+    ops.remove(1);
+    let mut editor = Editor::new(&mut in_turn, 0..text.len(), false);
+    ops.iter().for_each(|op| editor.apply(op, &meant).unwrap());
+    assert_eq!(read(&together), meant);
+    assert_eq!(together, in_turn);
+}

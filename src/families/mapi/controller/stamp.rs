@@ -6,7 +6,7 @@ use crate::families::common::provider_spec::{
     Comparison, Facts, Platform, Spec, SpecError, webhook,
 };
 use crate::families::mapi::kinds::{for_node, instance, machine_set, taint};
-use crate::model::{Cluster, Known, Missing, Path, Text, View, known};
+use crate::model::{Cluster, Keyed, Known, Missing, Path, Text, View, known};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -174,7 +174,7 @@ fn comparable(decoded: Result<Spec, SpecError>) -> Option<Spec> {
 /// The labels and taints that a template has for the Node. A Machine may have more.
 struct ForNode<'w> {
     template: View<'w>,
-    labels: Known<Vec<(&'w str, Known<Option<&'w str>>)>>,
+    labels: Known<Vec<Keyed<'w, &'w str>>>,
     taints: Vec<Known<View<'w>>>,
 }
 
