@@ -160,3 +160,12 @@ fn one_export_given_as_garden_and_as_seed_counts_once() {
         assert_eq!(judged("all.json", parts[1]), apart, "{name}");
     }
 }
+
+#[test]
+fn an_unreadable_cluster_hides_no_fault_that_another_shows() {
+    let scratch = Scratch::of("gardener/annotation-names-wrong-zone");
+    let [alone, beside] = ["", "-f down=gone"]
+        .map(|other| verdicts(&scratch.report(&format!("audit -f seed=input {other}"))));
+    assert!(!alone.is_empty());
+    assert_eq!(beside, alone);
+}

@@ -22,15 +22,19 @@ pub fn azure_shoots(shoot: &Shoot) -> Known<usize> {
 }
 
 pub fn is_azure(shoot: &Shoot) -> Known<bool> {
-    if let Some(object) = shoot.given.clone()?
-        && let Some(provider) = object.get(shoot::PROVIDER)?
-    {
+    let declared = shoot.given.clone().and_then(|given| match given {
+        Some(object) => object.get(shoot::PROVIDER),
+        None => Ok(None),
+    });
+    if let Ok(Some(provider)) = declared {
         return Ok(provider == "azure");
     }
+    // A shoot's provider never changes, so its Infrastructure tells even if the Shoot is hidden.
     let (objects, _) = shoot.on_seeds(INFRASTRUCTURE).split();
     if let Some(provider) = known::first(objects, |object| object.get(extension_object::TYPE))? {
         return Ok(provider == "azure");
     }
+    declared?;
     let Some(state) = saved_state(shoot)? else {
         return Ok(false);
     };
