@@ -5,12 +5,12 @@ import socket
 import ssl
 import subprocess
 import time
-import urllib.error
-import urllib.request
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from http import HTTPStatus
+from http.client import HTTPSConnection
 from pathlib import Path
 
 from inputs import Object, copies, openshift
@@ -29,36 +29,36 @@ class Cluster:
     url: str
     etcd: str
 
-    def create(self, item: Object) -> None:
-        api = f"apis/{item['apiVersion']}" if "/" in item["apiVersion"] else "api/v1"
-        scope = f"/namespaces/{item['metadata']['namespace']}" if "namespace" in item["metadata"] else ""
-        item["metadata"].pop("resourceVersion", None)
+    def post(self, items: Sequence[Object]) -> None:
+        """On one connection, since a handshake costs more than a write."""
+        trust = ssl.create_default_context(cafile=self.folder / "certs/apiserver.crt")
         headers = {"Authorization": "Bearer admin", "Content-Type": "application/json"}
-        request = urllib.request.Request(
-            f"{self.url}/{api}{scope}/{item['kind'].lower()}s", json.dumps(item).encode(), headers
-        )
+        with closing(HTTPSConnection(self.url.removeprefix("https://"), context=trust, timeout=30)) as connection:
+            for item in items:
+                api = f"apis/{item['apiVersion']}" if "/" in item["apiVersion"] else "api/v1"
+                scope = f"/namespaces/{item['metadata']['namespace']}" if "namespace" in item["metadata"] else ""
+                item["metadata"].pop("resourceVersion", None)
+                connection.request("POST", f"/{api}{scope}/{item['kind'].lower()}s", json.dumps(item), headers)
+                reply = connection.getresponse()
+                body = reply.read()
+                if reply.status not in (HTTPStatus.CREATED, HTTPStatus.CONFLICT):
+                    raise OSError(body.decode())
+
+    def create(self, *items: Object) -> None:
         for _ in range(120):
             try:
-                trust = ssl.create_default_context(cafile=self.folder / "certs/apiserver.crt")
-                urllib.request.urlopen(request, context=trust, timeout=30).close()
-                return
-            except OSError as error:
-                if isinstance(error, urllib.error.HTTPError) and error.code == 409:
-                    return
+                return self.post(items)
+            except OSError:
                 # The server is still starting, or has yet to serve a new kind.
                 time.sleep(0.5)
-        raise RuntimeError(f"{item['kind']} could not be created; see {self.folder / 'log'}")
+        return self.post(items)
 
     def fill(self, workers: int) -> None:
         """Brings the number of worker Machines, each with its Node, up to this."""
         wanted = [(item, count) for item, count in openshift(workers, nodes=True) if item["kind"] != "Secret"]
+        items = [json.loads(copy) for item, count in wanted for copy in copies(json.dumps(item), count)]
         with ThreadPoolExecutor(4) as pool:
-            list(
-                pool.map(
-                    self.create,
-                    (json.loads(copy) for item, count in wanted for copy in copies(json.dumps(item), count)),
-                )
-            )
+            list(pool.map(lambda start: self.create(*items[start : start + 200]), range(0, len(items), 200)))
 
     def snapshot(self, path: Path) -> None:
         subprocess.run(["etcdctl", "--endpoints", self.etcd, "snapshot", "save", path], check=True, capture_output=True)

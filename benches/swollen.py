@@ -9,12 +9,12 @@ HEAD = {"apiVersion": "machine.openshift.io/v1beta1", "kind": "Machine"}
 
 def empty_objects(megabytes: int) -> bytes:
     """Lines of `{}`. A numbered line now and then keeps gzip at about 400 to 1, under the limit on expansion."""
-    blocks = (b"{}\n" * 1800 + b'{"n":%d}\n' % number for number in range(megabytes * 10**6 // 5400))
+    blocks = (b"{}\n" * 800 + b'{"n":%d}\n' % number for number in range(megabytes * 10**6 // 2400))
     return gzip.compress(b"".join(blocks))
 
 
 def packed_thrice() -> bytes:
-    return gzip.compress(gzip.compress(empty_objects(40) * 400))
+    return gzip.compress(gzip.compress(empty_objects(4) * 4000))
 
 
 def one_wide_machine() -> bytes:
