@@ -1,3 +1,5 @@
+//! `kubectl drift audit`.
+
 use super::{connection, inputs, judging, sources};
 
 const EXAMPLES: &str = "\

@@ -1,3 +1,5 @@
+//! `kubectl drift collect`.
+
 use super::{connection, inputs, load, sources, terminal};
 use crate::audit::{Audit, Options, Selection, audit};
 use crate::families::FAMILIES;

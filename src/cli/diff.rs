@@ -4,7 +4,6 @@ use super::inputs::{self, Exclude};
 use super::sources::Sources;
 use super::{completion, connection, judging, load, sides};
 use crate::change::diff::{self, Side};
-use crate::families::catalog;
 use crate::families::common::kubernetes::SECRET;
 use crate::model::{Both, Kinds};
 use crate::report::{self, Report};
@@ -62,10 +61,7 @@ impl Args {
         self.output.refuse_names()?;
         let options = self.gate.options_for_diff()?;
         let sources = sides::resolve(self.parts()?, &self.exclude, &self.connection)?;
-        // Every kind is compared, whatever the rules.
-        let mut kinds = catalog::kinds().clone();
-        kinds.remove(&SECRET);
-        kinds.extend(options.kinds());
+        let kinds = load::all_kinds(&options);
         // Azure answers only for today.
         let (mut old, old_sessions) = self
             .read(&sources.old, &inputs::Azure::default(), &kinds)

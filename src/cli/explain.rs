@@ -1,3 +1,5 @@
+//! `kubectl drift explain`.
+
 use super::{completion, terminal};
 use crate::audit::Selection;
 use crate::report::explain;

@@ -1,3 +1,5 @@
+//! `kubectl drift fix`.
+
 use super::{completion, connection, inputs, judging, load, sources, terminal};
 use crate::fix::{DryRun, Settings};
 use clap_complete::ArgValueCandidates;

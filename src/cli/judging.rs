@@ -3,8 +3,7 @@
 use super::sources::Sources;
 use super::{completion, connection, inputs, load, terminal};
 use crate::audit::{Earlier, Options, Selection, audit};
-use crate::families::Batch;
-use crate::families::Verdict;
+use crate::families::{Batch, Verdict};
 use crate::model::Severity;
 use crate::report::{Form, Format, Report};
 use crate::source::text::decode;

@@ -3,9 +3,9 @@
 use super::inputs::Azure;
 use super::sources::Sources;
 use super::{connection, terminal};
-use crate::families::FAMILIES;
-use crate::families::capz;
+use crate::audit::Options;
 use crate::families::common::kubernetes::SECRET;
+use crate::families::{FAMILIES, capz, catalog};
 use crate::model::{Kinds, World};
 use crate::source::live::{self, Sessions};
 use crate::source::{self, layout};
@@ -14,6 +14,14 @@ use std::time::Duration;
 
 /// Azure's CLI is slow to start, and slow to list.
 const AZ_DEADLINE: Duration = Duration::from_secs(25);
+
+/// `plan` and `diff` read more than the selected rules do, but Secrets only for a rule.
+pub fn all_kinds(options: &Options) -> Kinds {
+    let mut kinds = catalog::kinds().clone();
+    kinds.remove(&SECRET);
+    kinds.extend(options.kinds());
+    kinds
+}
 
 pub async fn load(
     sources: &Sources,

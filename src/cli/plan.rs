@@ -4,7 +4,6 @@ use super::{connection, inputs, judging, load, sources};
 use crate::change::{self, Operation, Operations, Request};
 use crate::compare::merge::server_side::{Applier, KUBECTL};
 use crate::families::catalog;
-use crate::families::common::kubernetes::SECRET;
 use crate::model::{Action, Problem, World};
 use crate::report::{self, Report};
 use crate::source::{Extras, Input, manifests};
@@ -111,10 +110,7 @@ impl Args {
             Ok(operations) => {
                 let named = operations.iter().map(|step| (&step.kind, &*step.name));
                 sources.extras = Extras::originals(named);
-                // The controllers' models read more than the selected rules do.
-                let mut kinds = catalog::kinds().clone();
-                kinds.remove(&SECRET);
-                kinds.extend(options.kinds());
+                let kinds = load::all_kinds(&options);
                 let (world, sessions) =
                     load::load(&sources, &self.connection, &self.azure, &kinds, &kinds).await;
                 let request = Request {

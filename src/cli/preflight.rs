@@ -1,3 +1,5 @@
+//! `kubectl drift preflight`.
+
 use super::{connection, inputs, judging, sources};
 use crate::families::Verdict;
 

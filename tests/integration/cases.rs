@@ -180,6 +180,16 @@ fn each_case_gets_its_verdict() {
                 "{name}"
             );
         }
+        for part in ["changes", "machines"] {
+            let Some(wanted) = expect[part].as_array() else {
+                continue;
+            };
+            let entries = |entries: &[Value]| -> BTreeSet<String> {
+                let line = |entry: &Value| format!("{} {}", entry["action"], key(entry)[2]);
+                entries.iter().map(line).collect()
+            };
+            assert_eq!(entries(list(&report[part])), entries(wanted), "{name}");
+        }
         for words in list(&expect["message"]) {
             assert!(
                 done.err

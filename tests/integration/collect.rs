@@ -15,6 +15,7 @@ fn a_dumps_audit_equals_that_of_its_source_and_it_holds_no_secret() {
             !case.done.out.contains("install-directory")
                 && !case.done.err.contains("nothing to audit")
                 && !case.arguments().contains("--baseline")
+                && !case.arguments().starts_with("diff")
                 && list(&case.report["clusters"])
                     .iter()
                     .any(|cluster| cluster["objects"] != 0)

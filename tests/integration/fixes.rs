@@ -59,8 +59,8 @@ pub fn assert_mended(name: &str, rule: &Value, fix: &Value, before: &[Value], af
 #[test]
 fn every_fix_mends_its_finding_and_causes_no_error() {
     let mut trials = Vec::new();
-    // These hold dumps, wrappers and damage, none of which is edited.
-    let uneditable = ["inputs", "backups", "repositories", "robustness"];
+    // These hold dumps, wrappers, damage and pairs of states, none of which is edited.
+    let uneditable = ["inputs", "backups", "repositories", "robustness", "diff"];
     let is_editable = |name: &str| !uneditable.iter().any(|folder| name.starts_with(folder));
     for case in CASES.iter().filter(|case| is_editable(&case.name)) {
         let mut seen = BTreeSet::new();

@@ -19,7 +19,11 @@ const NAMES: [(&str, &str); 7] = [
     ("--to new-seed", "--to az-weu-2"),
 ];
 /// Files that the pages name, each with the file or folder of the repository that stands for it.
-const FILES: [(&str, &str); 12] = [
+const FILES: &[(&str, &str)] = &[
+    (
+        "garden.yaml",
+        "tests/cases/gardener/preflight-go/input/garden/shoots.yaml",
+    ),
     ("docs", "docs"),
     ("cpms.yaml", "docs/plan-example/resize.yaml"),
     ("overlays/prod/resize.yaml", "docs/plan-example/resize.yaml"),
@@ -82,7 +86,7 @@ fn with_files(config: &str) -> Scratch {
     }
     let gathered = scratch.path("must-gather.tar.gz");
     scratch.write("must-gather.tar", gunzip(&gathered));
-    for day in ["monday.tar.gz", "friday.tar.gz"] {
+    for day in ["monday.tar.gz", "friday.tar.gz", "friday.zip"] {
         std::fs::copy(&gathered, scratch.path(day)).unwrap();
     }
     let of_kind = |kind: &str| -> Vec<Value> {
