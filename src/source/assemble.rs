@@ -9,13 +9,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// What one source says of one cluster. Drafts of one name become one cluster.
+/// What one source says of one cluster. Inputs of one name become one cluster.
 pub struct ClusterInput {
     pub cluster: Cluster,
     pub(super) content: Content,
     /// What it means for a kind that this source holds some of it.
     pub(super) coverage: Coverage,
-    /// Its name was chosen for it, so another draft of that name is another cluster.
+    /// Its name was chosen for it, so another input of that name is another cluster.
     pub stands_alone: bool,
     pub(super) input_files: Vec<PathBuf>,
 }
@@ -81,31 +81,31 @@ impl ClusterInput {
     }
 }
 
-pub fn assemble(drafts: Vec<ClusterInput>) -> World {
+pub fn assemble(inputs: Vec<ClusterInput>) -> World {
     let mut world = World::default();
-    let shared = drafts.iter().filter(|draft| !draft.stands_alone);
-    let mut taken: BTreeSet<Arc<str>> = shared.map(|draft| draft.cluster.name.clone()).collect();
+    let shared = inputs.iter().filter(|input| !input.stands_alone);
+    let mut taken: BTreeSet<Arc<str>> = shared.map(|input| input.cluster.name.clone()).collect();
     let mut positions: BTreeMap<Arc<str>, usize> = BTreeMap::new();
     let mut merged: Vec<ClusterInput> = Vec::new();
-    for mut draft in drafts {
-        world.input_files.append(&mut draft.input_files);
-        draft.record_listings();
-        if draft.stands_alone {
-            draft.cluster.name = take_name(&draft.cluster.name, &mut taken);
+    for mut input in inputs {
+        world.input_files.append(&mut input.input_files);
+        input.record_listings();
+        if input.stands_alone {
+            input.cluster.name = take_name(&input.cluster.name, &mut taken);
         }
-        let position = positions.entry(draft.cluster.name.clone());
+        let position = positions.entry(input.cluster.name.clone());
         let position = *position.or_insert(merged.len());
         match merged.get_mut(position) {
-            Some(other) => other.merge(draft),
-            None => merged.push(draft),
+            Some(other) => other.merge(input),
+            None => merged.push(input),
         }
     }
     let records = merged
         .iter_mut()
-        .flat_map(|draft| draft.content.azure.drain(..));
+        .flat_map(|input| input.content.azure.drain(..));
     let records = azure::without_copies(records, &mut world.problems);
     world.add_external(records);
-    merged.into_iter().for_each(|draft| add(&mut world, draft));
+    merged.into_iter().for_each(|input| add(&mut world, input));
     world.problems.dedup();
     world
 }

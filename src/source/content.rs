@@ -140,6 +140,6 @@ impl Content {
 
 /// A file that was met, and what it held.
 pub struct File {
-    pub spot: InputPath,
+    pub path: InputPath,
     pub content: Content,
 }

@@ -44,10 +44,10 @@ pub fn read_filtered(
             None => groups.push(vec![input]),
         }
     }
-    let drafts = groups
+    let clusters = groups
         .iter()
         .flat_map(|group| read_group(group, filter, progress));
-    drafts.collect()
+    clusters.collect()
 }
 
 /// The inputs have one label, or all have none.
@@ -68,65 +68,71 @@ fn read_group(group: &[&Input], filter: &Filter, progress: &ProgressBar) -> Vec<
         .iter()
         .map(|input| input.path.display().to_string())
         .collect();
-    let mut drafts = layout::recognise(found, filter.wanted(), &arguments);
+    let mut clusters = layout::recognise(found, filter.wanted(), &arguments);
     let Input { label, role, .. } = group[0];
-    let input_files = std::mem::take(&mut drafts[0].input_files);
+    let input_files = std::mem::take(&mut clusters[0].input_files);
     // Of a dump that holds all three clusters of a move, each flag takes its own.
-    drafts.retain(|draft| {
-        role.is_none() || draft.cluster.role.is_none() || draft.cluster.role == *role
+    clusters.retain(|ClusterInput { cluster, .. }| {
+        role.is_none() || cluster.role.is_none() || cluster.role == *role
     });
-    if let Some(first) = drafts.first_mut() {
+    if let Some(first) = clusters.first_mut() {
         first.input_files = input_files;
     }
-    for draft in &mut drafts {
-        draft.cluster.role = role.or(draft.cluster.role);
+    for ClusterInput {
+        cluster,
+        stands_alone,
+        ..
+    } in &mut clusters
+    {
+        cluster.role = role.or(cluster.role);
         if let Some(label) = label {
-            (draft.cluster.name, draft.stands_alone) = (label.as_str().into(), false);
+            cluster.name = label.as_str().into();
+            *stands_alone = false;
         }
     }
-    drafts
+    clusters
 }
 
 fn read_input(reader: &Reader, input: &Input) {
-    let (path, shown) = (&input.path, input.path.display().to_string());
+    let (on_disk, shown) = (&input.path, input.path.display().to_string());
     if input.is_kustomization {
-        return read_rendered(reader, path, shown);
+        return read_rendered(reader, on_disk, shown);
     }
-    if path == Path::new("-") {
+    if on_disk == Path::new("-") {
         let mut stream = reader.progress.wrap_read(std::io::stdin().lock());
-        let spot = InputPath { shown, start: 0 };
-        return unpack::read_stream(reader, spot, &mut stream, Path::new("/dev/stdin"));
+        let path = InputPath { shown, start: 0 };
+        return unpack::read_stream(reader, path, &mut stream, Path::new("/dev/stdin"));
     }
-    if path.is_dir() {
-        return read_directory(reader, path, &shown);
+    if on_disk.is_dir() {
+        return read_directory(reader, on_disk, &shown);
     }
     let start = shown.rfind(std::path::is_separator).map_or(0, |at| at + 1);
-    let length = path.metadata().map_or(0, |metadata| metadata.len());
+    let length = on_disk.metadata().map_or(0, |metadata| metadata.len());
     reader.progress.inc_length(length);
-    unpack::read_file(reader, InputPath { shown, start }, path, true);
+    unpack::read_file(reader, InputPath { shown, start }, on_disk, true);
 }
 
 fn read_rendered(reader: &Reader, folder: &Path, shown: String) {
-    let spot = InputPath {
+    let path = InputPath {
         start: shown.len(),
         shown,
     };
     let yaml = match kustomize::render(folder) {
         Ok(yaml) => yaml,
         Err(error) => {
-            let mut content = Content::broken(&spot.shown, error);
+            let mut content = Content::broken(&path.shown, error);
             content.is_unopened = true;
-            return reader.keep(spot, content);
+            return reader.keep(path, content);
         }
     };
     let request = text::Request {
         filter: reader.filter,
         origin: Origin {
-            file: Some(spot.shown.as_str().into()),
+            file: Some(path.shown.as_str().into()),
             ..Origin::default()
         },
         implied: None,
-        explicit: true,
+        is_named: true,
     };
     let (mut content, _) = text::read_within(&Budget::ample(), &mut yaml.as_slice(), &request);
     if let Some(loose) = content.loose.take() {
@@ -144,7 +150,7 @@ fn read_rendered(reader: &Reader, folder: &Path, shown: String) {
         .problems
         .iter_mut()
         .for_each(|problem| problem.line = None);
-    reader.keep(spot, content);
+    reader.keep(path, content);
     for entry in WalkDir::new(folder).into_iter().flatten() {
         if super::input_path::has_ending(&entry.file_name().to_string_lossy(), &["yaml", "yml"]) {
             reader.protect(entry.path());
@@ -157,8 +163,8 @@ fn read_directory(reader: &Reader, root: &Path, shown: &str) {
     if holds_only_documentation(root) {
         reader.found().repositories.insert(prefix.clone());
     }
-    let spot_of = |path: &Path| {
-        let below = path.strip_prefix(root).unwrap_or(path);
+    let path_of = |on_disk: &Path| {
+        let below = on_disk.strip_prefix(root).unwrap_or(on_disk);
         let steps: Vec<_> = below.iter().map(|step| step.to_string_lossy()).collect();
         InputPath {
             shown: format!("{prefix}{}", steps.join("/")),
@@ -168,28 +174,28 @@ fn read_directory(reader: &Reader, root: &Path, shown: &str) {
     let mut files: Vec<(InputPath, PathBuf)> = Vec::new();
     // Links to folders are not followed, so no loop can form. Inside the tree, they are read anyway.
     let entries = WalkDir::new(root).min_depth(1).into_iter();
-    for entry in entries.filter_entry(|entry| reader.wants(&spot_of(entry.path()), entry.path())) {
+    for entry in entries.filter_entry(|entry| reader.wants(&path_of(entry.path()), entry.path())) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
-                let spot = spot_of(entry.path());
-                match without_opening(reader, &entry, &spot, root) {
-                    Some(content) => reader.keep(spot, content),
-                    None => files.push((spot, entry.into_path())),
+                let path = path_of(entry.path());
+                match without_opening(reader, &entry, &path, root) {
+                    Some(content) => reader.keep(path, content),
+                    None => files.push((path, entry.into_path())),
                 }
             }
             Err(error) => {
                 let cause = error
                     .io_error()
                     .map_or_else(|| error.to_string(), ToString::to_string);
-                let spot = spot_of(error.path().unwrap_or(root));
-                reader.keep_unopened(spot, &ReadError::Unreadable(cause));
+                let path = path_of(error.path().unwrap_or(root));
+                reader.keep_unopened(path, &ReadError::Unreadable(cause));
             }
         }
     }
     files
         .into_par_iter()
-        .for_each(|(spot, path)| unpack::read_file(reader, spot, &path, false));
+        .for_each(|(path, on_disk)| unpack::read_file(reader, path, &on_disk, false));
 }
 
 /// Whether the prose in a folder can be no ticket: it is `docs`, or lies in a Git work tree.
@@ -203,7 +209,7 @@ fn holds_only_documentation(folder: &Path) -> bool {
 fn without_opening(
     reader: &Reader,
     entry: &DirEntry,
-    spot: &InputPath,
+    path: &InputPath,
     root: &Path,
 ) -> Option<Content> {
     let mut content = Content::default();
@@ -214,7 +220,7 @@ fn without_opening(
             return None;
         }
         Ok(target) if target.is_dir() && leads_outside(entry.path(), root) => {
-            let link = &spot.shown;
+            let link = &path.shown;
             let note =
                 format!("{link} is a link to a folder outside the input, and was not followed");
             content.notes.push(note);
@@ -222,14 +228,14 @@ fn without_opening(
         Ok(_) => {}
         Err(error) => {
             // Emacs locks a file with such a link.
-            if spot.has_ending(&MANIFEST_ENDINGS) && !spot.name().starts_with(".#") {
+            if path.has_ending(&MANIFEST_ENDINGS) && !path.name().starts_with(".#") {
                 let is_link = entry.path_is_symlink();
                 let why = if is_link {
                     ReadError::BrokenLink
                 } else {
                     error.into()
                 };
-                content = Content::broken(&spot.shown, why);
+                content = Content::broken(&path.shown, why);
             }
             content.is_unopened = true;
         }

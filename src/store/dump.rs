@@ -96,7 +96,7 @@ fn fragment_entry(fragment: &Fragment) -> FragmentEntry {
 }
 
 fn object_entry(object: &Obj) -> ObjectEntry {
-    let (masked, stripped): (Vec<_>, Vec<_>) = object
+    let (masked, withheld): (Vec<_>, Vec<_>) = object
         .marks()
         .into_iter()
         .partition(|mark| mark.marking == Marking::Masked);
@@ -112,8 +112,8 @@ fn object_entry(object: &Obj) -> ObjectEntry {
             .and_then(|origin| origin.wrapper)
             .map(str::to_owned),
         history_lost: object.history == History::Lost,
-        unknown: masked.iter().map(|mark| mark.path.to_string()).collect(),
-        stripped: stripped.iter().map(|mark| mark.path.to_string()).collect(),
+        masked: masked.iter().map(|mark| mark.path.to_string()).collect(),
+        withheld: withheld.iter().map(|mark| mark.path.to_string()).collect(),
     }
 }
 

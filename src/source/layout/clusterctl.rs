@@ -14,22 +14,22 @@ pub const LAYOUT: Layout = Layout {
 };
 
 fn root(file: &File) -> Option<usize> {
-    let name = file.spot.name().strip_suffix(".yaml")?;
+    let name = file.path.name().strip_suffix(".yaml")?;
     let is_named =
         name.starts_with(|c: char| c.is_ascii_uppercase()) && name.split('_').count() == 3;
-    (is_named && file.content.is_json).then(|| file.spot.steps().len() - 1)
+    (is_named && file.content.is_json).then(|| file.path.steps().len() - 1)
 }
 
 fn read(dump: Dump) -> Vec<ClusterInput> {
-    let mut draft = dump.into_input();
+    let mut input = dump.into_input();
     // clusterctl pauses each Cluster while it saves it, so the pause is not the cluster's own.
     let paused = Path::from("spec.paused");
-    for object in draft.content.objects_mut() {
+    for object in input.content.objects_mut() {
         if object.kind == CAPI_CLUSTER && !object.value_at(&paused).is_null() {
             let mut value = object.to_value();
             paused.remove(&mut value);
             *object = object.with_value(&value);
         }
     }
-    vec![draft]
+    vec![input]
 }

@@ -52,19 +52,19 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             dump.files
                 .iter_mut()
                 .for_each(|file| file.content.objects.clear());
-            let mut draft = dump.into_input();
-            draft.content.damage(Problem::in_file(&name, None, why));
-            return vec![draft];
+            let mut input = dump.into_input();
+            input.content.damage(Problem::in_file(&name, None, why));
+            return vec![input];
         }
     };
-    let mut drafts = Vec::new();
+    let mut inputs = Vec::new();
     for entry in &manifest.clusters {
         let folder = format!("{}{}/", dump.root, entry.folder);
         let files = dump
             .files
-            .extract_if(.., |file| file.spot.shown.starts_with(&folder))
+            .extract_if(.., |file| file.path.shown.starts_with(&folder))
             .collect();
-        let mut draft = Dump {
+        let mut input = Dump {
             files,
             root: dump.root.clone(),
             ..dump
@@ -74,15 +74,15 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             entry,
             manifest.format_version,
             dump.wanted,
-            &mut draft.cluster,
-            &mut draft.content,
+            &mut input.cluster,
+            &mut input.content,
             &name,
         );
-        drafts.push(draft);
+        inputs.push(input);
     }
     let rest = dump.into_input();
-    if drafts.is_empty() {
-        drafts.push(ClusterInput::new(
+    if inputs.is_empty() {
+        inputs.push(ClusterInput::new(
             "files",
             Source {
                 format: LAYOUT.name.into(),
@@ -101,9 +101,9 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
         forbidden,
     } in manifest.problems
     {
-        let owner = drafts
+        let owner = inputs
             .iter()
-            .position(|draft| Some(&*draft.cluster.name) == cluster.as_deref())
+            .position(|input| Some(&*input.cluster.name) == cluster.as_deref())
             .unwrap_or(0);
         let kinds = kinds
             .iter()
@@ -111,7 +111,7 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             .collect();
         // Version 1 has the status only in the message.
         let is_forbidden = forbidden.unwrap_or_else(|| message.contains("listed: 403 "));
-        drafts[owner].content.problems.push(Problem {
+        inputs[owner].content.problems.push(Problem {
             is_forbidden,
             cluster,
             file,
@@ -120,10 +120,10 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             kinds,
         });
     }
-    drafts
+    inputs
         .iter_mut()
-        .for_each(|draft| draft.content.damaged.extend(&rest.content.damaged));
-    drafts[0].content.absorb(Content {
+        .for_each(|input| input.content.damaged.extend(&rest.content.damaged));
+    inputs[0].content.absorb(Content {
         azure: manifest
             .azure
             .iter()
@@ -132,8 +132,8 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
         notes: manifest.notes,
         ..Content::default()
     });
-    drafts[0].content.absorb(rest.content);
-    drafts
+    inputs[0].content.absorb(rest.content);
+    inputs
 }
 
 fn restore(
@@ -221,13 +221,8 @@ fn restore_object(object: &mut Object, record: &ObjectEntry, format_version: u64
     // The manifest, not the text, says what is masked.
     let mut marks = object.marks();
     marks.retain(|mark| mark.marking != Marking::Masked);
-    marks.extend(
-        record
-            .unknown
-            .iter()
-            .map(|path| Mark::masked(path.as_str())),
-    );
-    for path in &record.stripped {
+    marks.extend(record.masked.iter().map(|path| Mark::masked(path.as_str())));
+    for path in &record.withheld {
         marks.push(Mark {
             path: path.as_str().into(),
             marking: Marking::Withheld(None),

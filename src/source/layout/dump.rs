@@ -66,7 +66,7 @@ pub struct Dump<'d> {
 impl Dump<'_> {
     /// A file's steps below the root.
     pub(super) fn steps<'f>(root: &str, file: &'f File) -> Vec<&'f str> {
-        file.spot
+        file.path
             .shown
             .get(root.len()..)
             .unwrap_or_default()
@@ -87,9 +87,9 @@ impl Dump<'_> {
 
     /// One cluster with all that the files hold. A dump is a record, so none of them may be edited.
     pub(super) fn into_input(self) -> ClusterInput {
-        let mut draft = self.into_editable_input();
-        draft.content.forbid_edits();
-        draft
+        let mut input = self.into_editable_input();
+        input.content.forbid_edits();
+        input
     }
 
     pub(super) fn into_editable_input(self) -> ClusterInput {
@@ -97,7 +97,7 @@ impl Dump<'_> {
             .filter(|place| !place.is_empty())
             .unwrap_or(".");
         // A damaged file is there twice: what was whole of it, and its problem.
-        let files = self.files.chunk_by(|a, b| a.spot == b.spot);
+        let files = self.files.chunk_by(|a, b| a.path == b.path);
         let files = files.filter(|file| !file[0].content.is_unopened).count();
         let source = Source {
             format: self.format.into(),

@@ -70,11 +70,11 @@ pub struct ObjectEntry {
     #[serde(rename = "historyLost", skip_serializing_if = "std::ops::Not::not")]
     pub history_lost: bool,
     /// Masked in the source.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub unknown: Vec<String>,
+    #[serde(rename = "unknown", skip_serializing_if = "Vec::is_empty")]
+    pub masked: Vec<String>,
     /// Left out of the dump.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub stripped: Vec<String>,
+    #[serde(rename = "stripped", skip_serializing_if = "Vec::is_empty")]
+    pub withheld: Vec<String>,
 }
 
 /// Input that could not be read when the dump was made.

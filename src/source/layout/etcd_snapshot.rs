@@ -6,7 +6,7 @@ use crate::source::etcd::objects;
 
 pub const LAYOUT: Layout = Layout {
     name: "etcd-snapshot",
-    marker: Marker::File(|file| file.content.store.as_ref().map(|_| file.spot.steps().len())),
+    marker: Marker::File(|file| file.content.store.as_ref().map(|_| file.path.steps().len())),
     // The first holds private keys, and the second only raw log entries.
     skips: |steps, _| {
         matches!(steps, [.., name] if name.starts_with("static_kuberesources_"))
@@ -20,12 +20,12 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
     for file in &mut dump.files {
         if let Some(store) = file.content.store.take() {
             file.content
-                .absorb(objects::of_store(store, &file.spot.shown));
+                .absorb(objects::of_store(store, &file.path.shown));
         }
-        if file.spot.steps().ends_with(&["snap", "db"]) {
+        if file.path.steps().ends_with(&["snap", "db"]) {
             file.content.notes.push(format!(
                 "{} is a member's own database, which may lag its write-ahead log",
-                file.spot.shown
+                file.path.shown
             ));
         }
     }

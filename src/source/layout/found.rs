@@ -22,9 +22,9 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn notice(&mut self, spot: &InputPath, steps: Steps) {
+    pub fn notice(&mut self, path: &InputPath, steps: Steps) {
         if let Some(depth) = steps.iter().position(|step| *step == ".git") {
-            self.repositories.insert(spot.folder(depth).to_owned());
+            self.repositories.insert(path.folder(depth).to_owned());
         }
         for (position, layout) in LAYOUTS.iter().enumerate() {
             if let Marker::Path(marks) = layout.marker
@@ -33,8 +33,8 @@ impl Found {
                 && !steps[..depth].contains(&"insights-data")
             {
                 let root = InputPath {
-                    shown: spot.folder(depth).to_owned(),
-                    start: spot.start,
+                    shown: path.folder(depth).to_owned(),
+                    start: path.start,
                 };
                 let known = self.roots.entry(root).or_insert(position);
                 *known = position.min(*known);

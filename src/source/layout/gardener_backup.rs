@@ -27,12 +27,12 @@ struct Snapshot {
 
 fn root(file: &File) -> Option<usize> {
     let is_incremental = file.content.raw.as_deref().is_some_and(incremental::is_one);
-    let is_named = BackupName::find(file.spot.name())
+    let is_named = BackupName::find(file.path.name())
         .is_some_and(|name| name.has_upstreams_suffix() || file.content.store.is_some());
     if !is_named && !is_incremental {
         return None;
     }
-    let steps = file.spot.steps();
+    let steps = file.path.steps();
     match steps[..] {
         // The older layout has a folder for each full snapshot.
         [.., "v1", folder, _] if folder.starts_with("Backup-") => Some(steps.len() - 2),
@@ -63,13 +63,13 @@ fn read(dump: Dump) -> Vec<ClusterInput> {
     // These may bear on any chain.
     let mut problems = Vec::new();
     for file in dump.files {
-        match BackupName::find(file.spot.name()) {
+        match BackupName::find(file.path.name()) {
             Some(name) => {
                 let chain = chains.entry(name.prefix.clone()).or_default();
                 chain.push(Snapshot { name, file });
             }
             None if file.content.raw.is_some() => {
-                problems.push(Problem::in_file(&file.spot.shown, None, UNPLACED));
+                problems.push(Problem::in_file(&file.path.shown, None, UNPLACED));
             }
             None => problems.extend(file.content.problems),
         }
@@ -77,12 +77,12 @@ fn read(dump: Dump) -> Vec<ClusterInput> {
     if chains.is_empty() {
         chains.insert(String::new(), Vec::new());
     }
-    let mut drafts = Vec::new();
+    let mut inputs = Vec::new();
     for (prefix, snapshots) in chains {
         let latest = snapshots.iter().map(|snapshot| snapshot.name.time).max();
         let taken =
             latest.and_then(|time| jiff::Timestamp::from_second(time.try_into().ok()?).ok());
-        let mut draft = Dump {
+        let mut input = Dump {
             root: format!("{}{}", dump.root, prefix.trim_end_matches(['_', '-', ' '])),
             files: restore(snapshots),
             ..dump
@@ -90,11 +90,11 @@ fn read(dump: Dump) -> Vec<ClusterInput> {
         .into_input()
         .collected_at(taken);
         for problem in &problems {
-            draft.content.damage(problem.clone());
+            input.content.damage(problem.clone());
         }
-        drafts.push(draft);
+        inputs.push(input);
     }
-    drafts
+    inputs
 }
 
 /// The files from the latest full snapshot on. The first has the objects.
@@ -110,7 +110,7 @@ fn restore(mut snapshots: Vec<Snapshot>) -> Vec<File> {
     let full = snapshots.iter().rposition(|snapshot| snapshot.name.is_full);
     let mut chain = snapshots.split_off(full.unwrap_or(0));
     if let Some((base, later)) = chain.split_first_mut() {
-        let (file, store) = (&base.file.spot.shown, base.file.content.store.take());
+        let (file, store) = (&base.file.path.shown, base.file.content.store.take());
         let content = match store {
             Some(store) => replay(store, base, later),
             None if full.is_none() => Content::broken(
@@ -133,7 +133,7 @@ fn replay(mut store: Store, base: &Snapshot, later: &[Snapshot]) -> Content {
     let mut problem = None;
     for Snapshot { name, file } in later {
         let (shown, raw) = (
-            &file.spot.shown,
+            &file.path.shown,
             file.content.raw.as_deref().unwrap_or_default(),
         );
         let next = reached.saturating_add(1);
@@ -155,7 +155,7 @@ fn replay(mut store: Store, base: &Snapshot, later: &[Snapshot]) -> Content {
         ));
         break;
     }
-    let mut content = objects::of_store(store, &base.file.spot.shown);
+    let mut content = objects::of_store(store, &base.file.path.shown);
     if let Some(problem) = problem {
         content.damage(problem);
     }

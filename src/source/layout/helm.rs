@@ -5,13 +5,13 @@ use crate::source::content::{Content, File};
 /// The files are sorted by their paths.
 pub fn leave_out_templates(files: &mut [File]) {
     for chart in 0..files.len() {
-        let spot = &files[chart].spot;
-        if spot.name() != "Chart.yaml" {
+        let path = &files[chart].path;
+        if path.name() != "Chart.yaml" {
             continue;
         }
-        let templates = format!("{}templates/", spot.shown.trim_end_matches("Chart.yaml"));
-        let start = files.partition_point(|file| file.spot.shown < templates);
-        let length = files[start..].partition_point(|file| file.spot.shown.starts_with(&templates));
+        let templates = format!("{}templates/", path.shown.trim_end_matches("Chart.yaml"));
+        let start = files.partition_point(|file| file.path.shown < templates);
+        let length = files[start..].partition_point(|file| file.path.shown.starts_with(&templates));
         if length == 0 {
             continue;
         }

@@ -68,10 +68,10 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             ] | ["machinesets", _, _]
         ) || handling(steps) != Handling::Text
     });
-    let mut draft = dump.into_input();
-    draft.content.objects_mut().for_each(mark_masks);
-    draft.coverage = Coverage::Partial(Why::Selective);
-    vec![draft]
+    let mut input = dump.into_input();
+    input.content.objects_mut().for_each(mark_masks);
+    input.coverage = Coverage::Partial(Why::Selective);
+    vec![input]
 }
 
 fn mark_masks(object: &mut Object) {

@@ -88,7 +88,7 @@ pub fn take_parts(
     }
     directories.retain(|_, parts| parts.iter().any(Part::describes_masters));
 
-    let mut drafts = Vec::new();
+    let mut inputs = Vec::new();
     for parts in directories.into_values() {
         let mut dump = Dump {
             format: LAYOUT.name,
@@ -99,8 +99,8 @@ pub fn take_parts(
         for part in &parts {
             for mut file in files.extract_if(.., |file| part.rest_of(file).is_some()) {
                 let rest = part.rest_of(&file).unwrap_or_default();
-                file.spot.shown = format!("{}{}{rest}", dump.root, part.steps.join("/"));
-                file.spot.start = dump.root.len();
+                file.path.shown = format!("{}{}{rest}", dump.root, part.steps.join("/"));
+                file.path.start = dump.root.len();
                 dump.files.push(file);
             }
         }
@@ -110,9 +110,9 @@ pub fn take_parts(
             has_all_capi_machines: has(&["cluster-api"]) || has(&["cluster-api", "machines"]),
             ..InstallDirectory::default()
         };
-        drafts.push(read(dump, known));
+        inputs.push(read(dump, known));
     }
-    drafts
+    inputs
 }
 
 /// An argument that names something inside an install directory.
@@ -153,7 +153,7 @@ impl<'a> Part<'a> {
 
     /// What follows the argument in the path of a file that it led to.
     fn rest_of<'f>(&self, file: &'f File) -> Option<&'f str> {
-        let rest = file.spot.shown.strip_prefix(self.argument)?;
+        let rest = file.path.shown.strip_prefix(self.argument)?;
         (rest.is_empty() || rest.starts_with('/')).then_some(rest)
     }
 }
@@ -181,7 +181,7 @@ fn read(mut dump: Dump, mut install: InstallDirectory) -> ClusterInput {
         has_openshift |= matches!(steps[..], ["openshift", _]);
         if !is_read_back(&steps) {
             if objects.any(|object| object.kind.info().subject) {
-                unread.push(file.spot.shown.clone());
+                unread.push(file.path.shown.clone());
             }
         } else if matches!(steps[..], ["cluster-api", "machines", _]) {
             let names = objects.map(|object| (object.kind, object.name.clone()));
@@ -190,27 +190,27 @@ fn read(mut dump: Dump, mut install: InstallDirectory) -> ClusterInput {
     }
     dump.retain(|steps| steps == [STATE] || is_read_back(steps));
 
-    let mut draft = dump.into_editable_input();
+    let mut input = dump.into_editable_input();
     if !unread.is_empty() {
-        draft.content.notes.push(format!(
+        input.content.notes.push(format!(
             "not judged, because the installer does not read them back: {}",
             some_of(unread, 3)
         ));
     }
     if !install.is_whole {
-        draft.coverage = Coverage::Implied;
+        input.coverage = Coverage::Implied;
     }
     if has_openshift && install.has_all_of_openshift {
         let listed = Listing::of(Coverage::Listed);
-        draft.cluster.listings.insert(MACHINE, listed);
+        input.cluster.listings.insert(MACHINE, listed);
     }
-    install.duplicates = take_duplicates(&mut draft);
-    draft.cluster.install = Some(install);
-    draft
+    install.duplicates = take_duplicates(&mut input);
+    input.cluster.install = Some(install);
+    input
 }
 
 /// A machine that a second file defines again is a finding here, not a problem of reading.
-fn take_duplicates(draft: &mut ClusterInput) -> Vec<Obj> {
+fn take_duplicates(input: &mut ClusterInput) -> Vec<Obj> {
     let mut first_origins = BTreeMap::new();
     let is_duplicate = |object: &mut Obj| {
         if !object.kind.name().ends_with("Machine") || object.name.ends_with("-bootstrap") {
@@ -219,11 +219,11 @@ fn take_duplicates(draft: &mut ClusterInput) -> Vec<Obj> {
         let first = first_origins.entry((object.kind, object.name.clone()));
         *first.or_insert_with(|| object.origin.clone()) != object.origin
     };
-    let duplicates = draft.content.objects.extract_if(.., is_duplicate);
+    let duplicates = input.content.objects.extract_if(.., is_duplicate);
     duplicates
         .map(|object| {
             Obj::unwrap_or_clone(object)
-                .in_cluster(&draft.cluster.name)
+                .in_cluster(&input.cluster.name)
                 .into()
         })
         .collect()
@@ -233,7 +233,7 @@ fn read_state(file: &mut File) -> Option<Vec<Obj>> {
     let copies = file.content.raw.take().and_then(|raw| state_copies(&raw));
     if copies.is_none() {
         file.content.problems.push(Problem::in_file(
-            &file.spot.shown,
+            &file.path.shown,
             None,
             "the installer's state file is damaged, so edits cannot be told from what it generated",
         ));
@@ -257,7 +257,7 @@ fn state_copies(raw: &[u8]) -> Option<Vec<Obj>> {
         filter: &filter,
         origin: Origin::default(),
         implied: None,
-        explicit: false,
+        is_named: false,
     };
     let mut copies = Vec::new();
     for file in files {

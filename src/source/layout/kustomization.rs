@@ -45,7 +45,7 @@ pub fn find_fragments(files: &mut [File]) -> Vec<Fragment> {
         for object in objects.extract_if(.., |object| form_of(object, &patched).is_some()) {
             fragments.extend(form_of(&object, &patched).map(|form| Fragment {
                 kind: object.kind,
-                file: file.spot.shown.as_str().into(),
+                file: file.path.shown.as_str().into(),
                 line: object.origin.line,
                 form,
             }));
@@ -64,7 +64,7 @@ fn take_patches(files: &mut [File], patches: Vec<Patch>) -> Vec<Fragment> {
         own_kinds.insert(normal(&patch.file), Kinds::new());
     }
     for file in files {
-        if let Some(kinds) = own_kinds.get_mut(&normal(&file.spot.shown)) {
+        if let Some(kinds) = own_kinds.get_mut(&normal(&file.path.shown)) {
             kinds.extend(file.content.kinds());
             if file
                 .content
@@ -112,12 +112,12 @@ fn form_of(object: &Object, patched: &BTreeMap<Kind, Arc<str>>) -> Option<Fragme
 }
 
 fn patches_of(file: &File) -> Vec<Patch> {
-    let name = file.spot.name();
+    let name = file.path.name();
     if !is_called_so(name) {
         return Vec::new();
     }
     let raw = file.content.raw.as_deref().unwrap_or_default();
-    let shown = &file.spot.shown;
+    let shown = &file.path.shown;
     let before = &shown[..shown.len() - name.len()];
     let folder: Arc<str> = match before.trim_end_matches(['/', '!']) {
         "" => ".".into(),

@@ -107,12 +107,12 @@ fn skips(steps: Steps, wanted: &Kinds) -> bool {
 }
 
 /// All images under one root are one cluster. The root has a `timestamp` of its own, one or two folders up.
-pub fn whole(image: &InputPath, files: &[File]) -> String {
+pub fn root_of(image: &InputPath, files: &[File]) -> String {
     let steps = image.steps();
     let depth = steps.len() - 1;
     let has = |folder: &str, name: &str| {
         files
-            .binary_search_by(|file| file.spot.shown.as_str().cmp(&format!("{folder}{name}")))
+            .binary_search_by(|file| file.path.shown.as_str().cmp(&format!("{folder}{name}")))
             .is_ok()
     };
     let is_root = |depth: &usize| {
@@ -137,30 +137,30 @@ pub fn whole(image: &InputPath, files: &[File]) -> String {
 fn read(mut dump: Dump) -> Vec<crate::source::ClusterInput> {
     let image_of = |file: &File| {
         Some(
-            file.spot
-                .folder(image_depth(&file.spot.steps())?)
+            file.path
+                .folder(image_depth(&file.path.steps())?)
                 .to_owned(),
         )
     };
     let images: BTreeSet<String> = dump.files.iter().filter_map(image_of).collect();
     // Logs quote objects that are long gone.
     dump.files.retain(|file| {
-        let steps = file.spot.steps();
+        let steps = file.path.steps();
         let is_bulk = |(depth, step): (usize, &&str)| {
             BULK.contains(step)
-                || (BULK_IN_IMAGE.contains(step) && images.contains(file.spot.folder(depth)))
+                || (BULK_IN_IMAGE.contains(step) && images.contains(file.path.folder(depth)))
         };
         let is_log = matches!(resources(&steps), Some((_, ["pods", ..])))
             || [".log", ".logs"]
                 .iter()
-                .any(|end| file.spot.shown.ends_with(end));
+                .any(|end| file.path.shown.ends_with(end));
         !is_log && !steps.iter().enumerate().any(is_bulk)
     });
     let collected = dump.files.iter().filter_map(start_time).min();
-    let mut draft = dump.into_input().collected_at(collected);
+    let mut input = dump.into_input().collected_at(collected);
     // It is full of tables, and nobody meant them to be audited.
-    draft.content.notes.clear();
-    vec![draft]
+    input.content.notes.clear();
+    vec![input]
 }
 
 /// The file opens with a time as Go prints it: `2026-01-12 09:30:00.5 +0000 UTC m=+14.3`.

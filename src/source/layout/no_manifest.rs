@@ -69,13 +69,13 @@ pub fn leave_out(
     arguments: &[String],
 ) -> Option<String> {
     let mut mentions = Vec::new();
-    for File { spot, content } in files {
-        if !is_never_edited(spot.name()) || arguments.contains(&spot.shown) {
+    for File { path, content } in files {
+        if !is_never_edited(path.name()) || arguments.contains(&path.shown) {
             continue;
         }
-        if is_certain(&spot.steps()) || spot.folders().any(|folder| repositories.contains(folder)) {
+        if is_certain(&path.steps()) || path.folders().any(|folder| repositories.contains(folder)) {
             if content.mentions_subject {
-                mentions.push(&spot.shown);
+                mentions.push(&path.shown);
             }
             *content = Content {
                 is_unopened: true,

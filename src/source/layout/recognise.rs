@@ -14,19 +14,19 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The files of each dump, by its root and its layout's position.
 type Dumps = BTreeMap<(String, usize), Vec<File>>;
 
-/// One draft for each cluster of each dump. The other files pool into the cluster `files`.
+/// One input for each cluster of each dump. The other files pool into the cluster `files`.
 pub fn recognise(found: Found, wanted: &Kinds, arguments: &[String]) -> Vec<ClusterInput> {
     let Found {
         mut files,
         excluded,
         ..
     } = found;
-    files.sort_by(|a, b| a.spot.cmp(&b.spot));
+    files.sort_by(|a, b| a.path.cmp(&b.path));
     helm::leave_out_templates(&mut files);
 
-    let mut drafts = install::take_parts(&mut files, arguments, wanted);
+    let mut inputs = install::take_parts(&mut files, arguments, wanted);
     if !excluded.is_empty() {
-        drafts.iter_mut().for_each(doubt_absence);
+        inputs.iter_mut().for_each(doubt_absence);
     }
     let (mut dumps, rest) = sort(files, found.roots);
     let mut loose = pass_on_damage(rest, &mut dumps);
@@ -43,7 +43,7 @@ pub fn recognise(found: Found, wanted: &Kinds, arguments: &[String]) -> Vec<Clus
         if has_exclusions {
             own.iter_mut().for_each(doubt_absence);
         }
-        drafts.append(&mut own);
+        inputs.append(&mut own);
     }
 
     let unread = no_manifest::leave_out(&mut loose, &found.repositories, arguments);
@@ -52,13 +52,13 @@ pub fn recognise(found: Found, wanted: &Kinds, arguments: &[String]) -> Vec<Clus
     pooled.content.notes.extend(count_exclusions(&excluded));
     // Azure's records belong to no cluster.
     let azure = std::mem::take(&mut pooled.content.azure);
-    match drafts.first_mut() {
+    match inputs.first_mut() {
         Some(first) if pooled.content.is_empty() => first.content.absorb(pooled.content),
-        _ => drafts.push(pooled),
+        _ => inputs.push(pooled),
     }
-    drafts[0].content.azure.extend(azure);
-    drafts[0].input_files = found.input_files;
-    drafts
+    inputs[0].content.azure.extend(azure);
+    inputs[0].input_files = found.input_files;
+    inputs
 }
 
 fn pool(mut files: Vec<File>, wanted: &Kinds, arguments: &[String]) -> ClusterInput {
@@ -95,10 +95,10 @@ fn with_prefix<'p>(
 }
 
 /// An object that a dump lacks may have been in a file that was left out.
-fn doubt_absence(draft: &mut ClusterInput) {
+fn doubt_absence(input: &mut ClusterInput) {
     let partial = Coverage::Partial(Why::Excluded);
-    draft.coverage = draft.coverage.min(partial);
-    for listing in draft.cluster.listings.values_mut() {
+    input.coverage = input.coverage.min(partial);
+    for listing in input.cluster.listings.values_mut() {
         listing.listed.clear();
         if listing.coverage != Coverage::Unreadable {
             listing.coverage = listing.coverage.min(partial);
@@ -122,7 +122,7 @@ fn sort(files: Vec<File>, roots: BTreeMap<InputPath, usize>) -> (Dumps, Vec<File
     let mut trees: BTreeMap<String, usize> = BTreeMap::new();
     for (root, position) in roots {
         let root = if LAYOUTS[position].name == must_gather::LAYOUT.name {
-            must_gather::whole(&root, &files)
+            must_gather::root_of(&root, &files)
         } else {
             root.shown
         };
@@ -135,7 +135,7 @@ fn sort(files: Vec<File>, roots: BTreeMap<InputPath, usize>) -> (Dumps, Vec<File
                 .get(folder)
                 .map(|position| (folder.to_owned(), *position))
         };
-        match marked_by(&file).or_else(|| file.spot.folders().find_map(in_tree)) {
+        match marked_by(&file).or_else(|| file.path.folders().find_map(in_tree)) {
             Some(key) => dumps.entry(key).or_default().push(file),
             None => rest.push(file),
         }
@@ -148,7 +148,7 @@ fn marked_by(file: &File) -> Option<(String, usize)> {
         let Marker::File(marks) = layout.marker else {
             return None;
         };
-        Some((file.spot.folder(marks(file)?).to_owned(), position))
+        Some((file.path.folder(marks(file)?).to_owned(), position))
     })
 }
 
@@ -161,17 +161,17 @@ fn pass_on_damage(mut files: Vec<File>, dumps: &mut Dumps) -> Vec<File> {
     let with_objects: BTreeSet<String> = files
         .iter()
         .filter(|file| !file.content.objects.is_empty())
-        .map(|file| file.spot.shown.clone())
+        .map(|file| file.path.shown.clone())
         .collect();
     files.retain(|file| {
         if file.content.damaged.is_empty() {
             return true;
         }
-        let inside = format!("{}!", file.spot.shown);
+        let inside = format!("{}!", file.path.shown);
         let later = dumps.range_mut((inside.clone(), 0)..);
         let mut holds_a_dump = false;
         for ((root, _), own) in later.take_while(|((root, _), _)| root.starts_with(&inside)) {
-            let spot = InputPath {
+            let path = InputPath {
                 shown: root.clone(),
                 start: root.len(),
             };
@@ -181,7 +181,7 @@ fn pass_on_damage(mut files: Vec<File>, dumps: &mut Dumps) -> Vec<File> {
                 is_unopened: true,
                 ..Content::default()
             };
-            own.push(File { spot, content });
+            own.push(File { path, content });
             holds_a_dump = true;
         }
         !holds_a_dump || with_prefix(&with_objects, &inside).next().is_some()

@@ -72,11 +72,11 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             .filter(|kind| !kind.is_built_in() && words.contains(&kind.resource().as_str()))
             .collect();
         failed.extend(
-            (file.spot.name() == "nodes-errors.json" && text.contains('"')).then_some(NODE),
+            (file.path.name() == "nodes-errors.json" && text.contains('"')).then_some(NODE),
         );
         for kind in failed {
             let problem = Problem::in_file(
-                &file.spot.shown,
+                &file.path.shown,
                 None,
                 format!("the bundle could not list {}", kind.resource()),
             );

@@ -69,12 +69,12 @@ pub async fn read(
         options,
         progress,
     };
-    let drafts = join_all(connected.iter().map(|cluster| fleet.read(cluster, wanted))).await;
+    let inputs = join_all(connected.iter().map(|cluster| fleet.read(cluster, wanted))).await;
     let open = connected
         .into_iter()
         .filter_map(|cluster| Some((cluster.target.name, cluster.session.ok()?)));
     (
-        drafts,
+        inputs,
         Sessions::new(open.collect(), options.extras.clone()),
     )
 }
@@ -105,14 +105,14 @@ impl Fleet<'_> {
             is_live: true,
             ..Source::default()
         };
-        let mut draft = ClusterInput::new(&target.name, source, Content::default());
-        draft.cluster.role = target.role;
-        draft.cluster.context = target.context.clone();
+        let mut input = ClusterInput::new(&target.name, source, Content::default());
+        input.cluster.role = target.role;
+        input.cluster.context = target.context.clone();
 
         let outcome = match session {
             Ok(session) => {
                 self.contacted
-                    .run(self.fill(session, &wanted, &mut draft))
+                    .run(self.fill(session, &wanted, &mut input))
                     .await
             }
             Err(failure) => Err(failure.clone()),
@@ -121,14 +121,14 @@ impl Fleet<'_> {
             let unreadable = wanted
                 .iter()
                 .map(|kind| (*kind, Listing::of(Coverage::Unreadable)));
-            draft.cluster.listings = unreadable.collect();
-            draft
+            input.cluster.listings = unreadable.collect();
+            input
                 .content
                 .problems
                 .push(Problem::new(failure.to_string()));
         }
         self.progress.inc(1);
-        draft
+        input
     }
 
     /// The time spent waiting for a slot does not count against the cluster.
@@ -136,16 +136,16 @@ impl Fleet<'_> {
         &self,
         session: &Session,
         wanted: &Kinds,
-        draft: &mut ClusterInput,
+        input: &mut ClusterInput,
     ) -> Result<(), Failure> {
         let started = Instant::now();
         let served = session
             .in_time(Duration::ZERO, discovery::discover(session, wanted))
             .await?;
         let spent = started.elapsed();
-        draft.cluster.answered = true;
+        input.cluster.answered = true;
         let list = async {
-            list::cluster(session, wanted, &served, self.options, draft, self.progress).await;
+            list::cluster(session, wanted, &served, self.options, input, self.progress).await;
             Ok(())
         };
         self.listed.run(session.in_time(spent, list)).await

@@ -43,10 +43,10 @@ pub async fn cluster(
     wanted: &Kinds,
     served: &Served,
     options: &ReadOptions,
-    draft: &mut ClusterInput,
+    input: &mut ClusterInput,
     progress: &ProgressBar,
 ) {
-    let is_seed = draft.cluster.role.is_some();
+    let is_seed = input.cluster.role.is_some();
     let list = async |kind: Kind| {
         let listed = match Lists::of(session, options, kind, served, is_seed)? {
             Ok(lists) => lists.run().await,
@@ -60,21 +60,21 @@ pub async fn cluster(
         .copied()
         .filter(|kind| kind.info().reach != Reach::Files);
     let (lists, version) = tokio::join!(join_all(kinds.map(list)), version(session));
-    draft.cluster.kubernetes_version = version;
-    record(lists.into_iter().flatten().collect(), draft);
+    input.cluster.kubernetes_version = version;
+    record(lists.into_iter().flatten().collect(), input);
 
     if let Some(namespace) = &options.scope
-        && !draft
+        && !input
             .content
             .objects
             .iter()
             .any(|object| object.namespace == *namespace)
     {
-        draft.cluster.has_scope = has_namespace(session, namespace).await;
+        input.cluster.has_scope = has_namespace(session, namespace).await;
     }
 }
 
-fn record(lists: Vec<(Kind, Listed)>, draft: &mut ClusterInput) {
+fn record(lists: Vec<(Kind, Listed)>, input: &mut ClusterInput) {
     let is_all_refused = lists.iter().all(|(_, listed)| listed.refusal.is_some());
     let mut refused = Vec::new();
     for (kind, mut listed) in lists {
@@ -82,13 +82,13 @@ fn record(lists: Vec<(Kind, Listed)>, draft: &mut ClusterInput) {
             listed.listing.coverage = Coverage::Unreadable;
             refused.push((kind, refusal));
         }
-        draft.cluster.listings.insert(kind, listed.listing);
-        for source in &mut draft.cluster.sources {
+        input.cluster.listings.insert(kind, listed.listing);
+        for source in &mut input.cluster.sources {
             source.bytes += listed.content.bytes;
         }
-        draft.content.absorb(listed.content);
+        input.content.absorb(listed.content);
     }
-    draft
+    input
         .content
         .problems
         .extend(refusals::problems(refused, is_all_refused));

@@ -114,13 +114,13 @@ fn explain_emptiness(summary: &Summary, request: &Request, content: &mut Content
     let named = named_in(request.filter.wanted(), &summary.strays.text);
     let (line, why) = match summary.rendered {
         Some(line) => (line, RENDERED),
-        None if !named.is_empty() && request.is_called_a_manifest() && !request.explicit => {
+        None if !named.is_empty() && request.is_called_a_manifest() && !request.is_named => {
             let problem = request.problem(summary.strays.line, PREFIXED);
             return content.damage(problem.hiding(named));
         }
         None if !named.is_empty() => (summary.strays.line, PREFIXED),
         None => {
-            if request.explicit && content.listed.is_empty() {
+            if request.is_named && content.listed.is_empty() {
                 let note = format!("{file} holds no object that the selected rules read");
                 content.notes.push(note);
             }
@@ -128,7 +128,7 @@ fn explain_emptiness(summary: &Summary, request: &Request, content: &mut Content
         }
     };
     // In a tree, such a file is more often a log or a page of prose.
-    if request.explicit {
+    if request.is_named {
         content.problems.push(request.problem(line, why));
     } else {
         content.notes.push(format!("{file}: {why}"));

@@ -11,7 +11,7 @@ pub struct Request<'r> {
     /// The apiVersion and kind of a document that has none.
     pub implied: Option<(&'static str, &'static str)>,
     /// The file was named on the command line, so the user expects something of it.
-    pub explicit: bool,
+    pub is_named: bool,
 }
 
 impl Request<'_> {

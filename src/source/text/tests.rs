@@ -33,7 +33,7 @@ fn content_by(filter: &Filter, mut bytes: &[u8]) -> Content {
             filter,
             origin: Origin::default(),
             implied: None,
-            explicit: false,
+            is_named: false,
         },
     )
     .0

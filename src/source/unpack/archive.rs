@@ -44,7 +44,7 @@ impl<R: Read> Read for Watched<'_, R> {
 
 pub fn read_tar(
     members: &impl Members,
-    spot: &InputPath,
+    path: &InputPath,
     stream: &mut dyn Read,
 ) -> Result<(), ReadError> {
     let failure = &OnceCell::new();
@@ -59,7 +59,7 @@ pub fn read_tar(
         for entry in archive.entries().map_err(corrupt)? {
             members.budget().check_pardons()?;
             let mut entry = entry.map_err(corrupt)?;
-            let member = spot.member(&String::from_utf8_lossy(&entry.path_bytes()));
+            let member = path.member(&String::from_utf8_lossy(&entry.path_bytes()));
             let (form, size) = (entry.header().entry_type(), entry.size());
             if !members.wants(&member) || !(form.is_file() || form.is_gnu_sparse()) {
                 continue;
@@ -96,14 +96,14 @@ pub fn read_tar(
     failure.get().cloned().map_or(read, Err)
 }
 
-pub fn read_zip(members: &impl Members, spot: &InputPath, file: &File) -> Result<(), ReadError> {
+pub fn read_zip(members: &impl Members, path: &InputPath, file: &File) -> Result<(), ReadError> {
     let Ok(mut archive) = zip::ZipArchive::new(BufReader::new(file)) else {
-        return rescue_zip(members, spot, file);
+        return rescue_zip(members, path, file);
     };
     for index in 0..archive.len() {
         members.budget().check_pardons()?;
         let entry = archive.by_index_raw(index).map_err(io::Error::from)?;
-        let member = spot.member(&String::from_utf8_lossy(entry.name_raw()));
+        let member = path.member(&String::from_utf8_lossy(entry.name_raw()));
         let most = entry.compressed_size().saturating_mul(limits::EXPANSION);
         let is_bomb = entry.size() > most.max(limits::EXPANSION_GRACE);
         if !members.wants(&member) || !entry.is_file() {
@@ -120,12 +120,12 @@ pub fn read_zip(members: &impl Members, spot: &InputPath, file: &File) -> Result
 }
 
 /// The index is at the end, so a cut archive has none. Its members may still be read from the front.
-fn rescue_zip(members: &impl Members, spot: &InputPath, file: &File) -> Result<(), ReadError> {
+fn rescue_zip(members: &impl Members, path: &InputPath, file: &File) -> Result<(), ReadError> {
     let mut stream = BufReader::new(file);
     stream.rewind()?;
     while let Ok(Some(mut entry)) = zip::read::read_zipfile_from_stream(&mut stream) {
         members.budget().check_pardons()?;
-        let member = spot.member(&String::from_utf8_lossy(entry.name_raw()));
+        let member = path.member(&String::from_utf8_lossy(entry.name_raw()));
         if entry.is_file() && members.wants(&member) {
             read_zip_member(members, &member, &mut entry);
         }

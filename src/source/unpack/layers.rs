@@ -21,12 +21,12 @@ const HEAD: u64 = 512;
 const ZIP: &[u8] = b"PK\x03\x04";
 
 /// `is_named` if it is an argument itself, and not met in a directory.
-pub fn read_file(reader: &Reader, spot: InputPath, path: &Path, is_named: bool) {
-    let mut file = match File::open(path) {
+pub fn read_file(reader: &Reader, path: InputPath, on_disk: &Path, is_named: bool) {
+    let mut file = match File::open(on_disk) {
         Ok(file) => file,
-        Err(error) => return reader.keep_unopened(spot, &error.into()),
+        Err(error) => return reader.keep_unopened(path, &error.into()),
     };
-    let unpacking = Unpacking::of(reader, path);
+    let unpacking = Unpacking::of(reader, on_disk);
     let mut read = || {
         let metadata = file.metadata()?;
         let head = head(&mut file)?;
@@ -39,25 +39,25 @@ pub fn read_file(reader: &Reader, spot: InputPath, path: &Path, is_named: bool) 
             file.rewind()?;
             reader.progress.inc(metadata.len());
             unpacking.budget.earn(metadata.len());
-            return unpacking.read_seekable(&spot, &head, &file, layer);
+            return unpacking.read_seekable(&path, &head, &file, layer);
         }
         let mut stream = reader.progress.wrap_read(head.as_slice().chain(&file));
-        unpacking.peel(&spot, &mut Packed(&mut stream, &unpacking.budget), layer)
+        unpacking.peel(&path, &mut Packed(&mut stream, &unpacking.budget), layer)
     };
     if let Err(error) = read() {
-        unpacking.record(&spot, &error);
+        unpacking.record(&path, &error);
     }
 }
 
 /// Standard input, which `on_disk` leads to.
-pub fn read_stream(reader: &Reader, spot: InputPath, stream: &mut dyn Read, on_disk: &Path) {
+pub fn read_stream(reader: &Reader, path: InputPath, stream: &mut dyn Read, on_disk: &Path) {
     let unpacking = Unpacking::of(reader, on_disk);
     let layer = Layer {
         is_named: true,
         ..Layer::default()
     };
-    if let Err(error) = unpacking.peel(&spot, &mut Packed(stream, &unpacking.budget), layer) {
-        unpacking.record(&spot, &error);
+    if let Err(error) = unpacking.peel(&path, &mut Packed(stream, &unpacking.budget), layer) {
+        unpacking.record(&path, &error);
     }
 }
 
@@ -87,24 +87,24 @@ impl<'u> Unpacking<'u> {
         }
     }
 
-    fn keep(&self, spot: &InputPath, content: Content) {
+    fn keep(&self, path: &InputPath, content: Content) {
         if content.holds_objects {
             self.reader.protect(self.on_disk);
         }
-        self.reader.keep(spot.clone(), content);
+        self.reader.keep(path.clone(), content);
     }
 
-    fn record(&self, spot: &InputPath, error: &ReadError) {
+    fn record(&self, path: &InputPath, error: &ReadError) {
         self.reader.protect(self.on_disk);
-        self.keep(spot, Content::broken(&spot.shown, error));
+        self.keep(path, Content::broken(&path.shown, error));
     }
 
-    fn peel(&self, spot: &InputPath, stream: &mut dyn Read, layer: Layer) -> Result<(), ReadError> {
+    fn peel(&self, path: &InputPath, stream: &mut dyn Read, layer: Layer) -> Result<(), ReadError> {
         let head = head(stream)?;
         let mut stream = head.as_slice().chain(stream);
         let mut format = compression::by_bytes(&head);
         if format.is_none() && !layer.is_unpacked {
-            format = compression::by_name(spot.name(), &head);
+            format = compression::by_name(path.name(), &head);
         }
         if (format.is_some() || is_tar(&head) || head.starts_with(ZIP))
             && layer.depth >= limits::LAYERS
@@ -112,7 +112,7 @@ impl<'u> Unpacking<'u> {
             return Err(Limit::Layers.into());
         }
         if is_tar(&head) {
-            return archive::read_tar(&self.inside(layer), spot, &mut stream);
+            return archive::read_tar(&self.inside(layer), path, &mut stream);
         }
         if let Some(format) = format {
             let inner = Layer {
@@ -121,17 +121,17 @@ impl<'u> Unpacking<'u> {
                 is_unpacked: true,
                 ..layer
             };
-            let read = |unpacked: &mut dyn Read| self.peel(spot, unpacked, inner);
+            let read = |unpacked: &mut dyn Read| self.peel(path, unpacked, inner);
             return compression::unpack(format, &mut stream, &self.budget, read);
         }
         if needs_seeking(&head) {
             let mut file = tempfile::tempfile()?;
             io::copy(&mut stream, &mut file)?;
             file.rewind()?;
-            return self.read_seekable(spot, &head, &file, layer);
+            return self.read_seekable(path, &head, &file, layer);
         }
         let leaf = Leaf {
-            spot,
+            path,
             head: &head,
             is_named: layer.is_named,
             is_unpacked: layer.is_unpacked,
@@ -140,19 +140,19 @@ impl<'u> Unpacking<'u> {
             budget: &self.budget,
         };
         let (content, read) = leaf::read(&leaf, &mut stream);
-        self.keep(spot, content);
+        self.keep(path, content);
         read
     }
 
     fn read_seekable(
         &self,
-        spot: &InputPath,
+        path: &InputPath,
         head: &[u8],
         file: &File,
         layer: Layer,
     ) -> Result<(), ReadError> {
         if head.starts_with(ZIP) {
-            return archive::read_zip(&self.inside(layer), spot, file);
+            return archive::read_zip(&self.inside(layer), path, file);
         }
         let filter = self.reader.filter;
         let content = Content {
@@ -161,7 +161,7 @@ impl<'u> Unpacking<'u> {
             holds_objects: true,
             ..Content::default()
         };
-        self.keep(spot, content);
+        self.keep(path, content);
         Ok(())
     }
 

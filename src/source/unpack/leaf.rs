@@ -20,7 +20,7 @@ const UNREAD_ARCHIVES: [(&str, &[u8]); 2] =
 
 /// A file that is neither packed nor an archive.
 pub struct Leaf<'l> {
-    pub spot: &'l InputPath,
+    pub path: &'l InputPath,
     /// Its first bytes, which the stream still has.
     pub head: &'l [u8],
     /// It is an argument, or what one unpacks to.
@@ -41,7 +41,7 @@ pub fn read(leaf: &Leaf, stream: &mut dyn Read) -> Outcome {
     if let Some((format, _)) = signed {
         return refuse_archive(leaf, ReadError::UnsupportedArchive(format));
     }
-    let (mut content, read) = match layout::handling(&leaf.spot.steps()) {
+    let (mut content, read) = match layout::handling(&leaf.path.steps()) {
         Handling::Raw => return read_raw(stream),
         _ if incremental::is_one(leaf.head) => return read_raw(stream),
         _ if is_binary(leaf.head) => (Content::default(), Ok(())),
@@ -50,11 +50,11 @@ pub fn read(leaf: &Leaf, stream: &mut dyn Read) -> Outcome {
         Handling::Text => read_text(leaf, stream, None),
     };
     let is_called_packed =
-        leaf.is_named && !leaf.is_unpacked && leaf.spot.has_ending(&ARCHIVE_ENDINGS);
+        leaf.is_named && !leaf.is_unpacked && leaf.path.has_ending(&ARCHIVE_ENDINGS);
     if is_called_packed && !content.holds_objects && read.is_ok() {
         return (Content::default(), Err(ReadError::NoArchive));
     }
-    if no_manifest::is_never_edited(leaf.spot.name()) {
+    if no_manifest::is_never_edited(leaf.path.name()) {
         content.forbid_edits();
     }
     (content, read)
@@ -65,7 +65,7 @@ fn refuse_archive(leaf: &Leaf, error: ReadError) -> Outcome {
     if leaf.is_named {
         return (content, Err(error));
     }
-    content.notes.push(format!("{}: {error}", leaf.spot.shown));
+    content.notes.push(format!("{}: {error}", leaf.path.shown));
     (content, Ok(()))
 }
 
@@ -97,7 +97,7 @@ fn read_raw(stream: &mut dyn Read) -> Outcome {
 
 /// Whether its text is needed as a whole, and not only for its objects.
 fn is_page(leaf: &Leaf) -> bool {
-    let name = leaf.spot.name();
+    let name = leaf.path.name();
     kustomization::is_called_so(name) || (!leaf.is_named && no_manifest::is_never_edited(name))
 }
 
@@ -106,12 +106,12 @@ fn read_page(leaf: &Leaf, stream: &mut dyn Read) -> Outcome {
     if let Err(error) = stream.take(LONGEST_PAGE).read_to_end(&mut page) {
         return (Content::default(), Err(error.into()));
     }
-    let (mut content, read) = if no_manifest::is_certain(&leaf.spot.steps()) {
+    let (mut content, read) = if no_manifest::is_certain(&leaf.path.steps()) {
         (Content::default(), Ok(()))
     } else {
         read_text(leaf, &mut page.as_slice().chain(stream), None)
     };
-    if kustomization::is_called_so(leaf.spot.name()) {
+    if kustomization::is_called_so(leaf.path.name()) {
         content.raw = Some(page);
     } else {
         content.mentions_subject = no_manifest::mentions_subject(&page);
@@ -127,12 +127,12 @@ fn read_text(
     let request = text::Request {
         filter: leaf.filter,
         origin: Origin {
-            file: Some(leaf.spot.shown.as_str().into()),
+            file: Some(leaf.path.shown.as_str().into()),
             editable: leaf.plain_file.map(Into::into),
             ..Origin::default()
         },
         implied,
-        explicit: leaf.is_named,
+        is_named: leaf.is_named,
     };
     text::read_within(leaf.budget, stream, &request)
 }

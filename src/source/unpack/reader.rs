@@ -27,9 +27,9 @@ impl Reader<'_> {
 
     /// Whether to read a path in a tree, which `on_disk` is or holds. Even one that is left out may
     /// mark a dump.
-    pub fn wants(&self, spot: &InputPath, on_disk: &Path) -> bool {
-        let steps = spot.steps();
-        self.found().notice(spot, &steps);
+    pub fn wants(&self, path: &InputPath, on_disk: &Path) -> bool {
+        let steps = path.steps();
+        self.found().notice(path, &steps);
         if layout::is_junk(&steps) {
             return false;
         }
@@ -41,28 +41,28 @@ impl Reader<'_> {
             .exclusions
             .cover(&steps[usize::from(self.is_one_file)..]);
         if is_excluded {
-            self.found().excluded.insert(spot.shown.clone());
+            self.found().excluded.insert(path.shown.clone());
         }
         !is_excluded
     }
 
     /// No output may replace this file or folder.
-    pub fn protect(&self, path: &Path) {
+    pub fn protect(&self, on_disk: &Path) {
         let protected = &mut self.found().input_files;
-        if protected.last().is_none_or(|last| last != path) {
-            protected.push(path.to_owned());
+        if protected.last().is_none_or(|last| last != on_disk) {
+            protected.push(on_disk.to_owned());
         }
     }
 
-    pub fn keep(&self, spot: InputPath, content: Content) {
-        self.found().files.push(File { spot, content });
+    pub fn keep(&self, path: InputPath, content: Content) {
+        self.found().files.push(File { path, content });
     }
 
-    pub fn keep_unopened(&self, spot: InputPath, error: &ReadError) {
+    pub fn keep_unopened(&self, path: InputPath, error: &ReadError) {
         let content = Content {
             is_unopened: true,
-            ..Content::broken(&spot.shown, error)
+            ..Content::broken(&path.shown, error)
         };
-        self.keep(spot, content);
+        self.keep(path, content);
     }
 }
