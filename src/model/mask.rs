@@ -10,7 +10,7 @@ pub const STAND_IN: &str = "***HIDDEN***";
 const VARIABLE: &str = "${";
 const MARKS: [&str; 9] = [
     VARIABLE,
-    "***HIDDEN***",
+    STAND_IN,
     "x-ipv4-",
     "x-ipv6-",
     "x-mac-",
@@ -32,20 +32,29 @@ pub fn holds_mask(text: impl AsRef<[u8]>, manifest: bool) -> bool {
 }
 
 pub fn masked_paths(value: &Value, manifest: bool) -> Vec<Path> {
-    fn walk(value: &Value, path: &Path, manifest: bool, found: &mut Vec<Path>) {
-        match value {
-            Value::String(text) if holds_mask(text, manifest) => found.push(path.clone()),
-            Value::Array(items) => items
-                .iter()
-                .enumerate()
-                .for_each(|(i, v)| walk(v, &path.index(i), manifest, found)),
-            Value::Object(map) => map
-                .iter()
-                .for_each(|(key, v)| walk(v, &path.key(key), manifest, found)),
-            _ => {}
-        }
-    }
+    places_of_text(value, |text| holds_mask(text, manifest))
+}
+
+/// Where the value has a string that passes the test.
+pub fn places_of_text(value: &Value, test: impl Fn(&str) -> bool) -> Vec<Path> {
     let mut found = Vec::new();
-    walk(value, &Path::default(), manifest, &mut found);
+    find_text(value, &Path::default(), &test, &mut found);
     found
+}
+
+fn find_text(value: &Value, path: &Path, test: &impl Fn(&str) -> bool, found: &mut Vec<Path>) {
+    match value {
+        Value::String(text) if test(text) => found.push(path.clone()),
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                find_text(item, &path.index(index), test, found);
+            }
+        }
+        Value::Object(map) => {
+            for (key, entry) in map {
+                find_text(entry, &path.key(key), test, found);
+            }
+        }
+        _ => {}
+    }
 }

@@ -87,6 +87,13 @@ impl Content {
         self.loose.get_or_insert_default()
     }
 
+    /// Lets what counts only outside a dump count.
+    pub fn absorb_loose(&mut self) {
+        if let Some(loose) = self.loose.take() {
+            self.absorb(*loose);
+        }
+    }
+
     /// Whether it has nothing to judge, and nothing to complain of.
     pub fn is_empty(&self) -> bool {
         self.objects.is_empty()

@@ -1,5 +1,8 @@
 //! Where a file lies, through directories and archives alike.
 
+/// The endings of the files that kubectl reads in a directory.
+pub const MANIFEST_ENDINGS: [&str; 3] = ["json", "yaml", "yml"];
+
 /// The path as given, then `/` in directories and `!` before each archive member.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct InputPath {

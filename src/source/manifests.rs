@@ -1,6 +1,7 @@
 //! The documents of a change, read as `kubectl apply` reads them: all of each file, or not at all.
 
 use super::input::Input;
+use super::input_path::MANIFEST_ENDINGS;
 use super::kustomize;
 use super::text::defect::Defect;
 use super::text::{decode, yaml};
@@ -9,9 +10,6 @@ use serde_json::Value;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
-
-/// In a directory, kubectl reads only these.
-const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
 
 /// One document, or one item of a list, with its secrets.
 pub struct Document {
@@ -168,7 +166,7 @@ impl Manifests {
 /// A link that leads nowhere counts, so that it is reported.
 fn is_manifest_file(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    EXTENSIONS.iter().any(|known| extension == *known) && (path.is_file() || !path.exists())
+    MANIFEST_ENDINGS.iter().any(|known| extension == *known) && (path.is_file() || !path.exists())
 }
 
 fn is_blank(line: &str) -> bool {

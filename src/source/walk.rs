@@ -6,7 +6,7 @@ use super::content::Content;
 use super::error::ReadError;
 use super::extras::Extras;
 use super::input::Input;
-use super::input_path::InputPath;
+use super::input_path::{InputPath, MANIFEST_ENDINGS, has_ending};
 use super::kustomize;
 use super::layout::{self, Found};
 use super::text::{self, Filter};
@@ -17,8 +17,6 @@ use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use walkdir::{DirEntry, WalkDir};
-
-const MANIFEST_ENDINGS: [&str; 3] = ["yaml", "yml", "json"];
 
 pub fn read_inputs(
     inputs: &[Input],
@@ -135,9 +133,7 @@ fn read_rendered(reader: &Reader, folder: &Path, shown: String) {
         is_named: true,
     };
     let (mut content, _) = text::read_within(&Budget::ample(), &mut yaml.as_slice(), &request);
-    if let Some(loose) = content.loose.take() {
-        content.absorb(*loose);
-    }
+    content.absorb_loose();
     // The lines are those of an output that nobody has seen.
     for object in content.objects_mut() {
         (object.origin.line, object.origin.wrapper) = (None, Some(super::wrappers::RENDERED));
@@ -152,7 +148,7 @@ fn read_rendered(reader: &Reader, folder: &Path, shown: String) {
         .for_each(|problem| problem.line = None);
     reader.keep(path, content);
     for entry in WalkDir::new(folder).into_iter().flatten() {
-        if super::input_path::has_ending(&entry.file_name().to_string_lossy(), &["yaml", "yml"]) {
+        if has_ending(&entry.file_name().to_string_lossy(), &["yaml", "yml"]) {
             reader.protect(entry.path());
         }
     }

@@ -66,9 +66,7 @@ pub fn would_hold_ours(document: &Value) -> bool {
 
 /// The places in a wrapped object that are filled in later, and so are unknown.
 pub fn placeholders(value: &Value) -> Vec<Path> {
-    let mut found = Vec::new();
-    find_placeholders(value, &Path::default(), &mut found);
-    found
+    mask::places_of_text(value, is_placeholder)
 }
 
 fn is_placeholder(text: &str) -> bool {
@@ -77,25 +75,6 @@ fn is_placeholder(text: &str) -> bool {
 
 fn is_unknown(text: &str) -> bool {
     is_placeholder(text) || mask::holds_mask(text, true)
-}
-
-fn find_placeholders(value: &Value, path: &Path, found: &mut Vec<Path>) {
-    match value {
-        Value::String(text) if is_placeholder(text) => {
-            found.push(path.clone());
-        }
-        Value::Array(items) => {
-            for (index, item) in items.iter().enumerate() {
-                find_placeholders(item, &path.index(index), found);
-            }
-        }
-        Value::Object(map) => {
-            for (key, entry) in map {
-                find_placeholders(entry, &path.key(key), found);
-            }
-        }
-        _ => {}
-    }
 }
 
 /// Each wrapper's group and kind. A Template may have the bare `apiVersion: v1`.

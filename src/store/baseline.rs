@@ -2,7 +2,7 @@
 //! of every release keep working.
 
 use crate::audit::{Earlier, EarlierFinding};
-use crate::model::{Footprint, Identity, Json, Severity};
+use crate::model::{Footprint, Identity, Json, Severity, split_api_version};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -59,10 +59,7 @@ pub fn parse(text: &str) -> Result<Earlier, Unusable> {
 
 fn finding(entry: &Value, was_accepted: bool) -> Option<EarlierFinding> {
     let object = entry.get("object")?;
-    let group = object
-        .text("apiVersion")
-        .rsplit_once('/')
-        .map_or("", |(group, _)| group);
+    let (group, _) = split_api_version(object.text("apiVersion"));
     let values = entry.items("differences").iter().map(|difference| {
         let values = [difference["expected"].clone(), difference["actual"].clone()];
         (difference.spelt("path"), values)

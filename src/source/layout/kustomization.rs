@@ -3,7 +3,7 @@
 
 use crate::families::catalog;
 use crate::families::common::machine_api::{CONTROL_PLANE_MACHINE_SET, MACHINE_SET};
-use crate::model::{Fragment, FragmentForm, Json, Kind, Kinds, Object, Path};
+use crate::model::{Fragment, FragmentForm, Json, Kind, Kinds, Object, Path, split_api_version};
 use crate::source::content::{Content, File};
 use crate::source::text::decode;
 use crate::source::text::scan::scan;
@@ -161,7 +161,7 @@ fn documents(text: &str) -> Vec<Value> {
 fn own_kinds(patch: &Value) -> Kinds {
     let group = patch
         .word("apiVersion")
-        .map(|version| version.rsplit_once('/').map_or("", |(group, _)| group));
+        .map(|version| split_api_version(version).0);
     kinds_called(patch.text("kind"), group)
 }
 

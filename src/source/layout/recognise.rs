@@ -63,9 +63,7 @@ pub fn recognise(found: Found, wanted: &Kinds, arguments: &[String]) -> Vec<Clus
 
 fn pool(mut files: Vec<File>, wanted: &Kinds, arguments: &[String]) -> ClusterInput {
     for file in &mut files {
-        if let Some(loose) = file.content.loose.take() {
-            file.content.absorb(*loose);
-        }
+        file.content.absorb_loose();
     }
     let fragments = kustomization::find_fragments(&mut files);
     let mut pooled = Dump {

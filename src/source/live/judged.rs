@@ -4,26 +4,17 @@ use super::failure::Failure;
 use super::pages::resource_of;
 use super::session::Session;
 use crate::model::{Json, Object};
-use kube::core::Request;
-use kube::core::params::{GetParams, Patch, PatchParams};
+use kube::core::params::{Patch, PatchParams};
 use serde_json::Value;
 
 const FIELD_MANAGER: &str = "kubectl-drift";
 
-fn requests(object: &Object) -> Request {
-    resource_of(object.kind, object.version()).requests(&object.namespace)
-}
-
 impl Session {
     /// The object as the server has it now, or nothing if it is gone.
     pub(super) async fn present(&self, object: &Object) -> Result<Option<Value>, Failure> {
-        match self
-            .json(requests(object).get(&object.name, &GetParams::default()))
+        let resource = resource_of(object.kind, object.version());
+        self.object(&resource, &object.namespace, &object.name)
             .await
-        {
-            Err(failure) if failure.status() == Some(404) => Ok(None),
-            reply => reply.map(Some),
-        }
     }
 
     /// Whether the object is known to have been written or deleted since it was read.
@@ -53,7 +44,7 @@ impl Session {
             field_manager: Some(FIELD_MANAGER.into()),
             ..PatchParams::default()
         };
-        let requests = requests(object);
+        let requests = resource_of(object.kind, object.version()).requests(&object.namespace);
         let request = match subresource {
             Some(subresource) => {
                 requests.patch_subresource(subresource, &object.name, &params, &patch)

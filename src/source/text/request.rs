@@ -2,7 +2,7 @@
 
 use super::filter::Filter;
 use crate::model::{Origin, Problem};
-use crate::source::input_path::has_ending;
+use crate::source::input_path::{MANIFEST_ENDINGS, has_ending};
 
 /// Which objects to take from a text, and where it lies.
 pub struct Request<'r> {
@@ -21,7 +21,7 @@ impl Request<'_> {
 
     /// Its name says that it is no ticket, log or transcript.
     pub(super) fn is_called_a_manifest(&self) -> bool {
-        has_ending(self.file(), &["yaml", "yml", "json"])
+        has_ending(self.file(), &MANIFEST_ENDINGS)
     }
 
     pub(super) fn problem(&self, line: usize, message: impl ToString) -> Problem {
