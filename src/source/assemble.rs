@@ -153,14 +153,8 @@ fn note_fragments(fragments: &mut Vec<Fragment>, notes: &mut Vec<String>) {
     }
 }
 
-fn add(
-    world: &mut World,
-    ClusterInput {
-        mut cluster,
-        mut content,
-        ..
-    }: ClusterInput,
-) {
+fn add(world: &mut World, input: ClusterInput) {
+    let (mut cluster, mut content) = (input.cluster, input.content);
     weigh_refusals(&cluster, &mut content);
     cluster.fragments.append(&mut content.fragments);
     note_fragments(&mut cluster.fragments, &mut content.notes);
@@ -170,10 +164,9 @@ fn add(
             .listings
             .insert(*kind, Listing::of(Coverage::Unreadable));
     }
-    content
-        .objects
-        .into_iter()
-        .for_each(|object| cluster.put_shared(object));
+    for object in content.objects {
+        cluster.put_shared(object);
+    }
     for mut problem in content.problems {
         problem.cluster = Some(cluster.name.to_string());
         world.problems.push(problem);
@@ -190,18 +183,15 @@ pub(super) fn extend(
     namespace: &str,
     objects: Vec<Obj>,
 ) {
-    if let Some(cluster) = world.cluster_mut(cluster) {
-        cluster.forget(kind, |object| {
-            object.namespace == namespace && object.origin.is_live()
-        });
-        cluster
-            .listings
-            .entry(kind)
-            .or_default()
-            .listed
-            .insert(namespace.to_owned());
-        objects
-            .into_iter()
-            .for_each(|object| cluster.put_shared(object));
+    let Some(cluster) = world.cluster_mut(cluster) else {
+        return;
+    };
+    cluster.forget(kind, |object| {
+        object.namespace == namespace && object.origin.is_live()
+    });
+    let listing = cluster.listings.entry(kind).or_default();
+    listing.listed.insert(namespace.to_owned());
+    for object in objects {
+        cluster.put_shared(object);
     }
 }

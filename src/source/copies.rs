@@ -70,10 +70,12 @@ fn choose(kept: &mut Object, other: &mut Object) -> Result<(), Problem> {
         return Ok(());
     }
     let version = |copy: &Object| copy.resource_version.as_ref()?.parse::<u128>().ok();
-    let uids_differ = kept.uid.is_some() && other.uid.is_some() && kept.uid != other.uid;
-    let (Some(own), Some(theirs), false) = (version(kept), version(other), uids_differ) else {
+    let (Some(own), Some(theirs)) = (version(kept), version(other)) else {
         return Err(conflict(kept, other, ""));
     };
+    if kept.uid.is_some() && other.uid.is_some() && kept.uid != other.uid {
+        return Err(conflict(kept, other, ""));
+    }
     if was_edited_by_hand(kept, other, own == theirs) {
         return Err(conflict(
             kept,

@@ -138,14 +138,12 @@ fn read_rendered(reader: &Reader, folder: &Path, shown: String) {
     for object in content.objects_mut() {
         (object.origin.line, object.origin.wrapper) = (None, Some(super::wrappers::RENDERED));
     }
-    content
-        .fragments
-        .iter_mut()
-        .for_each(|fragment| fragment.line = None);
-    content
-        .problems
-        .iter_mut()
-        .for_each(|problem| problem.line = None);
+    for fragment in &mut content.fragments {
+        fragment.line = None;
+    }
+    for problem in &mut content.problems {
+        problem.line = None;
+    }
     reader.keep(path, content);
     for entry in WalkDir::new(folder).into_iter().flatten() {
         if has_ending(&entry.file_name().to_string_lossy(), &["yaml", "yml"]) {

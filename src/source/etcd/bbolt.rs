@@ -111,7 +111,9 @@ pub fn walk(mut file: impl Read + Seek, bucket: &[u8], visit: &mut Visit) -> Res
     let mut header = None;
     let root = tree.page(tree.meta.root)?;
     tree.descend(root, &mut |key, value| {
-        header = header.take().or((key == bucket).then(|| value.to_vec()));
+        if header.is_none() && key == bucket {
+            header = Some(value.to_vec());
+        }
         Ok(())
     })?;
     let header = header.ok_or(Damage::NoKeys)?;

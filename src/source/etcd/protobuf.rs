@@ -59,12 +59,9 @@ impl<'m> Message<'m> {
     }
 
     fn number(&self, wanted: u64) -> Option<u64> {
-        self.0.iter().find_map(|(number, field)| {
-            if let (true, Field::Number(value)) = (*number == wanted, field) {
-                Some(*value)
-            } else {
-                None
-            }
+        self.0.iter().find_map(|(number, field)| match field {
+            Field::Number(value) if *number == wanted => Some(*value),
+            _ => None,
         })
     }
 

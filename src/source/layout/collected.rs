@@ -6,12 +6,13 @@ use super::dump_format::{
 };
 use crate::families::catalog;
 use crate::model::{
-    Cluster, Fragment, History, Kind, Kinds, Mark, Marking, Object, Origin, Problem, Provenance,
+    Cluster, Fragment, History, Key, Kinds, Mark, Marking, Object, Origin, Problem, Provenance,
     Source,
 };
 use crate::source::content::Content;
 use crate::source::{ClusterInput, azure, wrappers};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub const LAYOUT: Layout = Layout {
     name: "collect",
@@ -40,157 +41,134 @@ fn parse(raw: &[u8]) -> Result<Manifest, String> {
 
 fn read(mut dump: Dump) -> Vec<ClusterInput> {
     let name = format!("{}{MANIFEST}", dump.root);
-    let manifest = match parse(
-        &dump
-            .find(&[MANIFEST])
-            .and_then(|file| file.content.raw.take())
-            .unwrap_or_default(),
-    ) {
-        Ok(manifest) => manifest,
+    let raw = dump
+        .find(&[MANIFEST])
+        .and_then(|file| file.content.raw.take());
+    match parse(&raw.unwrap_or_default()) {
+        Ok(manifest) => restore(dump, manifest, &name),
         Err(why) => {
-            // Without it, masked values would read as real ones.
-            dump.files
-                .iter_mut()
-                .for_each(|file| file.content.objects.clear());
             let mut input = dump.into_input();
+            // Without the manifest, masked values would read as real ones.
+            input.content.objects.clear();
             input.content.damage(Problem::in_file(&name, None, why));
-            return vec![input];
+            vec![input]
         }
-    };
+    }
+}
+
+/// `name` is the manifest's path. What belongs to no cluster goes to the first.
+fn restore(mut dump: Dump, manifest: Manifest, name: &str) -> Vec<ClusterInput> {
+    let version = manifest.format_version;
     let mut inputs = Vec::new();
     for entry in &manifest.clusters {
-        let folder = format!("{}{}/", dump.root, entry.folder);
-        let files = dump
-            .files
-            .extract_if(.., |file| file.path.shown.starts_with(&folder))
-            .collect();
-        let mut input = Dump {
-            files,
-            root: dump.root.clone(),
-            ..dump
+        let mut input = take_folder(&mut dump, &entry.folder);
+        restore_cluster(&mut input.cluster, entry, version);
+        let lost = restore_objects(&mut input.content, &entry.objects, version);
+        for kind in lost.intersection(dump.wanted) {
+            let why = format!(
+                "the dump lacks some of the {} that its manifest lists",
+                kind.resource()
+            );
+            input
+                .content
+                .damage(Problem::in_file(name, None, why).hiding([*kind]));
         }
-        .into_input();
-        restore(
-            entry,
-            manifest.format_version,
-            dump.wanted,
-            &mut input.cluster,
-            &mut input.content,
-            &name,
-        );
         inputs.push(input);
     }
-    let rest = dump.into_input();
     if inputs.is_empty() {
-        inputs.push(ClusterInput::new(
-            "files",
-            Source {
-                format: LAYOUT.name.into(),
-                place: name,
-                ..Source::default()
-            },
-            Content::default(),
-        ));
+        let source = Source {
+            format: LAYOUT.name.into(),
+            place: name.into(),
+            ..Source::default()
+        };
+        inputs.push(ClusterInput::new(PLAIN.name, source, Content::default()));
     }
-    for ProblemEntry {
-        cluster,
-        file,
-        line,
-        message,
-        kinds,
-        forbidden,
-    } in manifest.problems
-    {
-        let owner = inputs
-            .iter()
-            .position(|input| Some(&*input.cluster.name) == cluster.as_deref())
-            .unwrap_or(0);
-        let kinds = kinds
-            .iter()
-            .filter_map(|resource| catalog::by_resource(resource))
-            .collect();
-        // Version 1 has the status only in the message.
-        let is_forbidden = forbidden.unwrap_or_else(|| message.contains("listed: 403 "));
-        inputs[owner].content.problems.push(Problem {
-            is_forbidden,
-            cluster,
-            file,
-            line,
-            message,
-            kinds,
-        });
+    for problem in manifest.problems.into_iter().map(problem) {
+        let is_owner =
+            |input: &ClusterInput| Some(&*input.cluster.name) == problem.cluster.as_deref();
+        let owner = inputs.iter().position(is_owner).unwrap_or(0);
+        inputs[owner].content.problems.push(problem);
     }
-    inputs
-        .iter_mut()
-        .for_each(|input| input.content.damaged.extend(&rest.content.damaged));
-    inputs[0].content.absorb(Content {
-        azure: manifest
-            .azure
-            .iter()
-            .filter_map(azure::from_entry)
-            .collect(),
-        notes: manifest.notes,
-        ..Content::default()
-    });
-    inputs[0].content.absorb(rest.content);
+    let rest = dump.into_input().content;
+    for input in &mut inputs {
+        input.content.damaged.extend(&rest.damaged);
+    }
+    let first = &mut inputs[0].content;
+    first
+        .azure
+        .extend(manifest.azure.iter().filter_map(azure::from_entry));
+    first.notes.extend(manifest.notes);
+    first.absorb(rest);
     inputs
 }
 
-fn restore(
-    entry: &ClusterEntry,
-    format_version: u64,
-    wanted: &Kinds,
-    cluster: &mut Cluster,
-    content: &mut Content,
-    manifest: &str,
-) {
-    cluster.name = entry.name.as_str().into();
-    (cluster.role, cluster.scope, cluster.answered) = (entry.role, entry.namespace.clone(), true);
-    cluster.kubernetes_version = entry.kubernetes_version.clone();
-    cluster.listings = entry
-        .kinds
-        .iter()
-        .filter_map(|(resource, listing)| {
-            Some((
-                catalog::by_resource(resource)?,
-                entry.listing(resource, listing, format_version),
-            ))
-        })
-        .collect();
-    cluster.fragments = entry.fragments.iter().filter_map(fragment).collect();
+fn take_folder(dump: &mut Dump, folder: &str) -> ClusterInput {
+    let prefix = format!("{}{folder}/", dump.root);
+    let files = dump
+        .files
+        .extract_if(.., |file| file.path.shown.starts_with(&prefix));
+    let own = Dump {
+        files: files.collect(),
+        root: dump.root.clone(),
+        ..*dump
+    };
+    own.into_input()
+}
 
-    let mut objects: BTreeMap<(Kind, String, String), &mut Object> = content
-        .objects_mut()
-        .map(|object| {
-            (
-                (object.kind, object.namespace.clone(), object.name.clone()),
-                object,
-            )
-        })
-        .collect();
+fn restore_cluster(cluster: &mut Cluster, entry: &ClusterEntry, format_version: u64) {
+    cluster.name = entry.name.as_str().into();
+    cluster.role = entry.role;
+    cluster.scope = entry.namespace.clone();
+    cluster.answered = true;
+    cluster.kubernetes_version = entry.kubernetes_version.clone();
+    cluster.fragments = entry.fragments.iter().filter_map(fragment).collect();
+    for (resource, recorded) in &entry.kinds {
+        if let Some(kind) = catalog::by_resource(resource) {
+            let listing = entry.listing(resource, recorded, format_version);
+            cluster.listings.insert(kind, listing);
+        }
+    }
+}
+
+/// Returns the kinds of the records that have no object.
+fn restore_objects(content: &mut Content, records: &[ObjectEntry], format_version: u64) -> Kinds {
+    let objects = content.objects_mut().map(|object| (object.key(), object));
+    let mut objects: BTreeMap<Key, &mut Object> = objects.collect();
     let mut lost = Kinds::new();
-    for (kind, record) in entry
-        .objects
-        .iter()
-        .filter_map(|record| Some((catalog::by_resource(&record.resource)?, record)))
-    {
-        match objects.remove(&(kind, record.namespace.clone(), record.name.clone())) {
+    for record in records {
+        let Some(kind) = catalog::by_resource(&record.resource) else {
+            continue;
+        };
+        let key = Key {
+            // An object has none until the world is assembled.
+            cluster: Arc::default(),
+            kind,
+            namespace: record.namespace.clone(),
+            name: record.name.clone(),
+        };
+        match objects.remove(&key) {
             Some(object) => restore_object(object, record, format_version),
             None => _ = lost.insert(kind),
         }
     }
-    for kind in lost.into_iter().filter(|kind| wanted.contains(kind)) {
-        content.damage(
-            Problem::in_file(
-                manifest,
-                None,
-                format!(
-                    "the dump lacks some of the {} that its manifest lists",
-                    kind.resource()
-                ),
-            )
-            .hiding([kind]),
-        );
+    lost
+}
+
+fn problem(entry: ProblemEntry) -> Problem {
+    let kinds = entry
+        .kinds
+        .iter()
+        .filter_map(|resource| catalog::by_resource(resource));
+    Problem {
+        // Version 1 has the status only in the message, whose wording is thus part of that format.
+        is_forbidden: entry
+            .forbidden
+            .unwrap_or_else(|| entry.message.contains("listed: 403 ")),
+        kinds: kinds.collect(),
+        cluster: entry.cluster,
+        file: entry.file,
+        line: entry.line,
+        message: entry.message,
     }
 }
 

@@ -93,9 +93,10 @@ impl Dump<'_> {
     }
 
     pub(super) fn into_editable_input(self) -> ClusterInput {
-        let place = Some(self.root.trim_end_matches(['/', '!']))
-            .filter(|place| !place.is_empty())
-            .unwrap_or(".");
+        let place = match self.root.trim_end_matches(['/', '!']) {
+            "" => ".",
+            root => root,
+        };
         // A damaged file is there twice: what was whole of it, and its problem.
         let files = self.files.chunk_by(|a, b| a.path == b.path);
         let files = files.filter(|file| !file[0].content.is_unopened).count();

@@ -94,9 +94,8 @@ fn mark_masks(object: &mut Object) {
             .is_some_and(|text| text.chars().all(|c| c == 'x' || c == '-'))
     };
     let mut masked: Vec<Path> = places.chain(labels).filter(is_masked).collect();
-    masked.extend(
-        (object.kind == CONTROL_PLANE_MACHINE_SET && !value.has("spec.template"))
-            .then(|| "spec.template".into()),
-    );
+    if object.kind == CONTROL_PLANE_MACHINE_SET && !value.has("spec.template") {
+        masked.push("spec.template".into());
+    }
     object.mask(masked);
 }

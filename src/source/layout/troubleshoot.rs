@@ -71,9 +71,9 @@ fn read(mut dump: Dump) -> Vec<ClusterInput> {
             .copied()
             .filter(|kind| !kind.is_built_in() && words.contains(&kind.resource().as_str()))
             .collect();
-        failed.extend(
-            (file.path.name() == "nodes-errors.json" && text.contains('"')).then_some(NODE),
-        );
+        if file.path.name() == "nodes-errors.json" && text.contains('"') {
+            failed.push(NODE);
+        }
         for kind in failed {
             let problem = Problem::in_file(
                 &file.path.shown,
