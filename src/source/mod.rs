@@ -13,7 +13,7 @@ mod extras;
 mod history;
 mod input;
 mod input_path;
-pub mod kustomize;
+mod kustomize;
 pub mod layout;
 pub mod live;
 pub mod manifests;
