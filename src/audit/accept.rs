@@ -72,11 +72,8 @@ pub fn carried(audit: &Audit, baseline: &Earlier, world: &World) -> Vec<EarlierF
     if unread.is_empty() {
         return Vec::new();
     }
-    let found = audit
-        .findings
-        .iter()
-        .chain(audit.accepted.iter().map(|accepted| &accepted.finding));
-    let found: BTreeSet<_> = found
+    let found: BTreeSet<_> = audit
+        .all_findings()
         .flat_map(|finding| baseline.of(finding, world))
         .map(|entry| &entry.identity)
         .collect();

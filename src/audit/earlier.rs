@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
 /// The cluster into which plain files pool. The name says nothing of which cluster they are from.
-const POOLED: &str = "files";
+pub const POOLED: &str = "files";
 
 /// One finding of an earlier report.
 #[derive(Clone)]

@@ -65,7 +65,7 @@ pub fn weigh(world: &World, options: &Options, audit: &mut Audit) {
             audit
                 .checks
                 .iter()
-                .any(|check| needs(check, *kind) && (!has_fallback || lacks_evidence(check)))
+                .any(|check| needs(check, *kind) && (!has_fallback || check.lacks_evidence()))
         };
         let is_of_role = problem.is_forbidden
             && problem
@@ -117,13 +117,9 @@ fn role_note(world: &World, cluster: &Cluster) -> Option<String> {
     ))
 }
 
-fn lacks_evidence(check: &RuleResult) -> bool {
-    check.cells.iter().any(|cell| !cell.missing.is_empty())
-}
-
 /// A rule needs its subjects always, and its other evidence only if it has subjects.
 fn needs(check: &RuleResult, kind: Kind) -> bool {
-    let mut missing = check.cells.iter().flat_map(|cell| &cell.missing);
+    let mut missing = check.missing();
     check.rule.subjects.contains(&kind)
         || (check.has_subjects() && check.rule.evidence.contains(&kind))
         || missing

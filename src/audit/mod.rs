@@ -9,7 +9,7 @@ mod run;
 mod selection;
 mod since;
 
-pub use earlier::{Earlier, EarlierFinding};
+pub use earlier::{Earlier, EarlierFinding, POOLED};
 pub use options::Options;
 pub use results::{Acceptance, Accepted, Audit, Novelty, RuleResult, Status, SubjectResult};
 pub use run::{audit, audit_after, gather, judge};

@@ -17,6 +17,13 @@ pub enum Status {
     NotApplicable,
 }
 
+impl Status {
+    /// Whether the rule came to an answer.
+    pub fn is_decided(self) -> bool {
+        matches!(self, Status::Passed | Status::Failed)
+    }
+}
+
 /// What one rule made of one cluster or, in `preflight`, one shoot.
 #[derive(Clone)]
 pub struct SubjectResult {
@@ -32,7 +39,7 @@ pub struct SubjectResult {
 #[derive(Clone)]
 pub struct RuleResult {
     pub rule: &'static RuleInfo,
-    pub cells: Vec<SubjectResult>,
+    pub by_subject: Vec<SubjectResult>,
     /// The clusters and shoots for which it lacked evidence.
     pub undecided: HashSet<Subject>,
 }
@@ -106,6 +113,17 @@ impl Audit {
         self.checks.iter().any(RuleResult::has_subjects)
     }
 
+    /// Of every rule.
+    pub fn subject_results(&self) -> impl Iterator<Item = &SubjectResult> {
+        self.checks.iter().flat_map(|check| &check.by_subject)
+    }
+
+    /// With those that are accepted.
+    pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        let accepted = self.accepted.iter().map(|accepted| &accepted.finding);
+        self.findings.iter().chain(accepted)
+    }
+
     /// Whether the run has no answer to stand on, whatever it found.
     pub fn is_undecided(&self, options: &Options) -> bool {
         let is_unknown = self
@@ -113,8 +131,9 @@ impl Audit {
             .iter()
             .flatten()
             .any(|shoot| shoot.verdict == Verdict::Unknown);
-        let mut cells = self.checks.iter().flat_map(|check| &check.cells);
-        let is_skipped = cells.any(|cell| cell.status() == Status::Skipped);
+        let is_skipped = self
+            .subject_results()
+            .any(|result| result.status() == Status::Skipped);
         !self.problems.is_empty() || is_unknown || (options.strict && is_skipped)
     }
 
@@ -180,11 +199,25 @@ impl SubjectResult {
 
 impl RuleResult {
     pub fn has_subjects(&self) -> bool {
-        self.cells.iter().any(|cell| cell.subjects > 0)
+        self.by_subject.iter().any(|result| result.subjects > 0)
+    }
+
+    /// How many it judged.
+    pub fn subjects(&self) -> usize {
+        self.by_subject.iter().map(|result| result.subjects).sum()
+    }
+
+    /// The evidence that it lacked, for any subject.
+    pub fn missing(&self) -> impl Iterator<Item = &Missing> {
+        self.by_subject.iter().flat_map(|result| &result.missing)
+    }
+
+    pub fn lacks_evidence(&self) -> bool {
+        self.missing().next().is_some()
     }
 
     pub fn status(&self) -> Status {
-        self.cells
+        self.by_subject
             .iter()
             .map(SubjectResult::status)
             .min()

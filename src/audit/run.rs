@@ -34,21 +34,18 @@ pub fn judge<'o>(state: State, options: &'o Options) -> Judging<'o> {
 pub fn gather(world: &World, options: &Options, judging: Judging) -> Audit {
     let rules = &options.selection.rules;
     let audit = Audit {
-        findings: Vec::new(),
-        accepted: Vec::new(),
-        carried: Vec::new(),
-        since: None,
         checks: rules
             .iter()
             .map(|rule| RuleResult {
                 rule,
-                cells: Vec::new(),
+                by_subject: Vec::new(),
                 undecided: HashSet::new(),
             })
             .collect(),
         shoots: options.batch.is_some().then_some(judging.shoots),
         problems: judging.problems,
         notes: [world.notes.clone(), judging.notes].concat(),
+        ..Audit::default()
     };
     let position =
         |judgement: &Judgement| rules.iter().position(|rule| rule.id == judgement.rule.id);
@@ -60,7 +57,7 @@ pub fn gather(world: &World, options: &Options, judging: Judging) -> Audit {
         world,
         options,
         audit,
-        cells: HashMap::new(),
+        indexes: HashMap::new(),
         reported: HashSet::new(),
     };
     for judgement in judgements {
@@ -86,28 +83,28 @@ struct Sorter<'s> {
     world: &'s World,
     options: &'s Options,
     audit: Audit,
-    /// By the rule's position and the scope.
-    cells: HashMap<(usize, String), usize>,
+    /// Where each result lies in `by_subject`, by the rule's position and the scope.
+    indexes: HashMap<(usize, String), usize>,
     /// Two units may share an object, and it gets one finding of a rule.
     reported: HashSet<(usize, Key)>,
 }
 
 impl Sorter<'_> {
-    fn cell(&mut self, position: usize, scope: &str) -> &mut SubjectResult {
-        let cells = &mut self.audit.checks[position].cells;
+    fn result(&mut self, position: usize, scope: &str) -> &mut SubjectResult {
+        let results = &mut self.audit.checks[position].by_subject;
         let index = *self
-            .cells
+            .indexes
             .entry((position, scope.to_owned()))
             .or_insert_with(|| {
-                cells.push(SubjectResult {
+                results.push(SubjectResult {
                     scope: scope.to_owned(),
                     subjects: 0,
                     worst: None,
                     missing: Vec::new(),
                 });
-                cells.len() - 1
+                results.len() - 1
             });
-        &mut cells[index]
+        &mut results[index]
     }
 
     fn record(&mut self, position: usize, judgement: Judgement) {
@@ -128,9 +125,9 @@ impl Sorter<'_> {
         } else {
             None
         };
-        let cell = self.cell(position, shoot.unwrap_or(subject.cluster()));
-        cell.subjects += subjects;
-        cell.missing.extend(missing);
+        let result = self.result(position, shoot.unwrap_or(subject.cluster()));
+        result.subjects += subjects;
+        result.missing.extend(missing);
         for finding in findings {
             if !self.reported.insert((position, finding.object.key())) {
                 continue;
@@ -148,8 +145,8 @@ impl Sorter<'_> {
                 self.audit.accepted.push(Accepted { finding, by });
                 continue;
             }
-            let cell = self.cell(position, shoot.unwrap_or(&finding.object.cluster));
-            cell.worst = cell.worst.max(Some(finding.severity));
+            let result = self.result(position, shoot.unwrap_or(&finding.object.cluster));
+            result.worst = result.worst.max(Some(finding.severity));
             self.audit.findings.push(finding);
         }
     }

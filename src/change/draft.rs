@@ -1,14 +1,17 @@
 //! What a change has done to one object so far.
 
+use super::clock::Clock;
 use super::edits::{self, Grain};
-use super::refusal::Refusal;
+use super::refusal::{Refusal, worded};
 use super::result::{Entry, Merged, Outcome};
 use super::version::Version;
+use crate::model::printable::some_of;
 use crate::model::{Change, Edit, Effect, Json, Origin, Path};
 use serde_json::Value;
 use std::sync::Arc;
 
-pub const DELETED: &str = "metadata.deletionTimestamp";
+const CREATED: &str = "metadata.creationTimestamp";
+const DELETED: &str = "metadata.deletionTimestamp";
 
 /// One object, from the state to the last operation on it.
 pub struct Draft {
@@ -51,6 +54,40 @@ impl Draft {
         if !self.remarks.contains(&text) {
             self.remarks.push(text);
         }
+    }
+
+    pub fn remark_on_dropped(&mut self, dropped: impl IntoIterator<Item = Path>) {
+        let dropped = worded(dropped);
+        if !dropped.is_empty() {
+            let names = some_of(dropped, 5);
+            self.remark(format!(
+                "the CRD has no field {names}, so the server drops it from the patch"
+            ));
+        }
+    }
+
+    /// For an operation whose result cannot be told.
+    pub fn doubt(&mut self, summary: String) {
+        self.remark("what it becomes is unknown");
+        self.doubts
+            .push(Effect::unknown(self.current.view(), summary));
+    }
+
+    pub fn store(&mut self, mut version: Version, clock: &mut Clock) {
+        if !self.exists {
+            version = stamped(&version, CREATED, clock);
+        }
+        self.current = version;
+        self.exists = true;
+    }
+
+    pub fn delete(&mut self, clock: &mut Clock) {
+        if self.first.object.deleting {
+            self.remark("it is already being deleted");
+        } else {
+            self.current = stamped(&self.current, DELETED, clock);
+        }
+        self.is_deleted = true;
     }
 
     /// Nothing comes back if the object is as it was.
@@ -104,10 +141,20 @@ impl Draft {
         Entry {
             object: Arc::new(object),
             source: self.origin.clone(),
-            outcome: self.refusal.as_ref().map_or(outcome, |_| Outcome::Refused),
+            outcome: if self.refusal.is_some() {
+                Outcome::Refused
+            } else {
+                outcome
+            },
             reason: (!reasons.is_empty()).then(|| reasons.join("; ")),
             differences,
             merged: self.merged,
         }
     }
+}
+
+fn stamped(version: &Version, place: &str, clock: &mut Clock) -> Version {
+    let mut whole = version.whole.clone();
+    Path::from(place).set(&mut whole, clock.tick());
+    version.with(whole)
 }

@@ -6,9 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Leaves in `after` only the findings that are new or altered, and returns those that are gone.
 pub fn keep_news(before: &Audit, after: &mut Audit) -> Vec<Finding> {
-    let accepted = after.accepted.iter().map(|accepted| &accepted.finding);
-    let remaining = after.findings.iter().chain(accepted);
-    let remaining: BTreeSet<Identity> = remaining.map(Finding::identity).collect();
+    let remaining: BTreeSet<Identity> = after.all_findings().map(Finding::identity).collect();
     let is_resolved = |finding: &&Finding| {
         !remaining.contains(&finding.identity()) && gaps(after, finding) <= gaps(before, finding)
     };
@@ -19,11 +17,9 @@ pub fn keep_news(before: &Audit, after: &mut Audit) -> Vec<Finding> {
         .cloned()
         .collect();
 
-    let mut known = footprints(&before.findings);
+    let known = footprints(&before.findings);
     after.findings.retain(|finding| is_news(finding, &known));
-    known.extend(footprints(
-        before.accepted.iter().map(|accepted| &accepted.finding),
-    ));
+    let known = footprints(before.all_findings());
     after
         .accepted
         .retain(|accepted| is_news(&accepted.finding, &known));
@@ -48,9 +44,9 @@ fn gaps(audit: &Audit, finding: &Finding) -> usize {
         .checks
         .iter()
         .filter(|check| check.rule.id == finding.rule);
-    let cells = checks.flat_map(|check| &check.cells);
-    cells
-        .filter(|cell| *cell.scope == **finding.subject.cluster())
-        .map(|cell| cell.missing.len())
+    let results = checks.flat_map(|check| &check.by_subject);
+    results
+        .filter(|result| *result.scope == **finding.subject.cluster())
+        .map(|result| result.missing.len())
         .sum()
 }

@@ -1,6 +1,7 @@
 //! Takes the operations in turn, each on the result so far.
 
 use super::admission::Admission;
+use super::clock::Clock;
 use super::draft::Draft;
 use super::merge::Target;
 use super::operation::Request;
@@ -8,7 +9,7 @@ use super::place::{Placed, is_foreign};
 use super::result::{Entry, Merged};
 use super::schemas::Schemas;
 use super::server::Answer;
-use super::step::{Clock, Step};
+use super::step::Step;
 use super::version::Version;
 use crate::model::{Change, Cluster, Effect, Key, Rewritten, World};
 use crate::source::is_relevant;

@@ -7,7 +7,7 @@ use crate::compare::merge::client_side;
 use crate::compare::merge::server_side::{self, Applier};
 use crate::compare::opaque;
 use crate::compare::schema::Schema;
-use crate::model::{Json, LAST_APPLIED, Path};
+use crate::model::{Json, Path};
 use serde_json::Value;
 
 /// Where a write has one of these, it must be the object's.
@@ -43,8 +43,7 @@ pub struct Target<'t> {
 pub fn body(manifest: &Value) -> Value {
     let mut body = manifest.clone();
     Path::from("status").remove(&mut body);
-    let annotations = Path::from("metadata.annotations");
-    annotations.key(LAST_APPLIED).remove(&mut body);
+    client_side::annotation().remove(&mut body);
     body
 }
 

@@ -4,6 +4,7 @@
 //! live cluster try it, `lay` merges and admits it, and `effects` and `findings` compare the two worlds.
 
 mod admission;
+mod clock;
 pub mod diff;
 mod draft;
 mod edits;
@@ -14,6 +15,7 @@ mod merge;
 mod operation;
 mod place;
 mod refusal;
+mod removals;
 mod result;
 mod run;
 mod schemas;

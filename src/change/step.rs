@@ -1,55 +1,21 @@
 //! One operation on one object: with the server's answer if there is one, and else locally.
 
 use super::admission::Admission;
-use super::draft::{DELETED, Draft};
-use super::edits::{self, Grain};
+use super::clock::Clock;
+use super::draft::Draft;
 use super::merge::{self, Failed, Target};
 use super::operation::{Operation, Verb};
-use super::place::Placed;
-use super::refusal::{Refusal, worded};
+use super::refusal::Refusal;
+use super::removals;
 use super::result::Merged;
 use super::server::{Answer, Untried};
-use super::version::{Version, written_part};
-use crate::compare::merge::client_side;
+use super::version::written_part;
+use crate::compare::diff;
 use crate::compare::merge::server_side::{self, Applier};
 use crate::compare::schema::{self, Schema};
-use crate::compare::{diff, opaque};
 use crate::families::FAMILIES;
-use crate::model::printable::some_of;
-use crate::model::{
-    Cluster, Coverage, Effect, History, Json, KindName, Kinds, Path, Problem, Scope, View, World,
-    meta,
-};
-use jiff::{SignedDuration, Timestamp};
+use crate::model::{Cluster, Coverage, Effect, Json, KindName, Path, Problem, Scope, World};
 use serde_json::Value;
-
-const CREATED: &str = "metadata.creationTimestamp";
-
-/// Times that are later than any in the state, since no real clock is read.
-pub struct Clock(Timestamp);
-
-impl Clock {
-    pub fn after(world: &World, placed: &[Placed]) -> Clock {
-        let needs_time =
-            |step: &&Placed| !step.exists || matches!(step.operation.verb, Verb::Delete);
-        let kinds: Kinds = placed
-            .iter()
-            .filter(needs_time)
-            .map(|step| step.object.kind)
-            .collect();
-        let objects = kinds.into_iter().flat_map(|kind| world.stored(kind));
-        let times = objects.filter_map(|object| View::of(object).get(meta::CREATED).ok()?);
-        Clock(times.max().unwrap_or_default())
-    }
-
-    fn tick(&mut self) -> String {
-        self.0 = self
-            .0
-            .checked_add(SignedDuration::from_secs(1))
-            .unwrap_or(self.0);
-        self.0.to_string()
-    }
-}
 
 /// What a step has to say of the run as a whole.
 #[derive(Default)]
@@ -142,7 +108,7 @@ impl<'s> Step<'s> {
     ) -> Result<(), Refusal> {
         let (verb, old) = (&self.operation.verb, &draft.current);
         if matches!(verb, Verb::Delete) {
-            delete(draft, clock);
+            draft.delete(clock);
             return Ok(());
         }
         let merged = self.target(draft).merge(verb).ok();
@@ -168,15 +134,14 @@ impl<'s> Step<'s> {
         }
         if let Some(mut merged) = merged {
             let dropped = schema::prune(self.schema, &mut merged, &old.whole);
-            remark_on_dropped(
-                draft,
+            draft.remark_on_dropped(
                 dropped
                     .into_iter()
                     .filter(|path| path.get(&reply).is_none()),
             );
         }
         let version = draft.current.with(reply);
-        store(draft, version, clock);
+        draft.store(version, clock);
         Ok(())
     }
 
@@ -190,9 +155,7 @@ impl<'s> Step<'s> {
         match &self.operation.verb {
             Verb::Fragment => {
                 let holder = self.operation.origin.wrapper.unwrap_or("manifest");
-                doubt(
-                    draft,
-                    format!(
+                draft.doubt(format!(
                         "the {holder} has only a part or a template of it. Plan the manifest that results"
                     ),
                 );
@@ -211,7 +174,7 @@ impl<'s> Step<'s> {
             }
             _ if !draft.exists => Err(Refusal::NeverCreated),
             Verb::Delete => {
-                delete(draft, clock);
+                draft.delete(clock);
                 Ok(())
             }
             _ => self.edit(draft, None, clock),
@@ -229,12 +192,9 @@ impl<'s> Step<'s> {
             Ok(merged) => merged,
             Err(Failed::Refused(refusal)) => return Err(refusal),
             Err(Failed::Unknown { pointer }) => {
-                doubt(
-                    draft,
-                    format!(
-                        "the patch reaches into {pointer}, which the input masks or leaves out"
-                    ),
-                );
+                draft.doubt(format!(
+                    "the patch reaches into {pointer}, which the input masks or leaves out"
+                ));
                 return Ok(());
             }
         };
@@ -245,9 +205,7 @@ impl<'s> Step<'s> {
             Ok(admitted) => admitted,
             Err(_) if self.is_in_other_version(draft) => {
                 let stored = &draft.current.object.api_version;
-                doubt(
-                    draft,
-                    format!(
+                draft.doubt(format!(
                         "the state has it as {stored}, which the manifest does not fit. Export it in the manifest's version"
                     ),
                 );
@@ -263,7 +221,7 @@ impl<'s> Step<'s> {
             }
         };
         if let Some(manifest) = manifest {
-            let doubt = self.doubt_of_removals(draft, manifest, &admitted.version);
+            let doubt = removals::doubt(self.admission(draft), manifest, &admitted.version);
             draft.doubts.extend(doubt);
         }
         for missing in admitted.doubts {
@@ -272,7 +230,7 @@ impl<'s> Step<'s> {
                 .doubts
                 .push(Effect::lacking(admitted.version.view(), summary, missing));
         }
-        remark_on_dropped(draft, admitted.dropped);
+        draft.remark_on_dropped(admitted.dropped);
         let object = &draft.current.object;
         let coverage = self
             .cluster
@@ -280,7 +238,7 @@ impl<'s> Step<'s> {
         if !draft.exists && coverage != Coverage::Listed {
             draft.remark("it may exist: the state does not list its kind");
         }
-        store(draft, admitted.version, clock);
+        draft.store(admitted.version, clock);
         Ok(())
     }
 
@@ -314,94 +272,6 @@ impl<'s> Step<'s> {
                 self.cluster.name
             )
         })
-    }
-
-    fn why_history_is_unknown(self, draft: &Draft) -> Option<&'static str> {
-        let whole = &draft.current.whole;
-        let hides_owners = self.applier.is_some() && whole.at("metadata.managedFields").is_string();
-        if hides_owners || client_side::hides_last_applied(whole) {
-            return Some(
-                "its last-applied annotation or its managedFields, which say whether an apply \
-                 removes them, are masked",
-            );
-        }
-        let is_applied_again = client_side::last_applied(whole).is_object();
-        (draft.current.object.history == History::Lost && !is_applied_again).then_some(
-            "this dump does not show whether an apply removes them. Collect it again with this \
-             release",
-        )
-    }
-
-    /// Without the last-applied annotation, any key that the manifest lacks may be removed.
-    fn doubt_of_removals(
-        self,
-        draft: &Draft,
-        manifest: &Value,
-        result: &Version,
-    ) -> Option<Effect> {
-        let why = self.why_history_is_unknown(draft)?;
-        let (old, mut admission) = (&draft.current, self.admission(draft));
-        admission.target.applier = None;
-        let mut barest = admission
-            .target
-            .apply(manifest, &written_part(&old.whole))
-            .ok()?;
-        old.restore_servers_own(&mut barest);
-        let barest = admission.with_defaults(barest);
-        let is_at_stake = |path: &Path| {
-            let is_known = !opaque::covers(&old.whole, path);
-            // Controllers set the finalizers, and a null is as good as absent.
-            if *path == "metadata.finalizers".into() || path.read(&old.whole).is_null() {
-                return false;
-            }
-            is_known || (path.get(&barest.whole).is_none() && !path.starts_with(&"metadata".into()))
-        };
-        let edits = edits::between(result, &barest, Grain::Leaves);
-        let paths: Vec<Path> = edits
-            .into_iter()
-            .map(|edit| edit.path)
-            .filter(is_at_stake)
-            .collect();
-        let summary = format!("the manifest lacks fields that the object has, and {why}");
-        (!paths.is_empty()).then(|| Effect::unknown(result.view(), summary).because(paths))
-    }
-}
-
-fn store(draft: &mut Draft, mut version: Version, clock: &mut Clock) {
-    if !draft.exists {
-        version = stamped(&version, CREATED, clock);
-    }
-    (draft.current, draft.exists) = (version, true);
-}
-
-fn delete(draft: &mut Draft, clock: &mut Clock) {
-    if draft.first.object.deleting {
-        draft.remark("it is already being deleted");
-    } else {
-        draft.current = stamped(&draft.current, DELETED, clock);
-    }
-    draft.is_deleted = true;
-}
-
-fn stamped(version: &Version, place: &str, clock: &mut Clock) -> Version {
-    let mut whole = version.whole.clone();
-    Path::from(place).set(&mut whole, clock.tick());
-    version.with(whole)
-}
-
-fn doubt(draft: &mut Draft, summary: String) {
-    draft.remark("what it becomes is unknown");
-    let effect = Effect::unknown(draft.current.view(), summary);
-    draft.doubts.push(effect);
-}
-
-fn remark_on_dropped(draft: &mut Draft, dropped: impl IntoIterator<Item = Path>) {
-    let dropped = worded(dropped);
-    if !dropped.is_empty() {
-        let names = some_of(dropped, 5);
-        draft.remark(format!(
-            "the CRD has no field {names}, so the server drops it from the patch"
-        ));
     }
 }
 

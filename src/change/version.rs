@@ -1,7 +1,8 @@
 //! An object at one moment of a change: all of it for merging, and the kept part for the families.
 
+use crate::compare::merge::client_side;
 use crate::compare::opaque;
-use crate::model::{LAST_APPLIED, Marking, Obj, Path, View};
+use crate::model::{Marking, Obj, Path, View};
 use crate::source::sanitize_any;
 use serde_json::Value;
 use std::sync::Arc;
@@ -81,8 +82,7 @@ impl Version {
 }
 
 fn history() -> [Path; 2] {
-    let annotation = Path::from("metadata.annotations").key(LAST_APPLIED);
-    [annotation, "metadata.managedFields".into()]
+    [client_side::annotation(), "metadata.managedFields".into()]
 }
 
 /// What a change can write: no status, no history, and none of the server's metadata.

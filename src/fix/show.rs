@@ -131,10 +131,7 @@ fn plan(effects: &[Planned]) -> String {
                 (_, false) => "Replaces",
                 (_, true) => "Still replaces",
             };
-            format!(
-                "{verb} {names}, {}.",
-                crate::report::plan::when_in_words(when)
-            )
+            format!("{verb} {names}, {}.", crate::report::when_in_words(when))
         };
     groups
         .into_iter()

@@ -1,16 +1,14 @@
 //! The first line of an audit or a preflight, which answers the question.
 
 use super::Report;
+use super::machines::{Tally, when_in_words};
 use super::message::Message;
-use super::plan::{Tally, when_in_words};
 use super::summary::identity;
 use super::words::{as_clause, distinct, listed};
 use crate::audit::{RuleResult, Status};
-use crate::change::Planned;
-use crate::families::common::machine_api::{MACHINE, is_master};
 use crate::families::{FAMILIES, ShootVerdict, Verdict};
 use crate::model::printable::count;
-use crate::model::{Action, Effect, Overview, Severity, State, View, When};
+use crate::model::{Action, Effect, Overview, Severity, State, When};
 use std::collections::{BTreeSet, HashSet};
 
 /// How the answer is coloured.
@@ -144,8 +142,10 @@ fn of_audit(report: &Report, messages: &[Message], overviews: &[Overview]) -> Ve
         return sentences;
     }
     if let Some(incomplete) = incomplete(report) {
-        let mut cells = audit.checks.iter().flat_map(|check| &check.cells);
-        if !cells.any(|cell| matches!(cell.status(), Status::Passed | Status::Failed)) {
+        if !audit
+            .subject_results()
+            .any(|result| result.status().is_decided())
+        {
             return vec!["No answer.".to_owned(), incomplete];
         }
         let news = if audit.since.is_some() {
@@ -179,7 +179,7 @@ fn of_audit(report: &Report, messages: &[Message], overviews: &[Overview]) -> Ve
 /// For when no family can give its all clear.
 fn no_harm(report: &Report) -> &'static str {
     let mut checks = report.audit.checks.iter();
-    if !checks.any(|check| matches!(check.status(), Status::Passed | Status::Failed)) {
+    if !checks.any(|check| check.status().is_decided()) {
         "No answer."
     } else if !report.audit.accepted.is_empty() {
         "Found no error or warning, but for what is accepted."
@@ -273,28 +273,28 @@ fn what_is_due(report: &Report, grave: &[&Message]) -> Option<String> {
     let rules: HashSet<&str> = groups.clone().map(|group| group.first().rule).collect();
     let findings = groups.flat_map(|group| &group.findings);
     let objects: HashSet<_> = findings.map(|finding| finding.object.key()).collect();
-    let is_concerned = |family: &&&dyn crate::families::Family| {
-        family.rules().iter().any(|rule| rules.contains(rule.id))
-    };
-    let effects = FAMILIES.iter().filter(is_concerned);
-    let mut effects: Vec<Effect> = effects
+    let concerned = FAMILIES
+        .iter()
+        .filter(|family| family.rules().iter().any(|rule| rules.contains(rule.id)));
+    let mut effects: Vec<Effect> = concerned
         .flat_map(|family| family.effects(State::unchanged(report.world)))
         .filter(|effect| matches!(effect.action, Action::Replace | Action::Delete))
         .filter(|effect| objects.contains(&effect.object.key()))
         .collect();
     let when = effects.iter().filter_map(|effect| effect.when).min()?;
     effects.retain(|effect| effect.when == Some(when));
-    let (replaced, deleted): (Vec<_>, Vec<_>) = effects
-        .into_iter()
-        .partition(|effect| effect.action == Action::Replace);
-    let fates = [(replaced, "replaced"), (deleted, "deleted")].into_iter();
     let will = if when == When::Stalled {
         "would"
     } else {
         "will"
     };
-    let clauses = fates
-        .filter_map(|(effects, verb)| Some(format!("{} {will} be {verb}", machines(effects)?)));
+    let mut clauses = Vec::new();
+    for (action, verb) in [(Action::Replace, "replaced"), (Action::Delete, "deleted")] {
+        let tally = Tally::of(effects.iter().filter(|effect| effect.action == action));
+        if tally.exact() != Some(0) {
+            clauses.push(format!("{} {will} be {verb}", tally.with_noun()));
+        }
+    }
     let mut sentence = listed(clauses, "and");
     sentence.get_mut(..1)?.make_ascii_uppercase();
     Some(match when {
@@ -302,24 +302,6 @@ fn what_is_due(report: &Report, grave: &[&Message]) -> Option<String> {
         When::Stalled => format!("{sentence}, but the controller is blocked."),
         later => format!("{sentence}, {}.", when_in_words(later)),
     })
-}
-
-/// "3 masters", unless there are none.
-fn machines(effects: Vec<Effect>) -> Option<String> {
-    let are_masters = effects.iter().all(|effect| {
-        effect.object.kind == MACHINE && is_master(View::of(&effect.object)) == Ok(true)
-    });
-    let noun = if are_masters { "master" } else { "machine" };
-    let planned = effects.into_iter().map(|effect| Planned {
-        effect,
-        already: true,
-    });
-    let tally = Tally::of(&Vec::from_iter(planned));
-    match tally.exact() {
-        Some(0) => None,
-        Some(1) => Some(format!("1 {noun}")),
-        _ => Some(format!("{tally} {noun}s")),
-    }
 }
 
 fn since_the_last_run(report: &Report) -> Option<String> {

@@ -5,6 +5,7 @@ use super::answer::{self, Answer};
 use super::gaps::{self, Gap};
 use super::message::{self, Message};
 use super::telling::MOST_LISTED;
+use super::words::{by_rule, grouped};
 use crate::audit::EarlierFinding;
 use crate::families::{self, FAMILIES, Verdict};
 use crate::model::printable::{count, some_of};
@@ -116,24 +117,31 @@ impl<'r> Digest<'r> {
             |overview: &'d Overview| Some((overview, *is_warned.get(overview.subject.shoot()?)?));
         let mut overviews = Vec::from_iter(self.overviews.iter().filter_map(with_warning));
         overviews.sort_by_key(|(_, is_warned)| !is_warned);
-        let mut tables: Vec<Compared> = Vec::new();
-        let mut positions = HashMap::new();
-        for (overview, is_warned) in overviews {
-            let position = *positions.entry(&overview.rows).or_insert(tables.len());
-            if position == tables.len() {
-                tables.push(Compared {
-                    captions: Vec::new(),
-                    columns: overview.columns,
-                    rows: &overview.rows,
-                    more: 0,
-                });
-            }
-            let warning = if is_warned { "; see its warnings" } else { "" };
-            tables[position]
-                .captions
-                .push(format!("{}{warning}", overview.caption));
+        let mut tables = Vec::new();
+        for alike in grouped(overviews, |&(overview, _)| &overview.rows) {
+            let captions = alike.iter().map(|(overview, is_warned)| {
+                let warning = if *is_warned { "; see its warnings" } else { "" };
+                format!("{}{warning}", overview.caption)
+            });
+            let (first, _) = alike[0];
+            tables.push(Compared {
+                captions: captions.collect(),
+                columns: first.columns,
+                rows: &first.rows,
+                more: 0,
+            });
         }
         tables
+    }
+}
+
+impl Aside {
+    /// From titles and their lines, less those that have none.
+    pub fn all(asides: impl IntoIterator<Item = (&'static str, Vec<String>)>) -> Vec<Aside> {
+        let asides = asides
+            .into_iter()
+            .map(|(title, lines)| Aside { title, lines });
+        asides.filter(|aside| !aside.lines.is_empty()).collect()
     }
 }
 
@@ -193,18 +201,14 @@ impl Report<'_> {
         let accepted = accepted.into_iter();
         let accepted = accepted
             .map(|((rule, why), titles)| format!("{rule} on {}: {why}", some_of(titles, most)));
-        let asides = [
+        Aside::all([
             ("Resolved since the last run", self.by_rule(resolved, most)),
             (
                 "Found by the last run, and not checked by this one",
                 self.by_rule(audit.unseen(), most),
             ),
             ("Accepted", accepted.collect()),
-        ];
-        let asides = asides.into_iter().filter(|(_, lines)| !lines.is_empty());
-        asides
-            .map(|(title, lines)| Aside { title, lines })
-            .collect()
+        ])
     }
 
     fn by_rule<'e>(
@@ -212,17 +216,15 @@ impl Report<'_> {
         findings: impl IntoIterator<Item = &'e EarlierFinding>,
         most: usize,
     ) -> Vec<String> {
-        let mut titles: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-        for earlier in findings {
+        let titled = findings.into_iter().map(|earlier| {
             let identity = &earlier.identity;
             let mut title = earlier.title();
             if self.has_many_scopes() {
                 title = format!("{}: {title}", identity.cluster);
             }
-            titles.entry(&identity.rule).or_default().push(title);
-        }
-        let line = |(rule, titles)| format!("{rule} on {}", some_of::<String>(titles, most));
-        titles.into_iter().map(line).collect()
+            (identity.rule.as_str(), title)
+        });
+        by_rule(titled, most)
     }
 
     /// Why no shoot is a go, if rules were left out.

@@ -72,11 +72,15 @@ impl<'r> Report<'r> {
         let hiding = Hiding::of(self);
         let mut lacks: BTreeMap<Class, Lack> = BTreeMap::new();
         for (position, check) in self.audit.checks.iter().enumerate() {
-            for cell in &check.cells {
-                for piece in cell.missing.iter().filter(|piece| !hiding.explains(piece)) {
+            for result in &check.by_subject {
+                for piece in result
+                    .missing
+                    .iter()
+                    .filter(|piece| !hiding.explains(piece))
+                {
                     let lack = lacks.entry(Class::of(piece)).or_default();
                     lack.rules.insert(position);
-                    lack.scopes.insert(&cell.scope);
+                    lack.scopes.insert(&result.scope);
                     lack.pieces.push(piece);
                 }
             }
@@ -136,10 +140,11 @@ impl<'r> Report<'r> {
                 matches!(piece, Missing::Kind { cluster, .. } if unread.contains(&**cluster));
             hiding.explains(piece) && !is_unread
         };
-        let checks = self.audit.checks.iter().filter(|check| {
-            let mut pieces = check.cells.iter().flat_map(|cell| &cell.missing);
-            pieces.any(is_hindered)
-        });
+        let checks = self
+            .audit
+            .checks
+            .iter()
+            .filter(|check| check.missing().any(is_hindered));
         let rules = Vec::from_iter(checks.map(|check| check.rule.id));
         let named = match rules.len() {
             0 => return None,

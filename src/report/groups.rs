@@ -1,10 +1,10 @@
 //! Findings that say the same thing, merged, for the formats that people read.
 
+use super::words::grouped;
 use crate::families::{self, RuleInfo};
 use crate::model::printable::one_line;
 use crate::model::{Finding, Object, Path};
 use serde_json::Value;
-use std::collections::HashMap;
 
 /// Findings of one rule that say the same.
 pub struct Group<'f> {
@@ -17,17 +17,8 @@ pub fn merged<'f, K: std::hash::Hash + Eq>(
     findings: impl Iterator<Item = &'f Finding>,
     key: impl Fn(&'f Finding) -> K,
 ) -> Vec<Group<'f>> {
-    let (mut groups, mut positions): (Vec<Group>, _) = (Vec::new(), HashMap::new());
-    for finding in findings {
-        let position = *positions.entry(key(finding)).or_insert_with(|| {
-            groups.push(Group {
-                findings: Vec::new(),
-            });
-            groups.len() - 1
-        });
-        groups[position].findings.push(finding);
-    }
-    groups
+    let groups = grouped(findings, |finding| key(finding)).into_iter();
+    groups.map(|findings| Group { findings }).collect()
 }
 
 pub fn by_cause<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<Group<'f>> {

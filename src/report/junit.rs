@@ -2,19 +2,20 @@
 
 use super::Report;
 use super::groups::{field, located, shown};
+use super::suites::Suites;
 use crate::audit::{RuleResult, Status, SubjectResult};
 use crate::model::Finding;
 use crate::model::printable::printable;
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use std::collections::{BTreeMap, HashMap};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus};
+use std::collections::HashMap;
 
 pub fn render(report: &Report) -> anyhow::Result<String> {
-    render_after(BTreeMap::new(), report)
+    render_after(Suites::default(), report)
 }
 
 /// `suites` holds the cases that a command has of its own.
 pub(super) fn render_after<'r>(
-    mut suites: BTreeMap<&'r str, Vec<TestCase>>,
+    mut suites: Suites<'r>,
     report: &Report<'r>,
 ) -> anyhow::Result<String> {
     let mut findings: HashMap<(&str, &str), Vec<&Finding>> = HashMap::new();
@@ -25,45 +26,25 @@ pub(super) fn render_after<'r>(
             .push(finding);
     }
     for check in &report.audit.checks {
-        for cell in check
-            .cells
+        for result in check
+            .by_subject
             .iter()
-            .filter(|cell| cell.status() != Status::NotApplicable)
+            .filter(|result| result.status() != Status::NotApplicable)
         {
             let own = findings
-                .get(&(check.rule.id, &cell.scope))
+                .get(&(check.rule.id, &result.scope))
                 .map_or(&[][..], Vec::as_slice);
-            suites
-                .entry(&cell.scope)
-                .or_default()
-                .push(case(report, check, cell, own));
+            suites.add(&result.scope, case(report, check, result, own));
         }
     }
-    for line in report.problem_lines() {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(&*printable(&line));
-        suites
-            .entry("input")
-            .or_default()
-            .push(TestCase::new(&*printable(&line), status));
-    }
-    let mut document = quick_junit::Report::new("kubectl-drift");
-    for (scope, mut cases) in suites {
-        let name = printable(scope);
-        cases
-            .iter_mut()
-            .for_each(|case| _ = case.set_classname(&*name));
-        let mut suite = TestSuite::new(&*name);
-        suite.add_test_cases(cases);
-        document.add_test_suite(suite);
-    }
-    Ok(document.to_string()?)
+    suites.add_problems(&report.problem_lines());
+    suites.finish("kubectl-drift")
 }
 
 fn case(
     report: &Report,
     check: &RuleResult,
-    cell: &SubjectResult,
+    result: &SubjectResult,
     findings: &[&Finding],
 ) -> TestCase {
     let details = findings.iter().flat_map(|finding| {
@@ -93,7 +74,7 @@ fn case(
     let failing = findings
         .iter()
         .find(|finding| report.audit.is_failing(finding, report.options));
-    let is_undecided = cell.status() == Status::Skipped;
+    let is_undecided = result.status() == Status::Skipped;
     let mut status = match failing {
         Some(_) => TestCaseStatus::non_success(NonSuccessKind::Failure),
         None if is_undecided && (report.options.strict || report.audit.is_preflight()) => {
@@ -102,18 +83,13 @@ fn case(
         None if is_undecided => TestCaseStatus::skipped(),
         None => TestCaseStatus::success(),
     };
-    status.set_message(&*printable(&failing.map_or_else(
-        || {
-            super::missing::reasons(&cell.missing)
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
-        },
-        |finding| finding.summary.clone(),
-    )));
-    if failing.is_some() {
+    if let Some(finding) = failing {
+        status.set_message(&*printable(&finding.summary));
         status.set_description(details.as_str());
+    } else {
+        let reasons = super::missing::reasons(&result.missing);
+        let reasons = Vec::from_iter(reasons.iter().map(ToString::to_string));
+        status.set_message(&*printable(&reasons.join(" ")));
     }
     let mut case = TestCase::new(check.rule.id, status);
     if failing.is_none() && !details.is_empty() {

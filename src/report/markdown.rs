@@ -1,6 +1,6 @@
 //! A report to paste into a ticket: the answer first, and equal findings merged.
 
-use super::digest::{Compared, Digest, limits_of_a_go, some_lines};
+use super::digest::{Aside, Compared, Digest, limits_of_a_go, some_lines};
 use super::gaps::Gap;
 use super::telling::{Brief, MOST_LISTED, Named, Telling};
 use super::{Form, Report};
@@ -66,6 +66,11 @@ pub fn render(report: &Report, form: Form) -> String {
     let digest = Digest::of(report);
     let mut blocks = vec![format!("### {}", plain(&digest.answer.text))];
     blocks.extend(below_the_answer(report, &digest, form));
+    finish(blocks)
+}
+
+/// The document, less the blocks that are empty.
+pub(super) fn finish(mut blocks: Vec<String>) -> String {
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }
@@ -85,9 +90,7 @@ pub(super) fn below_the_answer(report: &Report, digest: &Digest, form: Form) -> 
         "Known from the last run",
         &report.briefs(&digest.standing),
     ));
-    for aside in report.asides(MOST_LISTED) {
-        blocks.push(section(aside.title, vec![list(some_lines(&aside.lines))]));
-    }
+    blocks.extend(report.asides(MOST_LISTED).iter().map(aside));
     if !form.is_quiet {
         let tables = digest.compared(report);
         blocks.push(section(
@@ -110,6 +113,10 @@ pub(super) fn section(title: &str, mut blocks: Vec<String>) -> String {
         return String::new();
     }
     format!("#### {title}\n\n{}", blocks.join("\n\n"))
+}
+
+pub(super) fn aside(aside: &Aside) -> String {
+    section(aside.title, vec![list(some_lines(&aside.lines))])
 }
 
 fn message(telling: &Telling) -> Vec<String> {

@@ -72,6 +72,15 @@ impl<'f> Message<'f> {
         self.lead().first().severity
     }
 
+    /// What its rules say, each sentence once.
+    pub fn summaries(&self) -> Vec<String> {
+        distinct(
+            self.groups
+                .iter()
+                .map(|group| group.first().summary.clone()),
+        )
+    }
+
     /// Whether each object has a value that both rules object to.
     fn is_cause_of(&self, others: &HashMap<Key, &Finding>) -> bool {
         self.lead().findings.iter().all(|own| {
@@ -113,7 +122,7 @@ impl<'f> Message<'f> {
     }
 
     /// Each rule's finding on the object of a finding of the first.
-    pub fn beside(&self, own: &'f Finding) -> Vec<&'f Finding> {
+    fn beside(&self, own: &'f Finding) -> Vec<&'f Finding> {
         let others = self.others.iter();
         let others = others.filter_map(|findings| findings.get(&own.object.key()).copied());
         [own].into_iter().chain(others).collect()

@@ -100,10 +100,10 @@ fn findings<'r>(report: &Report<'r>) -> Gauge<'r, 3> {
     let help = "Findings that are not accepted, with those that --since carries over.";
     let (audit, mut gauge) = (report.audit, Gauge::new("findings", help, OF_FINDING));
     for check in &audit.checks {
-        for cell in &check.cells {
-            if !audit.is_preflight() && cell.subjects > 0 && cell.missing.is_empty() {
+        for result in &check.by_subject {
+            if !audit.is_preflight() && result.subjects > 0 && result.missing.is_empty() {
                 for severity in [Severity::Error, Severity::Warning, Severity::Info] {
-                    gauge.add([&cell.scope, check.rule.id, severity.name()], 0);
+                    gauge.add([&result.scope, check.rule.id, severity.name()], 0);
                 }
             }
         }
@@ -155,9 +155,9 @@ fn skipped<'r>(report: &Report<'r>) -> Gauge<'r, 2> {
     let help = "1 for a rule that lacked evidence.";
     let mut gauge = Gauge::new("rule_skipped", help, [scope, "rule"]);
     for check in &report.audit.checks {
-        for cell in &check.cells {
-            if cell.status() == Status::Skipped {
-                gauge.add([&cell.scope, check.rule.id], 1);
+        for result in &check.by_subject {
+            if result.status() == Status::Skipped {
+                gauge.add([&result.scope, check.rule.id], 1);
             }
         }
     }

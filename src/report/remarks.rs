@@ -1,7 +1,7 @@
 //! The results that `plan` and `diff` add to an audit's SARIF log.
 
 use super::Report;
-use super::sarif::{location, message};
+use super::sarif::{fingerprints, location, message};
 use crate::model::{Identity, Obj, Path};
 use serde_json::{Value, json};
 
@@ -67,17 +67,13 @@ impl Topics {
             name: format!("{}/{}", object.name, remark.pool.unwrap_or_default()),
             cluster: object.cluster.to_string(),
         };
-        let fingerprint = identity.id();
         json!({
             "ruleId": rule,
             "ruleIndex": position.map(|position| report.audit.checks.len() + position),
             "level": if remark.fails { "error" } else { "note" },
             "message": message(&remark.text),
             "locations": [location(report, remark.at)],
-            "partialFingerprints": {
-                "primaryLocationLineHash": format!("{fingerprint}:1"),
-                "kubectlDrift/v1": fingerprint,
-            },
+            "partialFingerprints": fingerprints(&identity),
         })
     }
 }

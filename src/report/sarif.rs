@@ -167,18 +167,20 @@ fn carried(report: &Report, earlier: &EarlierFinding) -> Value {
 }
 
 fn bare_result(report: &Report, identity: &Identity, severity: Severity, text: &str) -> Value {
-    let (fingerprint, mut checks) = (identity.id(), report.audit.checks.iter());
+    let mut checks = report.audit.checks.iter();
     json!({
         "ruleId": identity.rule,
         "ruleIndex": checks.position(|check| check.rule.id == identity.rule),
         "level": if severity == Severity::Info { "note" } else { severity.name() },
         "message": message(text),
-        // GitHub reads only the first of these.
-        "partialFingerprints": {
-            "primaryLocationLineHash": format!("{fingerprint}:1"),
-            "kubectlDrift/v1": fingerprint,
-        },
+        "partialFingerprints": fingerprints(identity),
     })
+}
+
+pub(super) fn fingerprints(identity: &Identity) -> Value {
+    let id = identity.id();
+    // GitHub reads only the first of these.
+    json!({"primaryLocationLineHash": format!("{id}:1"), "kubectlDrift/v1": id})
 }
 
 pub(super) fn location(report: &Report, object: &Object) -> Value {

@@ -110,11 +110,11 @@ impl<'r> Report<'r> {
     pub fn applied(&self) -> Vec<(&'r RuleResult, Status)> {
         let unread = self.unread();
         let status = |check: &'r RuleResult| {
-            let cells = check
-                .cells
+            let results = check
+                .by_subject
                 .iter()
-                .filter(|cell| !unread.contains(&*cell.scope));
-            let status = cells.map(SubjectResult::status).min()?;
+                .filter(|result| !unread.contains(&*result.scope));
+            let status = results.map(SubjectResult::status).min()?;
             (status != Status::NotApplicable).then_some((check, status))
         };
         self.audit.checks.iter().filter_map(status).collect()
@@ -165,12 +165,12 @@ impl<'r> Report<'r> {
     pub fn cluster_rows(&self) -> Vec<ClusterRow<'r>> {
         let mut outcomes: HashMap<&str, Outcome> = HashMap::new();
         for check in &self.audit.checks {
-            for cell in &check.cells {
-                let outcome = outcomes.entry(&cell.scope).or_default();
-                outcome.worst = outcome.worst.max(cell.worst);
-                outcome.failed.extend(cell.worst.and(Some(check.rule.id)));
-                outcome.skipped += usize::from(cell.status() == Status::Skipped);
-                outcome.subjects += cell.subjects;
+            for result in &check.by_subject {
+                let outcome = outcomes.entry(&result.scope).or_default();
+                outcome.worst = outcome.worst.max(result.worst);
+                outcome.failed.extend(result.worst.and(Some(check.rule.id)));
+                outcome.skipped += usize::from(result.status() == Status::Skipped);
+                outcome.subjects += result.subjects;
             }
         }
         let row = |cluster: &'r Cluster| {

@@ -4,7 +4,7 @@ use super::Report;
 use super::groups::{self, Group};
 use super::message::{Message, Part};
 use super::summary::tags;
-use super::words::distinct;
+use super::words::{and_more, distinct};
 use crate::audit::Novelty;
 use crate::model::printable::{count, some_of};
 use crate::model::{Finding, Severity};
@@ -92,7 +92,7 @@ impl Report<'_> {
         let mut briefs: Vec<Brief> = listed.iter().map(|message| self.brief(message)).collect();
         if let Some(gravest) = rest.first() {
             briefs.push(Brief {
-                text: format!("and {} more (-o json lists them)", rest.len()),
+                text: and_more(rest.len()),
                 ..self.brief(gravest)
             });
         }
@@ -171,6 +171,13 @@ impl Report<'_> {
         format!("{scope}: {title}")
     }
 
+    pub fn named(&self, finding: &Finding) -> Named {
+        Named {
+            title: self.title(finding),
+            place: finding.object.origin.place(),
+        }
+    }
+
     fn telling(&self, message: &Message) -> Telling {
         let parts = message.parts();
         let (shown, rest) = parts.split_at(parts.len().min(MOST_TABLES));
@@ -179,13 +186,13 @@ impl Report<'_> {
             .flat_map(|part| &part.findings)
             .copied()
             .collect();
-        let summaries = message.groups.iter().map(|group| &group.first().summary);
+
         Telling {
             severity: message.severity(),
             label: self.label(message.severity()),
             rules: rules(message),
             aside: self.aside(message),
-            summaries: distinct(summaries.cloned()),
+            summaries: message.summaries(),
             header: message.header(),
             blocks: shown.iter().map(|part| self.block(part)).collect(),
             rest: (!rest.is_empty())
@@ -220,16 +227,13 @@ impl Report<'_> {
     fn block(&self, part: &Part) -> Block {
         let (listed, rest) = part.findings.split_at(part.findings.len().min(MOST_LISTED));
         let bare = |title| Named { title, place: None };
-        let named = |finding: &&Finding| Named {
-            title: self.title(finding),
-            place: finding.object.origin.place(),
-        };
+        let named = |finding: &&Finding| self.named(finding);
         let objects = if rest.is_empty() {
             listed.iter().map(named).collect()
         } else if self.audit.is_preflight() {
             vec![bare(self.names(&part.findings, MOST_LISTED))]
         } else {
-            let more = bare(format!("and {} more (-o json lists them)", rest.len()));
+            let more = bare(and_more(rest.len()));
             listed.iter().map(named).chain([more]).collect()
         };
         Block {

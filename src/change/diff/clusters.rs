@@ -1,13 +1,11 @@
 //! Which clusters of the two sides are the same one.
 
 use super::result::Side;
+use crate::audit::POOLED;
 use crate::families::FAMILIES;
 use crate::model::printable::some_of;
 use crate::model::{Both, Cluster, Era, Problem};
 use std::collections::BTreeSet;
-
-/// The cluster into which plain files pool. The name says nothing of which cluster they are from.
-const POOLED: &str = "files";
 
 /// The clusters of both sides.
 pub struct Pairing<'w> {

@@ -68,7 +68,7 @@ pub fn keep_news<'w>(
     new: &mut Audit,
     gaps: &Gaps,
 ) -> Vec<Finding> {
-    if all_findings(old).next().is_none() {
+    if old.all_findings().next().is_none() {
         return Vec::new();
     }
     let held = |pair| Some((Counterparts::held(pair, Era::Old)?.key(), pair));
@@ -77,7 +77,7 @@ pub fn keep_news<'w>(
         gaps,
         by_old: pairs.iter().filter_map(held).collect(),
     };
-    let remaining: HashSet<Identity> = all_findings(new).map(identity).collect();
+    let remaining: HashSet<Identity> = new.all_findings().map(identity).collect();
     let is_resolved = |finding: &&Finding| {
         let is_gone = |identity| !remaining.contains(&identity);
         translator.identity_in_new(finding).is_some_and(is_gone)
@@ -89,7 +89,7 @@ pub fn keep_news<'w>(
     // One that was accepted then, and is not now, is news.
     let known = translator.footprints(old.findings.iter());
     new.findings.retain(|finding| is_news(finding, &known));
-    let known = translator.footprints(all_findings(old));
+    let known = translator.footprints(old.all_findings());
     new.accepted
         .retain(|accepted| is_news(&accepted.finding, &known));
     resolved
@@ -101,11 +101,6 @@ type Footprints = HashMap<Identity, Vec<Footprint>>;
 fn is_news(finding: &Finding, known: &Footprints) -> bool {
     let mut earlier = known.get(&identity(finding)).into_iter().flatten();
     earlier.all(|earlier| finding.footprint().since(earlier) == Alteration::Changed)
-}
-
-fn all_findings(audit: &Audit) -> impl Iterator<Item = &Finding> {
-    let accepted = audit.accepted.iter().map(|accepted| &accepted.finding);
-    audit.findings.iter().chain(accepted)
 }
 
 /// A shoot's finding is the same one on any seed.

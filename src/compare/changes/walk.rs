@@ -4,7 +4,7 @@ use super::matching::most_pairs;
 use super::policy::{Policy, is_at, is_within};
 use crate::compare::opaque;
 use crate::compare::schema::Schema;
-use crate::model::{Edit, Json, Path, Step};
+use crate::model::{Edit, Json, Path, Step, split_api_version};
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -175,7 +175,9 @@ impl<'p> Walker<'p> {
             (Value::Number(a), Value::Number(b)) => {
                 (a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64()
             }
-            (Value::String(a), Value::String(b)) if names_an_api(path) => group(a) == group(b),
+            (Value::String(a), Value::String(b)) if names_an_api(path) => {
+                split_api_version(a).0 == split_api_version(b).0
+            }
             (Value::String(a), Value::String(b)) => {
                 a.eq_ignore_ascii_case(b) && is_within(path, self.policy.any_case)
             }
@@ -295,10 +297,6 @@ impl<'p> Walker<'p> {
 
 fn names_an_api(path: &Path) -> bool {
     matches!(path.0.last(), Some(Step::Key(key)) if key == "apiVersion")
-}
-
-fn group(api_version: &str) -> &str {
-    api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use crate::compare::schema::Schema;
 use crate::model::{Json, LAST_APPLIED, Path};
 use serde_json::{Map, Value};
 
-fn annotation() -> Path {
+/// Where an object remembers the manifest that was last applied.
+pub fn annotation() -> Path {
     Path::from("metadata.annotations").key(LAST_APPLIED)
 }
 
@@ -24,7 +25,7 @@ pub fn hides_last_applied(object: &Value) -> bool {
 }
 
 /// The manifest with the annotation that remembers it.
-pub fn remembered(manifest: &Value) -> Value {
+fn remembered(manifest: &Value) -> Value {
     let mut manifest = manifest.clone();
     annotation().remove(&mut manifest);
     let text = manifest.to_string();

@@ -3,7 +3,7 @@
 use super::timeline::{EditRow, MachineRow, Timeline};
 use crate::model::printable::some_of;
 use crate::report::digest::some_lines;
-use crate::report::markdown::{below_the_answer, list, plain, section, table};
+use crate::report::markdown::{aside, below_the_answer, finish, list, plain, section, table};
 use crate::report::telling::MOST_LISTED;
 use crate::report::{Form, Report};
 
@@ -22,14 +22,11 @@ pub fn render(timeline: &Timeline, report: &Report, form: Form) -> String {
         "Machines that no edit in the input explains",
         vec![machines(&timeline.unexplained)],
     ));
-    for aside in &timeline.asides {
-        blocks.push(section(aside.title, vec![list(some_lines(&aside.lines))]));
-    }
+    blocks.extend(timeline.asides.iter().map(aside));
     blocks.extend(below_the_answer(report, &timeline.digest(report), form));
     let limits = timeline.closing.iter().chain(&report.audit.notes);
     blocks.push(section("What this rests on", vec![list(limits.cloned())]));
-    blocks.retain(|block| !block.is_empty());
-    blocks.join("\n\n") + "\n"
+    finish(blocks)
 }
 
 fn edit(row: &EditRow) -> Vec<String> {

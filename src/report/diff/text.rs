@@ -1,12 +1,10 @@
 //! A diff for a terminal: the answer, then each edit in its time, with the machines that it cost.
 
 use super::timeline::{EditRow, MachineRow, Timeline};
-use crate::change::Outcome;
 use crate::model::Action;
-use crate::report::digest::some_lines;
 use crate::report::telling::MOST_LISTED;
-use crate::report::text::page::{Aligned, BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
-use crate::report::text::{below_the_answer, style_of_tone};
+use crate::report::text::page::{Aligned, BOLD, DIM, GREEN, PLAIN, Page, RED};
+use crate::report::text::{asides, below_the_answer, sign, style_of_tone};
 use crate::report::{Form, Report};
 
 /// How many fields of one edit are listed. `-o json` has them all.
@@ -27,13 +25,7 @@ pub fn render(timeline: &Timeline, report: &Report, form: Form) -> String {
         page.paragraph(2, "No edit in the input explains these:", BOLD);
     }
     machines(&mut page, &timeline.unexplained);
-    for aside in &timeline.asides {
-        page.gap();
-        page.paragraph(0, &format!("{}:", aside.title), BOLD);
-        for line in some_lines(&aside.lines) {
-            page.item(&line, PLAIN);
-        }
-    }
+    asides(&mut page, &timeline.asides);
     page.gap();
     below_the_answer(&mut page, report, &timeline.digest(report), form);
     page.gap();
@@ -42,11 +34,7 @@ pub fn render(timeline: &Timeline, report: &Report, form: Form) -> String {
 }
 
 fn edit(page: &mut Page, row: &EditRow) {
-    let sign = match row.outcome {
-        Outcome::Create => ("  +", GREEN),
-        Outcome::Delete => ("  -", RED),
-        _ => ("  ~", YELLOW),
-    };
+    let sign = sign(row.outcome);
     let (author, objects) = (row.author(), row.some_objects());
     if author.is_empty() {
         page.hanging(sign, 4, &objects, BOLD);

@@ -14,6 +14,7 @@ use crate::report::Report;
 use crate::report::answer::Tone;
 use crate::report::digest::{Aside, Digest};
 use crate::report::groups::{field, shown};
+use crate::report::words::by_rule;
 use std::collections::BTreeMap;
 
 /// How many edits the text and Markdown reports list, besides those that cost machines.
@@ -73,7 +74,6 @@ impl Timeline {
             ("Resolved", resolved(diff, report)),
             ("Passed", passed(diff)),
         ];
-        let asides = asides.into_iter().filter(|(_, lines)| !lines.is_empty());
         let is_whole = diff.compared > 0 && !diff.is_partial;
         Timeline {
             headline: headline(diff, &events),
@@ -84,9 +84,7 @@ impl Timeline {
             },
             edits: events.edits.iter().map(|own| wording.edit(own)).collect(),
             unexplained: wording.machines(&events.unexplained, why),
-            asides: asides
-                .map(|(title, lines)| Aside { title, lines })
-                .collect(),
+            asides: Aside::all(asides),
             closing: closing(diff, old, report, &events),
         }
     }
@@ -110,15 +108,11 @@ impl Timeline {
 }
 
 fn resolved(diff: &Diff, report: &Report) -> Vec<String> {
-    let mut titles: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for finding in &diff.resolved {
-        titles
-            .entry(finding.rule)
-            .or_default()
-            .push(report.title(finding));
-    }
-    let line = |(rule, titles)| format!("{rule} on {}", some_of::<String>(titles, MOST_NAMED));
-    titles.into_iter().map(line).collect()
+    let resolved = diff.resolved.iter();
+    by_rule(
+        resolved.map(|own| (own.rule, report.title(own))),
+        MOST_NAMED,
+    )
 }
 
 fn passed(diff: &Diff) -> Vec<String> {
@@ -127,10 +121,7 @@ fn passed(diff: &Diff) -> Vec<String> {
         let mut accepted = diff.audit.accepted.iter();
         let is_excused = accepted.any(|known| known.finding.rule == check.rule.id);
         if check.rule.run_by == RunBy::Diff && check.status() == Status::Passed && !is_excused {
-            let shoots = count(
-                check.cells.iter().map(|cell| cell.subjects).sum(),
-                "moved shoot",
-            );
+            let shoots = count(check.subjects(), "moved shoot");
             lines.push(format!("{} on {shoots}", check.rule.id));
         }
     }

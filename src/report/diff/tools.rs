@@ -3,15 +3,13 @@
 
 use super::lines;
 use crate::change::diff::Diff;
-use crate::model::printable::printable;
 use crate::model::{Action, Obj};
 use crate::report::plan::words;
 use crate::report::prometheus::{self, Gauge};
 use crate::report::remarks::{Remark, Topics};
+use crate::report::suites::Suites;
 use crate::report::{Report, junit, sarif};
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus};
 use serde_json::Value;
-use std::collections::BTreeMap;
 
 const TOPICS: Topics = Topics {
     command: "diff",
@@ -61,28 +59,16 @@ pub fn sarif(diff: &Diff, report: &Report) -> Value {
 }
 
 pub fn junit(diff: &Diff, report: &Report) -> anyhow::Result<String> {
-    let mut suites: BTreeMap<&str, Vec<TestCase>> = BTreeMap::new();
+    let mut suites = Suites::default();
     for remark in remarks(diff) {
-        let (name, text) = (
-            format!("{}: {}", remark.word, remark.about.title()),
-            printable(&remark.text),
-        );
-        let mut status = TestCaseStatus::success();
-        if remark.fails {
-            status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-            status.set_message(&*text);
-        }
-        let mut case = TestCase::new(&*printable(&name), status);
-        if !remark.fails {
-            case.set_system_out(&*text);
-        }
+        let name = format!("{}: {}", remark.word, remark.about.title());
         let cluster = &*remark.at.cluster;
         let suite = if cluster.is_empty() {
             NO_CLUSTER
         } else {
             cluster
         };
-        suites.entry(suite).or_default().push(case);
+        suites.add_line(suite, &name, remark.fails.into(), &remark.text);
     }
     junit::render_after(suites, report)
 }

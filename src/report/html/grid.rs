@@ -1,10 +1,11 @@
 //! The objects of a message side by side, with each value that differs marked.
 
-use crate::families::common::machine_api::{MACHINE, is_master};
+use crate::families::common::machine_api::MACHINE;
 use crate::model::printable::some_of;
-use crate::model::{Finding, Obj, Path, View};
+use crate::model::{Finding, Obj, Path};
 use crate::report::Report;
 use crate::report::groups::{field, shown};
+use crate::report::machines::is_master;
 use crate::report::message::{Message, Part};
 use crate::report::words::distinct;
 use std::collections::BTreeSet;
@@ -111,16 +112,14 @@ fn side_by_side(report: &Report, message: &Message) -> Grid {
 
 /// Beside a master stand those that do not differ.
 fn with_other_masters<'r>(report: &Report<'r>, findings: &[&'r Finding]) -> Vec<&'r Obj> {
-    let is_a_master =
-        |object: &Obj| object.kind == MACHINE && is_master(View::of(object)) == Ok(true);
     let own: Vec<&Obj> = findings.iter().map(|finding| &finding.object).collect();
-    if !own.iter().all(|object| is_a_master(object)) {
+    if !own.iter().all(|object| is_master(object)) {
         return own;
     }
     let cluster = report.world.cluster(&own[0].cluster).into_iter();
     let machines = cluster.flat_map(|cluster| cluster.stored_in(MACHINE, &own[0].namespace));
     let mut all =
-        Vec::from_iter(machines.filter(|machine| is_a_master(machine) && !own.contains(machine)));
+        Vec::from_iter(machines.filter(|machine| is_master(machine) && !own.contains(machine)));
     if own.len() + all.len() > SIDE_BY_SIDE {
         return own;
     }

@@ -10,7 +10,6 @@ use super::message::Message;
 use super::missing;
 use super::summary::{self, ClusterRow};
 use super::telling::{self, Advice, Named};
-use super::words::distinct;
 use crate::audit::{RuleResult, Status};
 use crate::families::{RuleInfo, ShootVerdict, Verdict};
 use crate::model::printable::printable;
@@ -132,7 +131,11 @@ pub(super) fn render_after(
         has_many_scopes: report.has_many_scopes(),
         version: env!("CARGO_PKG_VERSION"),
     };
-    // The page may be read with `cat` too.
+    finish(&page)
+}
+
+/// The page may be read with `cat` too.
+pub(super) fn finish(page: &impl Template) -> askama::Result<String> {
     let text = page.render()?;
     Ok(text.lines().map(|line| printable(line) + "\n").collect())
 }
@@ -193,8 +196,11 @@ fn held(report: &Report, digest: &Digest, messages: &[&Message]) -> Vec<Held> {
         }
     }
     let mut lacks: HashMap<&str, Vec<&Missing>> = HashMap::new();
-    for cell in report.audit.checks.iter().flat_map(|check| &check.cells) {
-        lacks.entry(&cell.scope).or_default().extend(&cell.missing);
+    for result in report.audit.subject_results() {
+        lacks
+            .entry(&result.scope)
+            .or_default()
+            .extend(&result.missing);
     }
     let doubt = |judged: &ShootVerdict, title: &str| {
         let pieces = lacks.get(title).into_iter().flatten().copied();
@@ -230,11 +236,11 @@ fn held(report: &Report, digest: &Digest, messages: &[&Message]) -> Vec<Held> {
 }
 
 fn card(report: &Report, position: usize, message: &Message) -> Card {
-    let summaries = message.groups.iter().map(|group| &group.first().summary);
-    let objects = message.lead().findings.iter().map(|finding| Named {
-        title: report.title(finding),
-        place: finding.object.origin.place(),
-    });
+    let objects = message
+        .lead()
+        .findings
+        .iter()
+        .map(|finding| report.named(finding));
     let findings = message.lead().findings.iter();
     let scopes = BTreeSet::from_iter(findings.map(|finding| report.scope_of(finding)));
     // The verdicts' tables name every shoot already.
@@ -245,7 +251,7 @@ fn card(report: &Report, position: usize, message: &Message) -> Card {
         label: report.label(message.severity()),
         rules: telling::rules(message),
         aside: report.aside(message),
-        summaries: distinct(summaries.cloned()),
+        summaries: message.summaries(),
         objects: if is_general {
             Vec::new()
         } else {
@@ -264,7 +270,7 @@ fn checks(report: &Report, digest: &Digest) -> Vec<Check> {
     let mut results = report.applied();
     results.sort_by_key(|(_, status)| *status);
     let check = |(result, status): (&RuleResult, Status)| {
-        let worst = result.cells.iter().filter_map(|cell| cell.worst).max();
+        let worst = result.by_subject.iter().filter_map(|own| own.worst).max();
         let (class, words) = match (worst, status) {
             (Some(worst), _) => (worst.name(), report.label(worst)),
             (_, Status::Skipped) => ("unknown", "not checked"),

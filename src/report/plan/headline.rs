@@ -1,12 +1,13 @@
 //! The first line of a plan, which answers the question, and its last.
 
-use super::words::{self, Tally};
-use crate::audit::Options;
+use super::words;
+use crate::audit::{Options, RuleResult};
 use crate::change::{Merged, Outcome, Plan, Planned};
-use crate::families::common::machine_api::{MACHINE, is_master};
+use crate::families::common::machine_api::MACHINE;
 use crate::families::describe;
 use crate::model::printable::{count, some_of};
-use crate::model::{Action, Cluster, Obj, View};
+use crate::model::{Action, Cluster};
+use crate::report::machines::{Tally, is_master, when_in_words};
 use std::collections::BTreeSet;
 
 const COUNTED: [Action; 3] = [Action::Replace, Action::Delete, Action::Create];
@@ -74,7 +75,7 @@ fn what_is_brought(plan: &Plan) -> Option<String> {
         .iter()
         .all(|planned| planned.effect.when == first.effect.when);
     let when = match first.effect.when {
-        Some(when) if is_together => words::when_in_words(when),
+        Some(when) if is_together => when_in_words(when),
         _ => "at different times",
     };
     Some(format!(
@@ -110,8 +111,7 @@ fn all_clear(plan: &Plan) -> String {
     if plan.changes.is_empty() {
         let all = plan.world.clusters.iter().map(|cluster| &*cluster.name);
         let of = of_clusters(plan, all);
-        let mut cells = plan.audit.checks.iter().flat_map(|check| &check.cells);
-        if cells.any(|cell| !cell.missing.is_empty()) {
+        if plan.audit.checks.iter().any(RuleResult::lacks_evidence) {
             return format!("No machine{of} is known to be due, but not all could be checked.");
         }
         return format!("No machine{of} is due to be replaced, deleted or created.");
@@ -132,26 +132,19 @@ fn all_clear(plan: &Plan) -> String {
 
 /// "all 3 masters", "2 machines".
 fn machines(plan: &Plan, effects: &[&Planned]) -> String {
-    let is_of_master =
-        |object: &Obj| object.kind == MACHINE && is_master(View::of(object)) == Ok(true);
-    let are_masters = effects
-        .iter()
-        .all(|planned| is_of_master(&planned.effect.object));
-    let noun = if are_masters { "master" } else { "machine" };
-    let tally = Tally::of(effects.iter().copied());
-    let masters = || {
-        plan.world
-            .stored(MACHINE)
-            .filter(|machine| is_of_master(machine))
-            .count()
-    };
-    match tally.exact() {
-        Some(1) => format!("1 {noun}"),
-        Some(number) if are_masters && number == masters() as u64 => {
-            format!("all {number} masters")
-        }
-        _ => format!("{tally} {noun}s"),
+    let tally = Tally::of(effects.iter().map(|planned| &planned.effect));
+    let masters = plan
+        .world
+        .stored(MACHINE)
+        .filter(|machine| is_master(machine));
+    if let Some(number) = tally.exact()
+        && number != 1
+        && tally.are_masters()
+        && number == masters.count() as u64
+    {
+        return format!("all {number} masters");
     }
+    tally.with_noun()
 }
 
 /// " of prod-9fj4c", unless the one cluster has no telling name.
@@ -172,7 +165,7 @@ pub fn totals(plan: &Plan) -> String {
     let part = |action| {
         format!(
             "{} to {}",
-            Tally::of(with_action(plan, action)),
+            Tally::of(with_action(plan, action).map(|planned| &planned.effect)),
             words::action(action)
         )
     };

@@ -1,7 +1,7 @@
 //! A plan as one page to attach to a change request. The template escapes every value.
 
 use super::outlook::Outlook;
-use crate::model::printable::printable;
+use crate::report::html;
 use askama::Template;
 
 #[derive(Template)]
@@ -29,7 +29,5 @@ pub fn render(outlook: &Outlook) -> askama::Result<String> {
             listed("Read", &outlook.sources),
         ],
     };
-    // The page may be read with `cat` too.
-    let text = page.render()?;
-    Ok(text.lines().map(|line| printable(line) + "\n").collect())
+    html::finish(&page)
 }

@@ -13,4 +13,3 @@ mod text;
 pub(super) mod words;
 
 pub use render::write;
-pub use words::{Tally, when_in_words};

@@ -1,13 +1,15 @@
 //! A plan in words, with effects that say the same merged, for the formats that people read.
 
 use super::headline;
-use super::words::{self, Tally};
+use super::words;
 use crate::change::{Entry, Outcome, Plan, Planned};
 use crate::model::printable::some_of;
-use crate::model::{Action, Edit, Key, Kind, Origin, Path, Severity};
+use crate::model::{Action, Edit, Finding, Key, Kind, Origin, Path, Severity};
 use crate::report::Report;
 use crate::report::groups::{self, Group, field, shown};
-use std::collections::{BTreeMap, HashMap};
+use crate::report::machines::Tally;
+use crate::report::words::{by_rule, grouped};
+use std::collections::HashMap;
 
 /// How many objects one line names. The JSON report has them all.
 const MOST_NAMED: usize = 8;
@@ -251,9 +253,7 @@ impl Wording<'_> {
     }
 
     fn effects(&self) -> Vec<EffectRow> {
-        let mut groups: Vec<Vec<&Planned>> = Vec::new();
-        let mut positions = BTreeMap::new();
-        for planned in &self.plan.effects {
+        let mut groups = grouped(&self.plan.effects, |&planned| {
             let effect = &planned.effect;
             let place = (&effect.object.cluster, effect.object.kind, &effect.pool);
             let saying = (
@@ -262,12 +262,8 @@ impl Wording<'_> {
                 planned.already,
                 words::summary(effect),
             );
-            let position = *positions.entry((place, saying)).or_insert(groups.len());
-            if position == groups.len() {
-                groups.push(Vec::new());
-            }
-            groups[position].push(planned);
-        }
+            (place, saying)
+        });
         groups.sort_by_key(|group| group[0].already);
         groups.iter().map(|group| self.effect(group)).collect()
     }
@@ -292,7 +288,7 @@ impl Wording<'_> {
                 pool.unwrap_or_default()
             ),
             machines: if is_counted {
-                Tally::of(group.iter().copied()).to_string()
+                Tally::of(group.iter().map(|planned| &planned.effect)).to_string()
             } else {
                 String::new()
             },
@@ -302,37 +298,31 @@ impl Wording<'_> {
         }
     }
 
-    fn objects(&self, group: &Group) -> String {
-        let objects = group.findings.iter().map(|finding| &finding.object);
-        let titles = objects.map(|object| {
-            format!(
-                "{}{} {}",
-                self.on(&object.cluster),
-                object.kind.name(),
-                object.name
-            )
-        });
-        some_of(titles, MOST_NAMED)
+    fn title(&self, finding: &Finding) -> String {
+        let object = &finding.object;
+        format!(
+            "{}{} {}",
+            self.on(&object.cluster),
+            object.kind.name(),
+            object.name
+        )
     }
 
     fn finding(&self, group: &Group) -> FindingRow {
         let first = group.first();
+        let titles = group.findings.iter().map(|finding| self.title(finding));
         FindingRow {
             severity: first.severity,
             rule: first.rule,
             summary: first.summary.clone(),
-            objects: self.objects(group),
+            objects: some_of(titles, MOST_NAMED),
             consequence: first.consequence.clone(),
             remedy: first.remedy.clone(),
         }
     }
 
     fn resolved(&self) -> Vec<String> {
-        let mut by_rule: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-        for finding in &self.plan.resolved {
-            by_rule.entry(finding.rule).or_default().push(finding);
-        }
-        let line = |(rule, findings)| format!("{rule} on {}", self.objects(&Group { findings }));
-        by_rule.into_iter().map(line).collect()
+        let resolved = self.plan.resolved.iter();
+        by_rule(resolved.map(|own| (own.rule, self.title(own))), MOST_NAMED)
     }
 }

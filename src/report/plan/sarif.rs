@@ -5,6 +5,7 @@ use super::words;
 use crate::change::{Entry, Outcome, Plan, Planned};
 use crate::model::{Action, Identity, Json, Path};
 use crate::report::Report;
+use crate::report::machines::when_in_words;
 use crate::report::remarks::{RESULTS, Remark, Topics};
 use crate::report::sarif as audit;
 use serde_json::Value;
@@ -53,9 +54,7 @@ fn soften_restatements(plan: &Plan, log: &mut Value) {
 
 fn of_effect<'p>(plan: &'p Plan, planned: &'p Planned) -> Remark<'p> {
     let effect = &planned.effect;
-    let when = effect
-        .when
-        .map(|when| format!(", {}", words::when_in_words(when)));
+    let when = effect.when.map(|when| format!(", {}", when_in_words(when)));
     let word = words::action(effect.action);
     // A Machine is in no pull request, but the template that replaces it is.
     let near = plan.changes.iter().filter(|entry| {

@@ -66,16 +66,9 @@ pub fn render(outlook: &Outlook, report: &Report, width: usize) -> String {
 }
 
 fn change(page: &mut Page, row: &ChangeRow) {
-    let sign = match row.outcome {
-        Outcome::Create => ("  +", GREEN),
-        Outcome::Update => ("  ~", YELLOW),
-        Outcome::Delete => ("  -", RED),
-        Outcome::Unchanged => ("  =", DIM),
-        Outcome::Refused => ("  !", RED),
-    };
     let place = row.place.as_ref().map(|place| format!("  ({place})"));
     page.hanging(
-        sign,
+        text::sign(row.outcome),
         4,
         &format!("{}{}", row.title, place.unwrap_or_default()),
         BOLD,

@@ -3,12 +3,14 @@
 pub mod page;
 
 use super::answer::Tone;
-use super::digest::{Compared, Digest, limits_of_a_go, some_lines};
+use super::digest::{Aside, Compared, Digest, limits_of_a_go, some_lines};
 use super::gaps::Gap;
 use super::missing::Reason;
 use super::summary::identity;
 use super::telling::{Advice, Brief, Telling};
+use super::words::and_more;
 use super::{Form, Report};
+use crate::change::Outcome;
 use crate::model::printable::count;
 use page::{BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
 
@@ -59,13 +61,7 @@ pub(super) fn below_the_answer(page: &mut Page, report: &Report, digest: &Digest
         "Known from the last run:",
         &report.briefs(&digest.standing),
     );
-    for aside in report.asides(OBJECTS_IN_A_LINE) {
-        page.gap();
-        page.paragraph(0, &format!("{}:", aside.title), BOLD);
-        for line in some_lines(&aside.lines) {
-            page.item(&line, PLAIN);
-        }
-    }
+    asides(page, &report.asides(OBJECTS_IN_A_LINE));
     if !form.is_quiet {
         for (position, table) in digest.compared(report).into_iter().enumerate() {
             page.gap();
@@ -84,6 +80,27 @@ pub(super) fn below_the_answer(page: &mut Page, report: &Report, digest: &Digest
     cleared(page, &digest.cleared(report), form);
     page.gap();
     what_was_read(page, report, digest);
+}
+
+pub(super) fn asides(page: &mut Page, asides: &[Aside]) {
+    for aside in asides {
+        page.gap();
+        page.paragraph(0, &format!("{}:", aside.title), BOLD);
+        for line in some_lines(&aside.lines) {
+            page.item(&line, PLAIN);
+        }
+    }
+}
+
+/// What stands before a changed object in `plan` and `diff`.
+pub(super) fn sign(outcome: Outcome) -> (&'static str, anstyle::Style) {
+    match outcome {
+        Outcome::Create => ("  +", GREEN),
+        Outcome::Update => ("  ~", YELLOW),
+        Outcome::Delete => ("  -", RED),
+        Outcome::Unchanged => ("  =", DIM),
+        Outcome::Refused => ("  !", RED),
+    }
 }
 
 fn message(page: &mut Page, telling: &Telling) {
@@ -193,7 +210,7 @@ fn supply(page: &mut Page, reason: &Reason) {
     }
     if reason.commands.len() > MOST_COMMANDS {
         let more = reason.commands.len() - MOST_COMMANDS;
-        page.labelled("", &format!("and {more} more (-o json lists them)"));
+        page.labelled("", &and_more(more));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::model::Severity;
 use crate::model::printable::printable;
+use crate::report::words::and_more;
 use anstyle::{AnsiColor, Style};
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, Width, presets};
 
@@ -164,8 +165,7 @@ impl Page {
     /// Counts what a list left out.
     pub fn more(&mut self, indent: usize, all: usize, listed: usize) {
         if all > listed {
-            let text = format!("and {} more (-o json lists them)", all - listed);
-            self.paragraph(indent, &text, DIM);
+            self.paragraph(indent, &and_more(all - listed), DIM);
         }
     }
 

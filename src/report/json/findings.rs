@@ -1,51 +1,15 @@
-//! The JSON report, version 1. It has types of its own, so that no change elsewhere can change it by accident.
+//! The findings of the JSON report, and the objects that they name.
 
-use super::Report;
-use super::stream::{self, Each};
-use crate::audit::{self, Audit, EarlierFinding, Novelty, Status};
-use crate::families::Verdict;
-use crate::model::printable::some_of;
+use crate::audit::{self, Audit, EarlierFinding, Novelty};
 use crate::model::{self, Severity};
-use crate::store::baseline::SCHEMA_VERSION;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::io::{self, Write};
-
-/// The report of `kubectl drift audit` and `kubectl drift preflight`. Later releases may add fields.
-#[derive(Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[schemars(title = "kubectl-drift report")]
-pub struct Document<'r> {
-    #[schemars(extend("const" = 1))]
-    schema_version: u64,
-    /// At most one for a rule and an object, the worst first. Those that are carried over come last.
-    #[schemars(with = "Vec<Finding>")]
-    findings: Each<'r, Entry>,
-    /// Findings that a baseline or an annotation accepts.
-    #[schemars(with = "Vec<Finding>")]
-    accepted: Each<'r, Entry>,
-    /// Only with `--since`: the last run's findings that are gone.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Vec<Finding>>")]
-    resolved: Option<Each<'r, Value>>,
-    clusters: Vec<Cluster>,
-    /// Every selected rule.
-    checks: Vec<Check>,
-    /// Input that could not be read.
-    problems: Vec<Problem>,
-    /// Only from `preflight`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    shoots: Option<Vec<Shoot>>,
-    /// Only from `preflight`: what no `go` covers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    not_covered: Option<Vec<&'static str>>,
-}
 
 /// A finding of this run, or one that is carried over as an earlier report had it.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Entry {
+pub enum Entry {
     Own(Box<Finding>),
     Carried(Value),
 }
@@ -53,7 +17,7 @@ enum Entry {
 /// All that one rule found wrong with one object.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Finding {
+pub struct Finding {
     /// A hash of its cluster's name, rule and object, the same from run to run.
     id: String,
     rule: String,
@@ -101,7 +65,7 @@ enum State {
 /// A Kubernetes object, or an Azure resource, which has an `id`.
 #[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Reference {
+pub struct Reference {
     #[serde(skip_serializing_if = "Option::is_none")]
     cluster: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -154,128 +118,7 @@ struct Patch {
     patch: Vec<Value>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Cluster {
-    name: String,
-    /// `live`, `files`, or a dump's format. Several are joined by `+`.
-    source: String,
-    objects: usize,
-    /// All that the rules needed of it could be read.
-    complete: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    identity: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    version: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Check {
-    rule: String,
-    status: Status,
-    subjects: usize,
-    /// What evidence was missing, and how to get it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Problem {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cluster: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<usize>,
-    message: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Shoot {
-    namespace: String,
-    name: String,
-    /// `idle`, `migrating` or `restoring`; null if the input does not show it.
-    phase: Option<&'static str>,
-    verdict: Verdict,
-    /// Rule ids, as are `warnings` and `skipped`.
-    errors: Vec<&'static str>,
-    warnings: Vec<&'static str>,
-    skipped: Vec<&'static str>,
-}
-
-impl<'r> Document<'r> {
-    pub fn of(report: &Report<'r>) -> Document<'r> {
-        let Report { world, audit, .. } = *report;
-        let cluster = |cluster: &model::Cluster| Cluster {
-            name: cluster.name.to_string(),
-            source: cluster.formats(),
-            objects: cluster.stored_objects().count(),
-            complete: report.is_complete(cluster),
-            identity: crate::families::describe(cluster).identity,
-            version: crate::families::describe(cluster).version,
-        };
-        let check = |check: &audit::RuleResult| Check {
-            rule: check.rule.id.into(),
-            status: check.status(),
-            subjects: check.cells.iter().map(|cell| cell.subjects).sum(),
-            reason: reason(report, check),
-        };
-        let problem = |problem: &model::Problem| Problem {
-            message: if problem.file.is_some() {
-                problem.message.clone()
-            } else {
-                super::summary::problem_line(problem)
-            },
-            cluster: problem.cluster.clone(),
-            file: problem.file.clone(),
-            line: problem.line,
-        };
-        let shoot = |shoot: &crate::families::ShootVerdict| Shoot {
-            namespace: shoot.shoot.namespace.clone(),
-            name: shoot.shoot.name.clone(),
-            phase: shoot.shoot.phase,
-            verdict: shoot.verdict,
-            errors: shoot.errors.clone(),
-            warnings: shoot.warnings.clone(),
-            skipped: shoot.skipped.clone(),
-        };
-        Document {
-            schema_version: SCHEMA_VERSION,
-            findings: Each::new(move || findings(audit)),
-            accepted: Each::new(move || accepted(audit)),
-            resolved: audit
-                .since
-                .as_ref()
-                .map(|since| Each::new(move || since.resolved.iter().map(earlier_entry))),
-            clusters: world.clusters.iter().map(cluster).collect(),
-            checks: audit.checks.iter().map(check).collect(),
-            problems: audit.problems.iter().map(problem).collect(),
-            shoots: audit
-                .shoots
-                .as_ref()
-                .map(|_| report.listed_shoots().map(shoot).collect()),
-            not_covered: audit
-                .shoots
-                .as_ref()
-                .map(|_| crate::families::not_covered()),
-        }
-    }
-
-    pub fn write_yaml(mut self, out: &mut dyn Write) -> io::Result<()> {
-        let findings = std::mem::take(&mut self.findings);
-        let accepted = std::mem::take(&mut self.accepted);
-        let rest = serde_json::to_value(self)?;
-        for (key, value) in rest.as_object().into_iter().flatten() {
-            match key.as_str() {
-                "findings" => stream::write_yaml_list(out, key, &findings)?,
-                "accepted" => stream::write_yaml_list(out, key, &accepted)?,
-                _ => stream::write_yaml(out, &json!({key: value}))?,
-            }
-        }
-        Ok(())
-    }
-}
-
-fn findings(audit: &Audit) -> impl Iterator<Item = Entry> {
+pub fn findings(audit: &Audit) -> impl Iterator<Item = Entry> {
     let own = audit.findings.iter().map(|found| {
         let state = audit.novelty(found).map(|novelty| match novelty {
             Novelty::New => State::New,
@@ -296,7 +139,7 @@ fn findings(audit: &Audit) -> impl Iterator<Item = Entry> {
     own.chain(carried)
 }
 
-fn accepted(audit: &Audit) -> impl Iterator<Item = Entry> {
+pub fn accepted(audit: &Audit) -> impl Iterator<Item = Entry> {
     let own = audit.accepted.iter().map(accepted_finding);
     let carried = audit.carried.iter().map(|earlier| {
         let mut entry = earlier_entry(earlier);
@@ -307,7 +150,7 @@ fn accepted(audit: &Audit) -> impl Iterator<Item = Entry> {
 }
 
 /// Less what was true only of that run, and with the id that an earlier release did not write.
-fn earlier_entry(earlier: &EarlierFinding) -> Value {
+pub fn earlier_entry(earlier: &EarlierFinding) -> Value {
     let mut entry = earlier.entry();
     entry.remove("state");
     entry.remove("carriedOver");
@@ -327,29 +170,7 @@ fn accepted_finding(accepted: &audit::Accepted) -> Finding {
     }
 }
 
-fn reason(report: &Report, check: &audit::RuleResult) -> Option<String> {
-    let lacking: Vec<_> = check
-        .cells
-        .iter()
-        .filter(|cell| !cell.missing.is_empty())
-        .collect();
-    if lacking.is_empty() {
-        return None;
-    }
-    let reasons = super::missing::reasons(lacking.iter().flat_map(|cell| &cell.missing));
-    let reasons = reasons
-        .iter()
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-        .join(" Also, ");
-    if !report.has_many_scopes() {
-        return Some(reasons);
-    }
-    let scopes = some_of(lacking.iter().map(|cell| &cell.scope), usize::MAX);
-    Some(format!("{scopes}: {reasons}"))
-}
-
-pub(super) fn reference(object: &model::Object) -> Reference {
+pub fn reference(object: &model::Object) -> Reference {
     if object.kind.info().is_external {
         return Reference {
             kind: object.kind.name().into(),
@@ -372,7 +193,7 @@ pub(super) fn reference(object: &model::Object) -> Reference {
     }
 }
 
-pub(super) fn finding(finding: &model::Finding) -> Finding {
+pub fn finding(finding: &model::Finding) -> Finding {
     let patch = |patch: &model::Patch| Patch {
         object: reference(&patch.object),
         subresource: patch.subresource().map(str::to_owned),
@@ -414,15 +235,4 @@ pub(super) fn finding(finding: &model::Finding) -> Finding {
         state: None,
         carried_over: false,
     }
-}
-
-pub fn schema() -> schemars::Schema {
-    schema_of::<Document>()
-}
-
-pub(super) fn schema_of<T: JsonSchema>() -> schemars::Schema {
-    schemars::generate::SchemaSettings::draft2020_12()
-        .for_serialize()
-        .into_generator()
-        .into_root_schema_for::<T>()
 }
