@@ -1,5 +1,6 @@
 //! What `diff` compares of machine pools and of Azure's records, and why a pool's machines went.
 
+use super::controller::holds_counted_machines;
 use super::kinds::{
     AZURE_MACHINE_POOL, AZURE_POOL_MACHINE, CAPI_CLUSTER, FLEXIBLE_VM, MACHINE_POOL, POOL_LABEL,
     PROVIDER, SCALE_SET, UNIFORM_VM, controller, machine, owner, pool, resource,
@@ -144,14 +145,8 @@ fn holds_pool_of(cluster: &Cluster, counts: &HashMap<Group, usize>, lacked: View
     let Some(own) = cluster.given(AZURE_MACHINE_POOL, namespace, name)? else {
         return Ok(());
     };
-    let counted = usize::try_from(own.get(pool::COUNTED)?.unwrap_or(0)).unwrap_or_default();
     let found = counts.get(&Group::of_pool(namespace, name)).unwrap_or(&0);
-    cluster.holds_counted(
-        AZURE_POOL_MACHINE,
-        *found,
-        counted,
-        own.place(pool::COUNTED),
-    )
+    holds_counted_machines(cluster, own, *found)
 }
 
 fn add_pools<'w>(span: Span<'w>, clusters: Both<&'w Cluster>, account: &mut Account<'w>) {

@@ -44,7 +44,7 @@ fn if_known(text: Known<Option<String>>) -> Option<String> {
 fn row(pool: &Pool) -> Vec<String> {
     let view = pool.view;
     let name = format!("{}/{}", view.namespace(), view.name());
-    let cells = [
+    let values = [
         Ok(name.trim_start_matches('/').to_owned()),
         view.get(pool::MODE)
             .map(|mode| mode.unwrap_or("Uniform").to_owned()),
@@ -54,8 +54,8 @@ fn row(pool: &Pool) -> Vec<String> {
         share(pool, Machine::is_current),
         in_azure(pool),
     ];
-    let shown = |cell: Known<String>| cell.or_assume("?".into(), "it is shown as not known");
-    cells.into_iter().map(shown).collect()
+    let shown = |value: Known<String>| value.or_assume("?".into(), "it is shown as not known");
+    values.into_iter().map(shown).collect()
 }
 
 fn image_name(pool: &Pool) -> Known<String> {

@@ -135,13 +135,14 @@ impl<'w> Garden<'w> {
     /// Fails unless what the input lacks of the kind does not exist.
     pub fn lists(&self, kind: Kind, scope: Scope) -> Known<()> {
         self.is_readable(kind, scope)?;
-        let answers = self
-            .clusters
-            .iter()
-            .map(|cluster| cluster.covers(kind, scope));
-        answers
-            .reduce(|first, next| first.or_else(|missing| next.or(Err(missing))))
-            .unwrap_or(Ok(()))
+        let mut doubt = None;
+        for cluster in &self.clusters {
+            match cluster.covers(kind, scope) {
+                Ok(()) => return Ok(()),
+                Err(missing) => doubt = doubt.or(Some(missing)),
+            }
+        }
+        doubt.map_or(Ok(()), Err)
     }
 
     /// The ControllerInstallations that are there and may be this seed's, each with whether it is.

@@ -5,7 +5,7 @@ use super::kinds::{
     CLUSTER, ETCD, INFRASTRUCTURE, MACHINE, MACHINE_DEPLOYMENT, SHOOT, SHOOT_STATE, WORKER,
     cluster, shoot,
 };
-use super::shoot::Shoot;
+use super::shoot::{Shoot, copy_in};
 use crate::families::common::kubernetes::SECRET;
 use crate::model::{
     Assume, Cluster, Field, Kind, Known, Role, Scope, Side, Text, View, World, meta,
@@ -114,14 +114,6 @@ fn hint(object: Option<View<'_>>, field: Field<Text>) -> Option<&str> {
         None,
         "the shoot's name and its technical id tell each other",
     )
-}
-
-/// The Shoot in a Cluster, unless that is only a stub.
-fn copy_in(object: View<'_>) -> Known<Option<View<'_>>> {
-    let Some(copy) = object.get(cluster::SHOOT)? else {
-        return Ok(None);
-    };
-    Ok(copy.has(shoot::SPEC)?.then_some(copy))
 }
 
 /// The later of two copies of a Shoot.

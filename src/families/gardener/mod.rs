@@ -2,18 +2,18 @@
 //! replaces its nodes?
 
 mod controller;
-pub mod extension;
+mod extension;
 mod fixes;
-pub mod garden;
+mod garden;
 mod history;
-pub mod join;
+mod join;
 pub mod kinds;
 mod overview;
-pub mod pools;
-pub mod preflight;
+mod pools;
+mod preflight;
 mod redact;
 mod rules;
-pub mod shoot;
+mod shoot;
 
 use crate::families::common::kubernetes::SECRET;
 use crate::families::history::{Account, Span};
@@ -70,7 +70,7 @@ impl Family for Gardener {
     }
 
     fn answers_for(&self, change: &Change) -> bool {
-        pools::controller::effects::answer_for(change)
+        pools::controller::effects::answers_for(change)
     }
 
     fn outlines(&self) -> &'static [Outline] {

@@ -50,33 +50,29 @@ fn row(shoot: &Shoot) -> Vec<String> {
     vec![
         shoot.title(),
         text(shoot.object(), shoot::PROVIDER),
-        cell(whereabouts(shoot)),
-        cell(last_operation(shoot)),
+        shown(whereabouts(shoot)),
+        shown(last_operation(shoot)),
         objects_read(shoot),
     ]
 }
 
-/// A cell that is `?` if its value is not known.
-pub fn cell(value: Known<String>) -> String {
+/// The value, or `?` if it is not known.
+pub fn shown(value: Known<String>) -> String {
     value.or_assume("?".to_owned(), "it is only shown")
 }
 
 pub fn text(object: Known<View>, field: Field<Text>) -> String {
-    cell(object.and_then(|object| Ok(object.get(field)?.unwrap_or("none").to_owned())))
+    shown(object.and_then(|object| Ok(object.get(field)?.unwrap_or("none").to_owned())))
 }
 
 /// `Restore Processing`.
 pub fn last_operation(shoot: &Shoot) -> Known<String> {
     let object = shoot.object()?;
-    Ok(
-        match (
-            object.get(progress::LAST_TYPE)?,
-            object.get(progress::LAST_STATE)?,
-        ) {
-            (Some(operation), Some(state)) => format!("{operation} {state}"),
-            _ => "none".to_owned(),
-        },
-    )
+    let operation = object.get(progress::LAST_TYPE)?;
+    let Some((operation, state)) = operation.zip(object.get(progress::LAST_STATE)?) else {
+        return Ok("none".to_owned());
+    };
+    Ok(format!("{operation} {state}"))
 }
 
 fn whereabouts(shoot: &Shoot) -> Known<String> {

@@ -140,16 +140,13 @@ fn machine_names(packed: &str) -> Result<Option<Value>, TooLarge> {
     };
     let unpacked = || MultiGzDecoder::new(packed.as_slice());
     // Measured first, so that one past the limit costs no memory.
-    match std::io::copy(
-        &mut unpacked().take(limits::OBJECT_BYTES as u64 + 1),
-        &mut std::io::sink(),
-    ) {
-        Ok(size) if size > limits::OBJECT_BYTES as u64 => Err(TooLarge),
-        Ok(_) => Ok(
-            serde_json::from_reader::<_, MachineState>(BufReader::new(unpacked()))
-                .ok()
-                .map(|state| json!(state)),
-        ),
-        Err(_) => Ok(None),
+    let limit = limits::OBJECT_BYTES as u64;
+    let Ok(size) = std::io::copy(&mut unpacked().take(limit + 1), &mut std::io::sink()) else {
+        return Ok(None);
+    };
+    if size > limit {
+        return Err(TooLarge);
     }
+    let state = serde_json::from_reader::<_, MachineState>(BufReader::new(unpacked()));
+    Ok(state.ok().map(|state| json!(state)))
 }

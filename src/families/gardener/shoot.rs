@@ -54,6 +54,19 @@ impl Unit for Shoot<'static> {
     type Of<'w> = Shoot<'w>;
 }
 
+/// The Shoot in a Cluster, unless that is only a stub.
+pub fn copy_in(holder: View<'_>) -> Known<Option<View<'_>>> {
+    let Some(copy) = holder.get(cluster::SHOOT)? else {
+        return Ok(None);
+    };
+    Ok(copy.has(shoot::SPEC)?.then_some(copy))
+}
+
+/// Whether a Shoot is hibernated, or on its way into or out of that.
+pub fn is_asleep(object: View) -> Known<bool> {
+    known::any([shoot::HIBERNATION, shoot::HIBERNATED].map(|flag| object.is_true(flag)))
+}
+
 /// Whether an extension object is on a destination that has not finished restoring it.
 pub fn is_being_restored(object: View) -> Known<bool> {
     let operation = object.get(progress::OPERATION);
@@ -109,11 +122,25 @@ impl<'w> Shoot<'w> {
 impl<'w> Shoot<'w> {
     /// The Shoot or its copy. A fault on a copy goes on the Cluster that holds it.
     pub fn object(&self) -> Known<View<'w>> {
-        self.given.clone()?.ok_or_else(|| Missing::Object {
+        self.given.clone()?.ok_or_else(|| self.lacks_object())
+    }
+
+    /// Says that its Shoot is not in the input.
+    pub fn lacks_object(&self) -> Missing {
+        Missing::Object {
             kind: SHOOT,
             namespace: self.namespace.clone(),
             name: self.name.clone(),
-        })
+        }
+    }
+
+    /// Says that its Cluster is not in the input.
+    pub fn lacks_cluster(&self) -> Missing {
+        Missing::Object {
+            kind: CLUSTER,
+            namespace: String::new(),
+            name: self.technical_id.clone(),
+        }
     }
 
     /// The object that stands for the shoot in a report: the Shoot, or a Cluster.
@@ -243,19 +270,11 @@ impl<'w> Shoot<'w> {
         self.object()?.each(shoot::POOLS)
     }
 
-    /// Whether it is hibernated, or on its way into or out of that.
-    pub fn is_asleep(&self) -> Known<bool> {
-        let object = self.object()?;
-        known::any([
-            object.is_true(shoot::HIBERNATION),
-            object.is_true(shoot::HIBERNATED),
-        ])
-    }
-
     pub fn should_have_machines(&self) -> Known<bool> {
-        let pools = self.object()?.each_known(shoot::POOLS).into_iter();
+        let object = self.object()?;
+        let pools = object.each_known(shoot::POOLS).into_iter();
         let has_minimum = pools.map(|entry| Ok(entry?.get(pool::MINIMUM)? >= Some(1)));
-        known::all([known::not(self.is_asleep()), known::any(has_minimum)])
+        known::all([known::not(is_asleep(object)), known::any(has_minimum)])
     }
 
     pub fn phase(&self) -> Known<Phase> {

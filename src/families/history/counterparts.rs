@@ -20,8 +20,12 @@ pub struct Counterparts<'w> {
 /// Fails unless an object of this kind that the cluster lacks there does not exist.
 pub fn shows_absence(cluster: &Cluster, kind: Kind, namespace: &str) -> Known<()> {
     cluster.covers(kind, Scope::In(namespace))?;
-    match cluster.fragments.iter().find(|piece| piece.kind == kind) {
-        Some(piece) => Err(Missing::Fragment(Box::new(piece.clone()))),
+    match cluster
+        .fragments
+        .iter()
+        .find(|fragment| fragment.kind == kind)
+    {
+        Some(fragment) => Err(Missing::Fragment(Box::new(fragment.clone()))),
         None => Ok(()),
     }
 }

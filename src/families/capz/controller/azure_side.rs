@@ -1,7 +1,7 @@
 //! Azure's side of a pool, or how to get it.
 
 use super::pool::Pool;
-use super::scale_set::{Resource, ScaleSet};
+use super::scale_set::{Resource, ScaleSet, resource_id};
 use crate::families::capz::az::{Address, AzRequest, Query};
 use crate::families::capz::kinds::pool;
 use crate::model::{Assume, Known, Missing, Need, known};
@@ -91,7 +91,7 @@ impl<'w> Pool<'w> {
         }
         let id = self.view.get(pool::PROVIDER_ID);
         let id = id.or_assume(None, "it only picks the command that is printed")?;
-        Address::parse(id.trim_start_matches("azure://"))
+        Address::parse(resource_id(id))
     }
 
     fn requests(&self, queries: &[Query]) -> Vec<AzRequest> {

@@ -24,4 +24,4 @@ pub use purchase_plan::PurchasePlan;
 pub use reference::private_gallery;
 pub use scale_set::Resource;
 pub use stalls::Hold;
-pub use survey::{Survey, owned_pool, pools, referred_name};
+pub use survey::{Survey, holds_counted_machines, owned_pool, pools, referred_name};

@@ -2,12 +2,12 @@
 
 use crate::compare::version::{Version, name_and_tag};
 use crate::families::capz::kinds::{PROVIDER, controller, manager, provider};
+use crate::families::capz::redact::CONTROLLER_IMAGE;
 use crate::families::common::kubernetes::{DEPLOYMENT, container};
 use crate::model::{Cluster, Kind, Known, Missing, Need, Scope, View, known};
 
 /// The newest release whose source was read. A version that was never given behaves as this one.
 const NEWEST: Version = Version(1, 26, 0);
-const IMAGE_NAME: &str = "cluster-api-azure-controller";
 const GATE: &str = "SkipMachinePoolModelReconciliation=";
 
 const VERSION: Need = Need {
@@ -108,7 +108,7 @@ fn find_manager(cluster: &Cluster) -> Known<Option<View<'_>>> {
     first_of(cluster, DEPLOYMENT, |deployment| {
         known::find(deployment.each(controller::CONTAINERS)?, |own| {
             let image = own.get(container::IMAGE)?.unwrap_or_default();
-            Ok(name_and_tag(image).0 == IMAGE_NAME)
+            Ok(name_and_tag(image).0 == CONTROLLER_IMAGE)
         })
     })
 }

@@ -5,6 +5,11 @@ use super::reference::Reference;
 use crate::families::capz::kinds::resource;
 use crate::model::{Known, Missing, View};
 
+/// Azure's id of what a `spec.providerID` names.
+pub fn resource_id(provider_id: &str) -> &str {
+    provider_id.trim_start_matches("azure://")
+}
+
 /// A scale set's model, or one of its VMs.
 #[derive(Clone, Copy)]
 pub struct Resource<'w>(pub View<'w>);
@@ -43,7 +48,7 @@ pub struct ScaleSet<'w> {
 impl<'w> ScaleSet<'w> {
     /// The VM that a machine's `spec.providerID` names.
     pub fn instance(&self, provider_id: &str) -> Option<Resource<'w>> {
-        let id = provider_id.trim_start_matches("azure://");
+        let id = resource_id(provider_id);
         let is_named = |vm: &Resource| vm.0.uid().is_some_and(|own| own.eq_ignore_ascii_case(id));
         self.instances.iter().copied().find(is_named)
     }

@@ -119,7 +119,7 @@ impl Pool<'_> {
         Ok(live.saturating_sub(self.replicas()?))
     }
 
-    pub fn has_error_condition(&self) -> Known<bool> {
+    fn has_error_condition(&self) -> Known<bool> {
         self.has_false_condition(|entry| entry.is(pool_condition::SEVERITY, "Error"))
     }
 

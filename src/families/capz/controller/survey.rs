@@ -3,7 +3,7 @@
 use super::machines::{Machine, Machines};
 use super::pool::Pool;
 use super::release::Controller;
-use super::scale_set::{Resource, ScaleSet};
+use super::scale_set::{Resource, ScaleSet, resource_id};
 use crate::families::capz::kinds::{
     AZURE_MACHINE_POOL, AZURE_POOL_MACHINE, CAPI_CLUSTER, CLUSTER_LABEL, FLEXIBLE_VM, MACHINE_POOL,
     POOL_LABEL, SCALE_SET, UNIFORM_VM, object_ref, owner, pool, resource,
@@ -173,14 +173,7 @@ impl<'w> Survey<'w> {
         if self.cluster.coverage(AZURE_POOL_MACHINE, scope) == Coverage::Listed {
             return Ok(());
         }
-        let counted = pool
-            .get(pool::COUNTED)?
-            .unwrap_or(0)
-            .try_into()
-            .unwrap_or(0);
-        let counted_by = pool.place(pool::COUNTED);
-        self.cluster
-            .holds_counted(AZURE_POOL_MACHINE, found, counted, counted_by)
+        holds_counted_machines(self.cluster, pool, found)
     }
 
     fn scale_set(&self, pool: View<'w>, cluster_name: Known<&str>) -> Known<Option<ScaleSet<'w>>> {
@@ -188,7 +181,7 @@ impl<'w> Survey<'w> {
             return Ok(None);
         }
         let model = match pool.get(pool::PROVIDER_ID)? {
-            Some(id) => self.world.resource(id.trim_start_matches("azure://")),
+            Some(id) => self.world.resource(resource_id(id)),
             None => self.only_namesake(pool, cluster_name?)?,
         };
         let Some(model) = model.filter(|model| model.kind() == SCALE_SET) else {
@@ -222,6 +215,17 @@ impl<'w> Survey<'w> {
         };
         Ok(Some(only))
     }
+}
+
+/// Fails if the pool's status counts more machines than were found.
+pub fn holds_counted_machines(cluster: &Cluster, pool: View, found: usize) -> Known<()> {
+    let counted = usize::try_from(pool.get(pool::COUNTED)?.unwrap_or(0)).unwrap_or(0);
+    cluster.holds_counted(
+        AZURE_POOL_MACHINE,
+        found,
+        counted,
+        pool.place(pool::COUNTED),
+    )
 }
 
 /// The name of the AzureMachinePool that a MachinePool refers to, if it refers to one.

@@ -17,7 +17,7 @@ pub fn use_compute_gallery(pool: &Pool, image: Image) -> Known<Option<Fix>> {
     {
         return Ok(None);
     }
-    let respelt = json!({"computeGallery": private_gallery(image)?});
+    let respelt = json!({"computeGallery": gallery_fields(image)?});
     Ok(Some(Fix::new(
         "use-compute-gallery",
         Safety::Safe,
@@ -39,7 +39,7 @@ pub fn use_shared_gallery(pool: &Pool, image: Image) -> Known<Option<Fix>> {
         return Ok(None);
     }
     let plan = image.fields()?.require(form::PLAN)?;
-    let mut shared = private_gallery(image)?;
+    let mut shared = gallery_fields(image)?;
     for field in PurchasePlan::FIELDS {
         shared[field.pattern()] = plan.require(field)?.into();
     }
@@ -56,7 +56,7 @@ pub fn use_shared_gallery(pool: &Pool, image: Image) -> Known<Option<Fix>> {
     )))
 }
 
-fn private_gallery(image: Image) -> Known<Value> {
+fn gallery_fields(image: Image) -> Known<Value> {
     use form::{GALLERY, GROUP, NAME, SUBSCRIPTION, VERSION};
     let gallery = image.fields()?;
     let entry = |field: Field<Text>| Ok((field.pattern(), gallery.require(field)?));

@@ -22,13 +22,25 @@ pub struct Roll {
     pub summary: String,
 }
 
+#[derive(Clone, Copy)]
 enum Pace {
     All,
     /// CAPZ surges once.
     Burst,
     Stalled(&'static str),
-    /// No machine goes, and nothing waits.
+    /// A stall because Azure refuses the update, which does not keep CAPZ from deleting.
+    Refused(&'static str),
+    /// No machine goes, and nothing waits. Only a partial roll ends so.
     Never(&'static str),
+}
+
+impl Pace {
+    fn when(self) -> When {
+        match self {
+            Pace::Stalled(_) | Pace::Refused(_) => When::Stalled,
+            Pace::All | Pace::Burst | Pace::Never(_) => When::Now,
+        }
+    }
 }
 
 /// What a roll is worked out from.
@@ -89,10 +101,11 @@ impl Rolling<'_> {
         } else {
             self.kept()
         };
-        let (when, replaced, summary) = match self.full_pace()? {
+        let pace = self.full_pace()?;
+        let (replaced, summary) = match pace {
             Pace::All => {
                 let replaced = stale.max(self.burst()?.min(outdated));
-                (When::Now, replaced, self.describe_all(replaced)?)
+                (replaced, self.describe_all(replaced)?)
             }
             Pace::Burst => {
                 let replaced = self.burst()?.min(outdated);
@@ -100,18 +113,17 @@ impl Rolling<'_> {
                     "CAPZ replaces {} and then stops: a Flexible pool surges only once",
                     machines(replaced)
                 );
-                (When::Now, replaced, summary)
+                (replaced, summary)
             }
-            Pace::Stalled(why) | Pace::Never(why) => {
-                (When::Stalled, stale, self.describe_stall(stale, why)?)
-            }
+            Pace::Stalled(why) | Pace::Never(why) => (stale, describe_stall(stale, why)),
+            Pace::Refused(why) => (stale, self.describe_refusal(stale, why)?),
         };
         Ok(Roll {
-            when,
+            when: pace.when(),
             replaced,
             left: outdated - replaced,
             is_full: true,
-            takes_all: when == When::Now && replaced == self.kept(),
+            takes_all: pace.when() == When::Now && replaced == self.kept(),
             summary,
         })
     }
@@ -127,7 +139,7 @@ impl Rolling<'_> {
             ));
         }
         if let Some(refusal) = self.model.refusal {
-            return Ok(Pace::Stalled(refusal));
+            return Ok(Pace::Refused(refusal));
         }
         if self.is_blocked_by_unready()? {
             return Ok(Pace::Stalled(UNREADY));
@@ -169,19 +181,21 @@ impl Rolling<'_> {
 
     fn partial(&self) -> Known<Roll> {
         let burst = self.burst()?;
-        let (when, replaced, summary) = match self.partial_pace(burst)? {
+        let pace = self.partial_pace(burst)?;
+        let (replaced, summary) = match pace {
             Pace::All | Pace::Burst => {
                 let summary = format!(
                     "CAPZ updates the scale set, and replaces only as many as it surges: {}",
                     machines(burst)
                 );
-                (When::Now, burst, summary)
+                (burst, summary)
             }
-            Pace::Stalled(why) => (When::Stalled, burst, self.describe_stall(burst, why)?),
-            Pace::Never(why) => (When::Now, 0, format!("No machine is replaced: {why}")),
+            Pace::Stalled(why) => (burst, describe_stall(burst, why)),
+            Pace::Refused(why) => (burst, self.describe_refusal(burst, why)?),
+            Pace::Never(why) => (0, format!("No machine is replaced: {why}")),
         };
         Ok(Roll {
-            when,
+            when: pace.when(),
             replaced,
             left: self.kept() - replaced,
             is_full: false,
@@ -206,8 +220,11 @@ impl Rolling<'_> {
                 self.model.refusal.unwrap_or("CAPZ adds no VM to make room"),
             ));
         }
-        if let Some(why) = halt.map(Hold::describe).or(self.model.refusal) {
-            return Ok(Pace::Stalled(why));
+        if let Some(halt) = halt {
+            return Ok(Pace::Stalled(halt.describe()));
+        }
+        if let Some(refusal) = self.model.refusal {
+            return Ok(Pace::Refused(refusal));
         }
         if self.fleet.unready >= burst && pool.controller.waits_for_unready()? {
             return Ok(Pace::Stalled(UNREADY));
@@ -236,9 +253,9 @@ impl Rolling<'_> {
         ))
     }
 
-    fn describe_stall(&self, due: u64, why: &str) -> Known<String> {
-        let mut summary = format!("The replacement of {} stalls: {why}", machines(due));
-        if self.model.refusal == Some(why) && self.stale() > 0 {
+    fn describe_refusal(&self, due: u64, why: &str) -> Known<String> {
+        let mut summary = describe_stall(due, why);
+        if self.stale() > 0 {
             let lost = self.pool.unavailable()?.min(self.stale());
             if lost > 0 {
                 summary += &format!("; CAPZ still deletes up to {}", machines(lost));
@@ -246,4 +263,8 @@ impl Rolling<'_> {
         }
         Ok(summary)
     }
+}
+
+fn describe_stall(due: u64, why: &str) -> String {
+    format!("The replacement of {} stalls: {why}", machines(due))
 }

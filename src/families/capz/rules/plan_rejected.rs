@@ -33,15 +33,9 @@ pub const RULE: Rule<Pool<'static>> = Rule {
 };
 
 fn plan_error(pool: &Pool) -> Known<Faults> {
-    let code = known::find(azure_errors::PLAN, |code| pool.reports(code))?;
-    let fault = |code| {
-        Fault::error(
-            pool.view,
-            format!(
-                "Azure refused the pool's purchase plan with \
-                                                        {code}"
-            ),
-        )
+    let Some(code) = known::find(azure_errors::PLAN, |code| pool.reports(code))? else {
+        return Ok(Faults::none());
     };
-    Ok(code.map(fault).into())
+    let summary = format!("Azure refused the pool's purchase plan with {code}");
+    Ok(Fault::error(pool.view, summary).into())
 }

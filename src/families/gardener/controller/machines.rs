@@ -38,8 +38,13 @@ pub fn parent(object: View<'_>, kind: Kind) -> Known<Option<&str>> {
     if object.each(machine::OWNERS)?.is_empty() {
         return object.label("name");
     }
-    let owner = object.entry(machine::OWNERS, reference::KIND, kind.name())?;
-    known::first(owner, |owner| owner.get(reference::NAME))
+    owner(object, kind)
+}
+
+/// The name of its owner of a kind.
+pub fn owner(object: View<'_>, kind: Kind) -> Known<Option<&str>> {
+    let entry = object.entry(machine::OWNERS, reference::KIND, kind.name())?;
+    known::first(entry, |entry| entry.get(reference::NAME))
 }
 
 pub fn has_vm(object: View) -> Known<bool> {

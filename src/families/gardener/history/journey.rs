@@ -90,8 +90,8 @@ impl<'w> Journey<'w> {
 
     /// Fails unless an object of the kind that this side lacks does not exist.
     pub fn shows_absence(&self, era: Era, kind: Kind) -> Known<()> {
-        self.sides.new.is_settled()?;
-        self.sides.old.is_settled()?;
+        self.sides.new.is_at_home()?;
+        self.sides.old.is_at_home()?;
         let side = self.sides.of(era);
         side.lists(kind)?;
         let is_short = kind == MACHINE

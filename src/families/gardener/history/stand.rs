@@ -1,9 +1,9 @@
 //! One shoot in one world, with only what its own seed holds.
 
 use crate::families::gardener::kinds::{CLUSTER, cluster, shoot};
-use crate::families::gardener::shoot::Shoot;
+use crate::families::gardener::shoot::{Shoot, copy_in};
 use crate::families::history::shows_absence;
-use crate::model::{Cluster, Coverage, Kind, Known, Missing, Need, Scope, View, known, meta};
+use crate::model::{Cluster, Coverage, Kind, Known, Need, Scope, View, known, meta};
 
 const UNDER_WAY: Need = Need {
     what: "a move is under way",
@@ -60,8 +60,7 @@ impl<'w> Stand<'w> {
 
     /// The Shoot's copy in its Cluster, unless that is only a stub.
     pub fn copy(&self) -> Option<View<'w>> {
-        let copy = self.home?.cluster.get(cluster::SHOOT).ok()??;
-        (copy.has(shoot::SPEC) == Ok(true)).then_some(copy)
+        copy_in(self.home?.cluster).ok()?
     }
 
     /// The cluster that speaks for its objects of a kind.
@@ -114,16 +113,12 @@ impl<'w> Stand<'w> {
     }
 
     /// Fails unless its Cluster is there and it is outside a move.
-    pub fn is_settled(&self) -> Known<()> {
+    pub fn is_at_home(&self) -> Known<()> {
         self.is_idle()?;
         if self.home.is_some() {
             return Ok(());
         }
-        Err(Missing::Object {
-            kind: CLUSTER,
-            namespace: String::new(),
-            name: self.shoot.technical_id.clone(),
-        })
+        Err(self.shoot.lacks_cluster())
     }
 
     pub fn is_idle(&self) -> Known<()> {

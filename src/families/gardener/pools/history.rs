@@ -4,8 +4,7 @@ use super::controller::pair::Pair;
 use super::controller::roll::Roll;
 use super::hash::names::{self, Zone};
 use super::hash::providers;
-use super::kinds::shoot_pool;
-use super::pool::{Blueprint, Pool, Strategy, named};
+use super::pool::{Blueprint, Pool, named};
 use super::running::Running;
 use super::scheme::{Asker, Scheme};
 use super::setting::paths;
@@ -27,7 +26,7 @@ pub fn rolled_by(
     let (Some(old), Some(new)) = (named(&old_pools, name), named(&new_pools, name)) else {
         return Ok(Vec::new());
     };
-    if !replaces_nodes(new)? {
+    if new.is_in_place()? && !new.surges_in_place()? {
         return Ok(Vec::new());
     }
     let pair = Pair {
@@ -41,18 +40,6 @@ pub fn rolled_by(
     }
     roll.is_certainly_due()?;
     Ok(paths(&roll.differences()).collect())
-}
-
-/// An in-place pool keeps its nodes, unless it may surge.
-fn replaces_nodes(pool: &Pool) -> Known<bool> {
-    Ok(match pool.strategy()? {
-        Strategy::Rolling => true,
-        Strategy::ManualInPlace => false,
-        Strategy::AutoInPlace => {
-            let surge = pool.entry.get(shoot_pool::MAX_SURGE)?;
-            !matches!(surge, None | Some("0" | "0%"))
-        }
-    })
 }
 
 /// The position of the zone whose MachineDeployment has this name.

@@ -86,7 +86,7 @@ impl<'w> Blueprint<'w> {
         entries.into_iter().map(|entry| self.pool(entry)).collect()
     }
 
-    pub fn pool(self, entry: View<'w>) -> Known<Pool<'w>> {
+    fn pool(self, entry: View<'w>) -> Known<Pool<'w>> {
         let own = Setting::of(entry, shoot_pool::VERSION);
         let kubelet = Setting::of(entry, shoot_pool::KUBELET);
         Ok(Pool {
@@ -142,6 +142,15 @@ impl<'w> Pool<'w> {
 
     pub fn is_in_place(&self) -> Known<bool> {
         Ok(self.strategy()? != Strategy::Rolling)
+    }
+
+    /// Whether an in-place update may add nodes, and so take as many old ones away.
+    pub fn surges_in_place(&self) -> Known<bool> {
+        if self.strategy()? != Strategy::AutoInPlace {
+            return Ok(false);
+        }
+        let surge = self.entry.get(shoot_pool::MAX_SURGE)?;
+        Ok(!matches!(surge, None | Some("0" | "0%")))
     }
 
     pub fn kubernetes(&self) -> Known<Version> {

@@ -8,7 +8,7 @@ use super::setting::Setting;
 use crate::families::gardener::kinds::{
     INFRASTRUCTURE, MACHINE_DEPLOYMENT, WORKER, cluster, pool, shoot,
 };
-use crate::families::gardener::shoot::{Shoot, is_being_restored};
+use crate::families::gardener::shoot::{Shoot, copy_in, is_being_restored};
 use crate::model::{Kind, Known, Missing, View, known};
 
 /// What runs. With no object from the seed, that is taken to be the Shoot.
@@ -26,11 +26,11 @@ impl<'w> Running<'w> {
     pub fn of(shoot: &'w Shoot<'w>) -> Known<Running<'w>> {
         let (object, copy) = (shoot.object()?, copy_on_seed(shoot)?);
         let mut blueprint = Blueprint::of(copy.unwrap_or(object));
-        if let Some(deployed) = settled(shoot, INFRASTRUCTURE)? {
+        if let Some(deployed) = in_service(shoot, INFRASTRUCTURE)? {
             let config = Setting::of(deployed, infrastructure::CONFIG);
             blueprint.infrastructure = config.or(blueprint.infrastructure);
         }
-        let worker = settled(shoot, WORKER)?;
+        let worker = in_service(shoot, WORKER)?;
         Ok(Running {
             shoot,
             blueprint,
@@ -68,17 +68,11 @@ fn copy_on_seed<'w>(shoot: &Shoot<'w>) -> Known<Option<View<'w>>> {
         let is_its = |holder: &View| Ok(holder.get(cluster::SEED_NAME)? == seed);
         holders = Vec::from_iter(known::find(holders, is_its)?);
     }
-    let Some(holder) = holders.first() else {
-        return Ok(None);
-    };
-    match holder.get(cluster::SHOOT)? {
-        Some(copy) if copy.has(shoot::SPEC)? => Ok(Some(copy)),
-        _ => Ok(None),
-    }
+    known::first(holders.first().copied(), copy_in)
 }
 
 /// The shoot's one object of a kind. Of two, the source's, while the other is being restored.
-pub fn settled<'w>(shoot: &Shoot<'w>, kind: Kind) -> Known<Option<View<'w>>> {
+pub fn in_service<'w>(shoot: &Shoot<'w>, kind: Kind) -> Known<Option<View<'w>>> {
     let (objects, hidden) = shoot.on_seeds(kind).split();
     match objects[..] {
         [] => hidden.map_or(Ok(None), Err),

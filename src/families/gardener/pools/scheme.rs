@@ -73,13 +73,14 @@ impl Scheme {
             holds: fitting.map(drop),
             config,
             kubelet: takes_kubelet(running, pool, is_v1),
-            assumes_latest: release == Ok(None) && has_config_table(pool) == Ok(true),
+            assumes_latest: release == Ok(None)
+                && matches!(providers::config_table(pool), Ok(Some(_))),
         }
     }
 }
 
 /// For a message about missing evidence.
-pub fn about(shoot: &Shoot, pool: &Pool) -> String {
+fn about(shoot: &Shoot, pool: &Pool) -> String {
     format!("pool {} of {}", pool.name, shoot.title())
 }
 
@@ -112,10 +113,6 @@ fn takes_kubelet(running: &Running, pool: &Pool, is_v1: Known<bool>) -> Known<()
     Ok(())
 }
 
-fn has_config_table(pool: &Pool) -> Known<bool> {
-    Ok(providers::of(pool)?.is_some_and(|provider| provider.config.is_some()))
-}
-
 /// The extension's version on the seed that runs the shoot. None stands for the latest.
 fn release(shoot: &Shoot, pool: &Pool, asker: Asker) -> Known<Option<Version>> {
     let find = || {
@@ -129,7 +126,7 @@ fn release(shoot: &Shoot, pool: &Pool, asker: Asker) -> Known<Option<Version>> {
         extension::version(shoot, seed, provider).map(Some)
     };
     match asker {
-        Asker::Plan => Ok(find().or_assume(None, "the effect says what was assumed")),
+        Asker::Plan => Ok(find().or_assume(None, "the plan's notes say what was assumed")),
         Asker::Rule => find(),
     }
 }

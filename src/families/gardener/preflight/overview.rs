@@ -4,7 +4,7 @@ use super::batch::Route;
 use super::migration::{Migration, Occupancy};
 use crate::families::Batch;
 use crate::families::gardener::kinds::{etcd, pool, seed, shoot};
-use crate::families::gardener::overview::{cell, last_operation, text};
+use crate::families::gardener::overview::{last_operation, shown, text};
 use crate::families::gardener::shoot::Phase;
 use crate::families::gardener::{extension, join};
 use crate::model::{Assume, Known, Overview, View, World};
@@ -25,7 +25,7 @@ pub fn of_batch(world: &World, batch: &Batch) -> Vec<Overview> {
 
 fn of_move(migration: &Migration) -> Overview {
     let shoot = migration.shoot;
-    let (phase, operation) = (shoot.phase(), cell(last_operation(shoot)));
+    let (phase, operation) = (shoot.phase(), shown(last_operation(shoot)));
     let mut source = Vec::from(SEED_ROWS.map(|_| "-".to_owned()));
     // Once migrate has ended, nothing tells where a shoot came from.
     if phase != Ok(Phase::Restoring) {
@@ -64,10 +64,10 @@ fn seed_column(migration: &Migration, name: Known<&str>) -> [String; 5] {
         Ok(extension::version(migration.shoot, name, provider)?.to_string())
     });
     [
-        cell(name.map(str::to_owned)),
+        shown(name.map(str::to_owned)),
         text(object.clone(), seed::VERSION),
-        cell(extension),
-        cell(object.clone().and_then(zones)),
+        shown(extension),
+        shown(object.clone().and_then(zones)),
         text(object, seed::BACKUP_PROVIDER),
     ]
 }

@@ -3,7 +3,7 @@
 use super::migration::Occupancy;
 use crate::families::gardener::kinds::shoot;
 use crate::families::gardener::shoot::Shoot;
-use crate::model::{Known, Missing, known};
+use crate::model::{Field, Missing, Text, known};
 use std::collections::HashMap;
 
 /// The slots that are taken.
@@ -17,9 +17,8 @@ pub struct Slots {
 
 /// The seeds on which a shoot takes a slot, and why there may be another.
 fn seeds_of<'w>(shoot: &Shoot<'w>) -> (Vec<&'w str>, Option<Missing>) {
-    let (mut seeds, doubts) = known::partition([shoot::BOUND_SEED, shoot::CURRENT_SEED].map(
-        |field| -> Known<_> { known::first(shoot.given.clone()?, |object| object.get(field)) },
-    ));
+    let read = |field: Field<Text>| known::first(shoot.given.clone()?, |object| object.get(field));
+    let (mut seeds, doubts) = known::partition([shoot::BOUND_SEED, shoot::CURRENT_SEED].map(read));
     seeds.dedup();
     (seeds, doubts.into_iter().next())
 }

@@ -49,8 +49,7 @@ fn undecodable(shoot: &Shoot) -> Known<Faults> {
         whole(
             shoot,
             state,
-            "The ShootState's record of the machines (machine-state) does not \
-                             decode",
+            "The ShootState's record of the machines (machine-state) does not decode",
         )
         .consequence("The Worker's restore fails.")
     }))

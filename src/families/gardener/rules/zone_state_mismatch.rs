@@ -81,7 +81,7 @@ fn mismatch(shoot: &Shoot, source: &RestoreSource) -> Known<Option<Fault>> {
         Some(zone) => {
             format!(
                 "The state that a restore reads gives the old subnet (*-nodes) to zone \
-                     {zone}, which does not use it"
+                 {zone}, which does not use it"
             )
         }
         None => "The state that a restore reads does not say which zone uses the old subnet \
@@ -117,13 +117,9 @@ fn zone_path(state: View) -> Known<Path> {
         Some(entry) => Some(entry),
         None => record_zone::old_subnet(state)?,
     };
-    Ok(entry.map_or_else(
-        || {
-            state
-                .path_of(azure_state::SUBNETS)
-                .index(0)
-                .join(subnet::ZONE.pattern())
-        },
-        |entry| entry.path_of(subnet::ZONE),
-    ))
+    if let Some(entry) = entry {
+        return Ok(entry.path_of(subnet::ZONE));
+    }
+    let first = state.path_of(azure_state::SUBNETS).index(0);
+    Ok(first.join(subnet::ZONE.pattern()))
 }

@@ -1,10 +1,11 @@
 //! A move must not replace a shoot's nodes.
 
 use super::subjects::moved_with_workers;
+use crate::families::gardener::controller::machines::owner;
 use crate::families::gardener::history::journey::Journey;
 use crate::families::gardener::history::nodes::{Group, Nodes, deployment_of};
 use crate::families::gardener::kinds::{
-    INFRASTRUCTURE, MACHINE, MACHINE_DEPLOYMENT, MACHINE_SET, SHOOTS, WORKER, machine, reference,
+    INFRASTRUCTURE, MACHINE, MACHINE_DEPLOYMENT, MACHINE_SET, SHOOTS, WORKER, machine,
 };
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::printable::some_of;
@@ -124,13 +125,8 @@ fn judge<'w>(journey: &Journey<'w>, group: &Group<'w>) -> Known<Option<Roll<'w>>
     }))
 }
 
-fn set_of(object: View<'_>) -> Known<Option<&str>> {
-    let owner = object.entry(machine::OWNERS, reference::KIND, MACHINE_SET.name())?;
-    known::first(owner, |owner| owner.get(reference::NAME))
-}
-
 fn is_in_new_set(journey: &Journey, object: View, earlier: &[View]) -> Known<bool> {
-    let Some(name) = set_of(object)? else {
+    let Some(name) = owner(object, MACHINE_SET)? else {
         return Ok(false);
     };
     let old = &journey.sides.old;
@@ -144,10 +140,14 @@ fn is_in_new_set(journey: &Journey, object: View, earlier: &[View]) -> Known<boo
     if old.lists(MACHINE_SET).is_err() {
         // Then only the old Machines tell which sets there were.
         for own in earlier {
-            if set_of(*own)?.is_none() {
+            if owner(*own, MACHINE_SET)?.is_none() {
                 old.lists(MACHINE_SET)?;
             }
         }
     }
-    known::all(earlier.iter().map(|own| Ok(set_of(*own)? != Some(name))))
+    known::all(
+        earlier
+            .iter()
+            .map(|own| Ok(owner(*own, MACHINE_SET)? != Some(name))),
+    )
 }

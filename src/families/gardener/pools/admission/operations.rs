@@ -1,13 +1,14 @@
 //! The operations that Gardener turns down.
 
-use super::update::{Update, Verdict, first, refuse_if};
+use super::update::{Objection, Update, first, refuse_if};
 use crate::families::gardener::kinds::{progress, shoot};
 use crate::families::gardener::pools::controller::operations::{
     self, Operation, ROLLOUT, ROTATE_ROLLOUT,
 };
 use crate::families::gardener::pools::kinds::shared;
 use crate::families::gardener::pools::pool::named;
-use crate::model::{Field, Text, known};
+use crate::families::gardener::shoot::is_asleep;
+use crate::model::{Field, Text};
 
 /// An operation that starts a rotation, also with `-without-workers-rollout`.
 struct Start {
@@ -48,7 +49,7 @@ const STARTS: [Start; 5] = [
     },
 ];
 
-pub fn refusal(update: &Update) -> Verdict {
+pub fn refusal(update: &Update) -> Objection {
     let edits = update.edits;
     if !(edits.touch(progress::OPERATION)
         || edits.touch(shared::MAINTENANCE_OPERATION)
@@ -68,12 +69,9 @@ pub fn refusal(update: &Update) -> Verdict {
     )
 }
 
-fn hibernated(update: &Update, operation: Operation) -> Verdict {
-    let object = update.write.new;
-    let is_asleep =
-        known::any([shoot::HIBERNATION, shoot::HIBERNATED].map(|own| object.is_true(own)));
+fn hibernated(update: &Update, operation: Operation) -> Objection {
     refuse_if(
-        is_asleep?,
+        is_asleep(update.write.new)?,
         format!(
             "{} is not allowed while the shoot is hibernated",
             operation.name
@@ -81,7 +79,7 @@ fn hibernated(update: &Update, operation: Operation) -> Verdict {
     )
 }
 
-fn rollout(update: &Update, operation: Operation) -> Verdict {
+fn rollout(update: &Update, operation: Operation) -> Objection {
     let mut names: Vec<&str> = operation.pools().collect();
     if names == ["*"] {
         names = update.new_pools.iter().map(|pool| pool.name).collect();
@@ -102,22 +100,22 @@ fn rollout(update: &Update, operation: Operation) -> Verdict {
     )
 }
 
-fn rotation(update: &Update, operation: Operation) -> Verdict {
+fn rotation(update: &Update, operation: Operation) -> Objection {
     let name = operation.name.trim_end_matches("-without-workers-rollout");
     let Some(start) = STARTS.iter().find(|start| start.name == name) else {
         return Ok(None);
     };
-    let mut verdicts = Vec::new();
+    let mut objections = Vec::new();
     if start.needs_api_server {
-        verdicts.push(hibernated(update, operation));
+        objections.push(hibernated(update, operation));
     }
     for field in start.phases {
         let phase = update.write.new.get(*field);
-        verdicts.push(phase.and_then(|phase| {
+        objections.push(phase.and_then(|phase| {
             let phase = phase.unwrap_or("Completed");
             let reason = format!("{name} is not allowed while {} is {phase}", field.pattern());
             refuse_if(phase != "Completed", reason)
         }));
     }
-    first(verdicts)
+    first(objections)
 }

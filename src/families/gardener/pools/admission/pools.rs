@@ -1,6 +1,6 @@
 //! The edits of one pool that Gardener turns down.
 
-use super::update::{Update, Verdict, first, refuse_if};
+use super::update::{Objection, Update, first, refuse_if};
 use crate::compare::version::Version;
 use crate::families::gardener::kinds::pool;
 use crate::families::gardener::pools::controller::pair::Pair;
@@ -27,17 +27,17 @@ const FIXED_IN_PLACE: [(&str, Place); 6] = [
     ("providerConfig", |pool| pool.config()),
 ];
 
-pub fn refusal<'w>(update: &Update<'w>, new: &Pool<'w>) -> Verdict {
-    let mut verdicts = vec![limits(new), volume_sizes(new), skew(new)];
+pub fn refusal<'w>(update: &Update<'w>, new: &Pool<'w>) -> Objection {
+    let mut objections = vec![limits(new), volume_sizes(new), skew(new)];
     if let Some(old) = named(&update.old_pools, new.name) {
         let pair = update.edits.pair(old, Some(old), new);
-        verdicts.extend([zones(pair), strategy(pair), version(pair), in_place(pair)]);
+        objections.extend([zones(pair), strategy(pair), version(pair), in_place(pair)]);
     }
-    let reason = first(verdicts)?;
+    let reason = first(objections)?;
     Ok(reason.map(|reason| format!("pool {}: {reason}", new.name)))
 }
 
-fn limits(new: &Pool) -> Verdict {
+fn limits(new: &Pool) -> Objection {
     let minimum = new.entry.get(pool::MINIMUM)?.unwrap_or(0);
     let maximum = new.entry.get(any_pool::MAXIMUM)?.unwrap_or(0);
     refuse_if(
@@ -46,7 +46,7 @@ fn limits(new: &Pool) -> Verdict {
     )
 }
 
-fn volume_sizes(new: &Pool) -> Verdict {
+fn volume_sizes(new: &Pool) -> Objection {
     let volumes = [new.volume()]
         .into_iter()
         .chain(new.data_volumes().entries()?);
@@ -62,7 +62,7 @@ fn volume_sizes(new: &Pool) -> Verdict {
     }))
 }
 
-fn skew(new: &Pool) -> Verdict {
+fn skew(new: &Pool) -> Objection {
     if !new.entry.has(shoot_pool::VERSION)? {
         return Ok(None);
     }
@@ -86,7 +86,7 @@ fn at_most(setting: Setting) -> Known<Version> {
     Ok(version)
 }
 
-fn zones(pair: Pair) -> Verdict {
+fn zones(pair: Pair) -> Objection {
     let (old, new) = (
         pair.old.entry.each(pool::ZONES)?,
         pair.new.entry.each(pool::ZONES)?,
@@ -97,14 +97,14 @@ fn zones(pair: Pair) -> Verdict {
     )
 }
 
-fn strategy(pair: Pair) -> Verdict {
+fn strategy(pair: Pair) -> Objection {
     refuse_if(
         pair.old.is_in_place()? != pair.new.is_in_place()?,
         "updateStrategy cannot go from rolling to in-place, or back",
     )
 }
 
-fn version(pair: Pair) -> Verdict {
+fn version(pair: Pair) -> Objection {
     if pair.changes(|pool| pool.version)?.is_empty() {
         return Ok(None);
     }
@@ -112,7 +112,7 @@ fn version(pair: Pair) -> Verdict {
     version_step("it", pair.old.kubernetes()?, pair.new.version, may_skip)
 }
 
-pub fn version_step(whose: &str, old: Version, new: Setting, may_skip: bool) -> Verdict {
+pub fn version_step(whose: &str, old: Version, new: Setting, may_skip: bool) -> Objection {
     let (highest, text) = (at_most(new)?, new.required_text()?);
     if highest < old {
         return refuse_if(true, format!("{whose} cannot go down from {old} to {text}"));
@@ -123,7 +123,7 @@ pub fn version_step(whose: &str, old: Version, new: Setting, may_skip: bool) -> 
     )
 }
 
-fn in_place(pair: Pair) -> Verdict {
+fn in_place(pair: Pair) -> Objection {
     if !pair.new.is_in_place()? {
         return Ok(None);
     }
@@ -141,7 +141,7 @@ fn in_place(pair: Pair) -> Verdict {
     )
 }
 
-fn local_dns(pair: Pair) -> Verdict {
+fn local_dns(pair: Pair) -> Objection {
     // Judged at the old version: an upgrade that takes it out of the key is no switch.
     let switched = Pool {
         version: pair.old.version,
@@ -153,7 +153,7 @@ fn local_dns(pair: Pair) -> Verdict {
     )
 }
 
-fn lower_image(pair: Pair) -> Verdict {
+fn lower_image(pair: Pair) -> Objection {
     if pair.has_open_image || pair.changes(Pool::image_version)?.is_empty() {
         return Ok(None);
     }
@@ -163,7 +163,7 @@ fn lower_image(pair: Pair) -> Verdict {
     )
 }
 
-fn unfinished(pair: Pair) -> Verdict {
+fn unfinished(pair: Pair) -> Objection {
     let is_changed = |changes: Known<_>| Ok(!updates::by_value(changes?).is_empty());
     let holds = known::all([
         pair.old

@@ -1,6 +1,6 @@
 //! The writes to a Shoot that Gardener turns down, as far as they bear on its pools.
 
-use super::update::{Update, Verdict, first, refuse_if, shoot_of};
+use super::update::{Objection, Update, first, refuse_if, shoot_of};
 use super::{operations, pools};
 use crate::families::gardener::kinds::{SHOOT, azure_config, azure_zone, shoot};
 use crate::families::gardener::pools::kinds::shared;
@@ -8,15 +8,15 @@ use crate::families::gardener::pools::pool::{Pool, version_at};
 use crate::families::gardener::pools::setting::Setting;
 use crate::model::{Field, Text, View, Write, known};
 
-pub fn of(write: Write) -> Verdict {
+pub fn of(write: Write) -> Objection {
     if write.new.kind() != SHOOT {
         return Ok(None);
     }
     let update = Update::of(write)?;
-    let mut verdicts = Vec::new();
+    let mut objections = Vec::new();
     if update.edits.change_spec() {
         if let Some(old) = write.old {
-            verdicts.extend([
+            objections.extend([
                 frozen(&update, old),
                 immutable(&update, old, shared::REGION),
                 immutable(&update, old, shoot::PROVIDER),
@@ -29,13 +29,13 @@ pub fn of(write: Write) -> Verdict {
             .new_pools
             .iter()
             .filter(|pool| update.edits.reach(pool));
-        verdicts.extend(edited.map(|pool| pools::refusal(&update, pool)));
+        objections.extend(edited.map(|pool| pools::refusal(&update, pool)));
     }
-    verdicts.push(operations::refusal(&update));
-    first(verdicts)
+    objections.push(operations::refusal(&update));
+    first(objections)
 }
 
-fn frozen(update: &Update, old: View) -> Verdict {
+fn frozen(update: &Update, old: View) -> Objection {
     if old.is_deleting() {
         return refuse_if(
             true,
@@ -48,12 +48,12 @@ fn frozen(update: &Update, old: View) -> Verdict {
     )
 }
 
-fn immutable(update: &Update, old: View, field: Field<Text>) -> Verdict {
+fn immutable(update: &Update, old: View, field: Field<Text>) -> Objection {
     let changes = update.edits.touch(field) && old.get(field)? != update.write.new.get(field)?;
     refuse_if(changes, format!("{} cannot change", field.pattern()))
 }
 
-fn first_or_last_pool(update: &Update) -> Verdict {
+fn first_or_last_pool(update: &Update) -> Objection {
     match (update.old_pools.is_empty(), update.new_pools.is_empty()) {
         (true, false) => refuse_if(true, "a workerless Shoot cannot be given a pool"),
         (false, true) => refuse_if(true, "a Shoot's last pool cannot be removed"),
@@ -61,7 +61,7 @@ fn first_or_last_pool(update: &Update) -> Verdict {
     }
 }
 
-fn version(update: &Update, old: View) -> Verdict {
+fn version(update: &Update, old: View) -> Objection {
     if !update.edits.touch(shared::VERSION) {
         return Ok(None);
     }
@@ -69,7 +69,7 @@ fn version(update: &Update, old: View) -> Verdict {
     pools::version_step("the Shoot", version_at(old)?, new, false)
 }
 
-fn azure(update: &Update, old: View) -> Verdict {
+fn azure(update: &Update, old: View) -> Objection {
     if !update.edits.touch(shared::INFRASTRUCTURE_CONFIG) || !old.is(shoot::PROVIDER, "azure")? {
         return Ok(None);
     }
@@ -90,7 +90,7 @@ fn azure(update: &Update, old: View) -> Verdict {
     ])
 }
 
-fn azure_layout(old: View, new: View) -> Verdict {
+fn azure_layout(old: View, new: View) -> Objection {
     let (had_zones, zones) = (
         !old.each(azure_config::ZONES)?.is_empty(),
         new.each(azure_config::ZONES)?,
@@ -112,7 +112,7 @@ fn azure_layout(old: View, new: View) -> Verdict {
     )
 }
 
-fn azure_in_place(update: &Update, old: View, new: View, key: &'static str) -> Verdict {
+fn azure_in_place(update: &Update, old: View, new: View, key: &'static str) -> Objection {
     let changes = Setting::from(old)
         .at(key)
         .changes_to(Setting::from(new).at(key));

@@ -8,7 +8,7 @@ use crate::model::{Known, View, Write, known};
 use std::sync::Arc;
 
 /// Why a write is turned down, if it is.
-pub type Verdict = Known<Option<String>>;
+pub type Objection = Known<Option<String>>;
 
 /// A Shoot before and after a write.
 pub struct Update<'w> {
@@ -44,12 +44,12 @@ pub fn shoot_of<'w>(write: Write<'w>, object: View<'w>) -> Shoot<'w> {
     }
 }
 
-pub fn refuse_if(holds: bool, reason: impl Into<String>) -> Verdict {
+pub fn refuse_if(holds: bool, reason: impl Into<String>) -> Objection {
     Ok(holds.then(|| reason.into()))
 }
 
 /// The first refusal. With none, it matters whether any check lacked evidence.
-pub fn first(verdicts: impl IntoIterator<Item = Verdict>) -> Verdict {
-    let refusal = known::find(verdicts, |verdict| Ok(verdict.clone()?.is_some()))?;
+pub fn first(objections: impl IntoIterator<Item = Objection>) -> Objection {
+    let refusal = known::find(objections, |objection| Ok(objection.clone()?.is_some()))?;
     refusal.unwrap_or(Ok(None))
 }

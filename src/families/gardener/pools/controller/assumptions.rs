@@ -59,7 +59,7 @@ fn rests_on_extension(change: &Change) -> Known<bool> {
     let is_moved = is_move(before, change.current(), Edits::These(&change.edits))?;
     let stored = Blueprint::of(before).pools()?;
     for new in Blueprint::of(change.current()).pools()? {
-        let has_table = providers::of(&new)?.is_some_and(|provider| provider.config.is_some());
+        let has_table = providers::config_table(&new)?.is_some();
         let is_edited = named(&stored, new.name)
             .is_some_and(|old| !Pair::stored(old, &new).is_alike(Pool::config));
         if has_table && (is_edited || (is_moved && new.config().is_set()?)) {

@@ -36,14 +36,14 @@ pub fn of(state: State) -> Vec<Effect> {
     effects
 }
 
-pub fn answer_for(change: &Change) -> bool {
+pub fn answers_for(change: &Change) -> bool {
     [SHOOT, CLUSTER, WORKER, INFRASTRUCTURE].contains(&change.current().kind())
 }
 
 /// gardenlet writes these from the Shoot. What an extension makes of another's edit is not modelled.
 fn on_a_seed(change: &Change) -> Option<Effect> {
     let object = change.current();
-    if object.kind() == SHOOT || !answer_for(change) {
+    if object.kind() == SHOOT || !answers_for(change) {
         return None;
     }
     let mut because = change.paths_in("spec");
@@ -190,9 +190,9 @@ fn add_move<'w>(
             Err(missing) => doubt = doubt.or(Some(missing)),
         }
     }
-    let is_settled = |effect: &Effect| matches!(effect.action, Action::Replace | Action::Unknown);
+    let covers_doubt = |effect: &Effect| matches!(effect.action, Action::Replace | Action::Unknown);
     if let Some(missing) = doubt
-        && !effects.iter().any(is_settled)
+        && !effects.iter().any(covers_doubt)
     {
         let because = [shoot.object.path_of(shoot::BOUND_SEED)];
         effects.push(unknown(shoot, pool.name, missing).because(because));

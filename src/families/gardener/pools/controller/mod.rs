@@ -4,7 +4,7 @@ pub mod assumptions;
 pub mod edits;
 pub mod effects;
 pub mod moving;
-pub mod nodes;
+mod nodes;
 pub mod operations;
 pub mod pair;
 pub mod pending;

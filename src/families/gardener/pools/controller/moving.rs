@@ -101,7 +101,7 @@ pub fn old_hash<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Option<Rero
         severity: Severity::error_if(version >= NEW_HASH_BY_DEFAULT),
         clause: format!(
             "the pool uses the old worker pool hash (v1), and gardenlet {version} \
-                         restores it with the new one"
+             restores it with the new one"
         ),
         differences: pointing_at(pool.at("name"), "(a pool on the new hash)"),
         remedy: "Upgrade both seeds to Gardener v1.130 or later first.",
@@ -137,7 +137,7 @@ pub fn unsorted_volumes<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Opt
 }
 
 pub fn other_extension<'w>(moving: &Move<'_, 'w>, pool: &Pool<'w>) -> Known<Option<Reroll>> {
-    let table = providers::of(pool).map(|provider| provider.and_then(|provider| provider.config));
+    let table = providers::config_table(pool);
     let applies = [
         table.clone().map(|table| table.is_some()),
         pool.config().is_set(),
@@ -190,7 +190,8 @@ fn extensions(moving: &Move, pool: &Pool) -> Known<Option<[Version; 2]>> {
         return Ok(None);
     }
     if moving.asker == Asker::Plan {
-        let assumed = |version: Known<Version>| version.or_assume(LATEST, "the effect says so");
+        let assumed =
+            |version: Known<Version>| version.or_assume(LATEST, "the plan's notes say so");
         return Ok(Some(versions.map(assumed)));
     }
     let [source, destination] = versions;

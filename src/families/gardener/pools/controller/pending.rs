@@ -3,14 +3,14 @@
 use super::nodes::{Nodes, in_words};
 use super::pair::Pair;
 use super::roll::Roll;
-use crate::families::gardener::kinds::{CLUSTER, SHOOT, progress};
+use crate::families::gardener::kinds::progress;
 use crate::families::gardener::pools::kinds::shared;
 use crate::families::gardener::pools::pool::{Blueprint, Pool, named};
 use crate::families::gardener::pools::running::Running;
 use crate::families::gardener::pools::scheme::{Asker, Scheme};
 use crate::families::gardener::shoot::is_behind;
 use crate::model::printable::some_of;
-use crate::model::{Difference, Known, Missing, Path, known};
+use crate::model::{Difference, Known, Path, known};
 use serde_json::Value;
 
 const PATHS_SHOWN: usize = 3;
@@ -95,16 +95,10 @@ fn shows_all(running: &Running) -> Known<()> {
     if !may_wait? {
         return Ok(());
     }
-    let (kind, namespace, name) = if is_in_garden {
-        (CLUSTER, "", &shoot.technical_id)
-    } else {
-        (SHOOT, shoot.namespace.as_str(), &shoot.name)
-    };
-    Err(Missing::Object {
-        kind,
-        namespace: namespace.to_owned(),
-        name: name.clone(),
-    })
+    if is_in_garden {
+        return Err(shoot.lacks_cluster());
+    }
+    Err(shoot.lacks_object())
 }
 
 /// The first few paths, each from the pool or from the Shoot's `spec`.

@@ -9,7 +9,7 @@ use super::shoot_edit::{ShootEdit, on_pool};
 use super::updates;
 use crate::families::gardener::kinds::shoot;
 use crate::families::gardener::pools::hash::providers;
-use crate::families::gardener::pools::kinds::{shared, shoot_pool};
+use crate::families::gardener::pools::kinds::shared;
 use crate::families::gardener::pools::pool::{Pool, Strategy, named};
 use crate::families::gardener::pools::running::Running;
 use crate::families::gardener::pools::scheme::{Asker, Scheme};
@@ -196,8 +196,7 @@ impl<'p, 'w> PoolEdit<'p, 'w> {
             );
             return Ok(vec![update]);
         }
-        let surge = self.pair.new.entry.get(shoot_pool::MAX_SURGE)?;
-        if matches!(surge, None | Some("0" | "0%")) {
+        if !self.pair.new.surges_in_place()? {
             return Ok(vec![update]);
         }
         // The nodes that surge are new, and as many old ones go. How many that is, timing decides.
@@ -228,23 +227,24 @@ impl<'p, 'w> PoolEdit<'p, 'w> {
 
     fn resized(&self, nodes: &Nodes) -> Known<Vec<Effect>> {
         let mut effects = Vec::new();
-        for (action, count, verb) in [
-            (Action::Create, nodes.created(), "creates"),
-            (Action::Delete, nodes.deleted(), "drains and deletes"),
-        ] {
-            let Some(count) = count else {
-                continue;
-            };
-            let (count_in_words, name) = (in_words(count), self.name());
-            let summary = format!(
-                "Gardener {verb} {count_in_words} of pool {name}, \
-                 to bring each zone within its share of minimum and maximum"
-            );
-            let mut effect = self.shoot.effect(action, name, count, summary)?;
-            effect.drains = action == Action::Delete;
-            effects.push(effect.because(self.size_causes(action)?));
+        if let Some(count) = nodes.created() {
+            effects.push(self.resize(Action::Create, count, "creates")?);
+        }
+        if let Some(count) = nodes.deleted() {
+            effects.push(self.resize(Action::Delete, count, "drains and deletes")?);
         }
         Ok(effects)
+    }
+
+    fn resize(&self, action: Action, count: Count, verb: &str) -> Known<Effect> {
+        let (count_in_words, name) = (in_words(count), self.name());
+        let summary = format!(
+            "Gardener {verb} {count_in_words} of pool {name}, \
+             to bring each zone within its share of minimum and maximum"
+        );
+        let mut effect = self.shoot.effect(action, name, count, summary)?;
+        effect.drains = action == Action::Delete;
+        Ok(effect.because(self.size_causes(action)?))
     }
 
     fn size_causes(&self, action: Action) -> Known<Vec<Path>> {

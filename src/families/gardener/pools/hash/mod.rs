@@ -1,6 +1,6 @@
 //! The hash in the name of a pool's MachineClass. When it changes, the pool's nodes are replaced.
 
-pub mod assigned;
+mod assigned;
 pub mod config;
 pub mod ingredient;
 pub mod key;

@@ -25,6 +25,11 @@ pub fn of(pool: &Pool) -> Known<Option<&'static Provider>> {
     Ok(PROVIDERS.iter().find(|provider| provider.name == name))
 }
 
+/// None if the pool's provider is not modelled, or if all its releases hash alike.
+pub fn config_table(pool: &Pool) -> Known<Option<&'static ConfigTable>> {
+    Ok(of(pool)?.and_then(|provider| provider.config))
+}
+
 const PROVIDERS: &[Provider] = &[
     Provider {
         name: "aws",

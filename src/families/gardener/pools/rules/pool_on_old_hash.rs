@@ -5,7 +5,7 @@ use crate::compare::version::Version;
 use crate::families::gardener::kinds::{CLUSTER, SHOOTS, WORKER, pool};
 use crate::families::gardener::pools::kinds::worker;
 use crate::families::gardener::pools::pool::Blueprint;
-use crate::families::gardener::pools::running::{not_on_seed, settled};
+use crate::families::gardener::pools::running::{in_service, not_on_seed};
 use crate::families::gardener::pools::scheme::shows_v1;
 use crate::families::gardener::shoot::Shoot;
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
@@ -40,7 +40,7 @@ pub const RULE: Rule<Shoot> = Rule {
 
 fn hash_v1(shoot: &Shoot) -> Known<Faults> {
     let object = shoot.object()?;
-    let deployed = settled(shoot, WORKER);
+    let deployed = in_service(shoot, WORKER);
     if let Ok(Some(deployed)) = deployed {
         let entries = deployed.each(worker::POOLS)?.into_iter();
         return Ok(entries.map(|entry| fault(object, entry)).collect());

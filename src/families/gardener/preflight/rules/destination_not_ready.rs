@@ -1,8 +1,7 @@
 //! The destination must be healthy, and run the source's very gardenlet version.
 
 use crate::families::gardener::kinds::{SEED, SHOOTS, seed};
-use crate::families::gardener::preflight::migration::Migration;
-use crate::families::gardener::preflight::migration::lacks_condition;
+use crate::families::gardener::preflight::migration::{Migration, lacks_condition};
 use crate::families::gardener::shoot::is_behind;
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::{Known, meta};

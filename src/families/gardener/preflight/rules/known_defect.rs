@@ -64,8 +64,8 @@ fn strikes(migration: &Migration, defect: &Defect) -> Known<Option<Fault>> {
             .remedy(defect.remedy),
         Exposure::Unchecked => {
             let summary = format!(
-                "{summary}. Only the ShootState shows whether this shoot is \
-                                   affected, and it is not in the input"
+                "{summary}. Only the ShootState shows whether this shoot is affected, and \
+                 it is not in the input"
             );
             migration.fault(Severity::Info, seed, summary)?.remedy(
                 "To have it checked, give --garden as an administrator's context or a fresh \

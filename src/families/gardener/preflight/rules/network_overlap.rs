@@ -2,8 +2,7 @@
 
 use crate::compare::version::Version;
 use crate::families::gardener::kinds::{SEED, SHOOTS, seed, shoot};
-use crate::families::gardener::preflight::migration::Migration;
-use crate::families::gardener::preflight::migration::gardenlet_version;
+use crate::families::gardener::preflight::migration::{Migration, gardenlet_version};
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::{Field, Known, Missing, Text, View, known};
 use ipnet::{IpNet, Ipv4Net};

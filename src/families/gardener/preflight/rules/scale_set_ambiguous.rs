@@ -47,9 +47,9 @@ fn subjects(migration: &Migration) -> Known<usize> {
 
 fn shared_name(migration: &Migration) -> Known<Faults> {
     let (workers, _) = migration.shoot.on_seeds(WORKER).split();
-    let settled = known::find(workers, |object| known::not(is_being_restored(*object)))?;
-    let settled = settled.ok_or_else(|| migration.shoot.lacks_on_seed(WORKER))?;
-    let names = settled.each_known(worker::SCALE_SETS).into_iter();
+    let on_source = known::find(workers, |object| known::not(is_being_restored(*object)))?;
+    let on_source = on_source.ok_or_else(|| migration.shoot.lacks_on_seed(WORKER))?;
+    let names = on_source.each_known(worker::SCALE_SETS).into_iter();
     let (scale_sets, doubts) = known::partition(names.map(|name| name.map(Some)));
     let faults = migration.shoot.pools()?.into_iter().map(|entry| {
         let name = entry.require(pool::NAME)?;

@@ -6,6 +6,7 @@ use crate::families::gardener::kinds::{
     seed, shoot, taint,
 };
 use crate::families::gardener::preflight::migration::Migration;
+use crate::families::gardener::shoot::is_asleep;
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::printable::count;
 use crate::model::{Assume, Known, Missing, Need, Role, Scope, View, known};
@@ -173,8 +174,7 @@ fn zone_count(migration: &Migration) -> Known<Faults> {
         destination.each(seed::ZONES).map(|zones| zones.len() < 3),
     ]);
     let summary = format!(
-        "The control plane must survive the loss of a zone, but {name} has fewer than 3 \
-                 zones"
+        "The control plane must survive the loss of a zone, but {name} has fewer than 3 zones"
     );
     Ok(migration.error_if(holds, summary).into())
 }
@@ -229,7 +229,7 @@ fn live_migration(migration: &Migration) -> Known<Faults> {
             known::not(object.has(shoot::HIGH_AVAILABILITY)),
             "its control plane is not highly available",
         ),
-        (migration.shoot.is_asleep(), "it is hibernated"),
+        (is_asleep(object), "it is hibernated"),
         (differ, "the two seeds have different providers"),
     ];
     let faults = obstacles.map(|(holds, why)| {

@@ -1,8 +1,7 @@
 //! The source's gardenlet starts no operation while its own Seed is unhealthy.
 
 use crate::families::gardener::kinds::{SEED, SHOOTS};
-use crate::families::gardener::preflight::migration::Migration;
-use crate::families::gardener::preflight::migration::lacks_condition;
+use crate::families::gardener::preflight::migration::{Migration, lacks_condition};
 use crate::families::gardener::shoot::is_behind;
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::{Known, Severity, View, known, meta};
