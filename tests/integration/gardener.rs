@@ -169,3 +169,30 @@ fn an_unreadable_cluster_hides_no_fault_that_another_shows() {
     assert!(!alone.is_empty());
     assert_eq!(beside, alone);
 }
+
+#[test]
+fn a_masked_namespace_detaches_no_machine() {
+    const RULE: &str = "gardener/machine-not-persisted";
+    // The stranger keeps the shoot's namespace from having none of the kind.
+    let audit = |name: &str, kind: &str| {
+        let mut objects = objects_under(&case(name).join("input"));
+        let own = objects
+            .iter_mut()
+            .rfind(|object| object["kind"] == kind)
+            .unwrap();
+        let mut stranger = own.clone();
+        stranger["metadata"]["name"] = "stranger".into();
+        stranger["metadata"]["uid"] = "stranger".into();
+        own["metadata"]["namespace"] = "***HIDDEN***".into();
+        objects.push(stranger);
+        Scratch::with("a.json", as_list(&objects)).report("audit a.json")
+    };
+    for kind in ["MachineSet", "MachineDeployment"] {
+        let owned = audit("gardener/preflight-go", kind);
+        assert_eq!(check(&owned, RULE)["status"], "skipped", "{kind}");
+        let by_label = audit("gardener/machines-saved-by-label", kind);
+        assert_eq!(check(&by_label, RULE)["status"], "skipped", "{kind}");
+        let detached = audit("gardener/machine-detached-from-its-set", kind);
+        assert_eq!(check(&detached, RULE)["status"], "failed", "{kind}");
+    }
+}

@@ -4,7 +4,7 @@ use crate::families::gardener::controller::machines::{Owners, has_vm, parent};
 use crate::families::gardener::kinds::{CLUSTER, MACHINE, MACHINE_DEPLOYMENT, MACHINE_SET, SHOOT};
 use crate::families::gardener::shoot::Shoot;
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
-use crate::model::{Cluster, Coverage, Fault, Kind, Known, Role, Scope, View, known};
+use crate::model::{Cluster, Coverage, Fault, Kind, Known, Role, Scope, View, known, meta};
 
 pub const RULE: Rule<Shoot> = Rule {
     info: RuleInfo {
@@ -92,6 +92,7 @@ fn on_seed(shoot: &Shoot, seed: &Cluster) -> Faults {
             if !known::all([has_vm(machine), known::not(is_saved)])? {
                 return Ok(None);
             }
+            has_no_masked_link(seed, machine)?;
             left_behind(shoot, machine).map(Some)
         },
     )
@@ -105,6 +106,29 @@ fn owners_of<'w>(shoot: &Shoot, seed: &'w Cluster, kind: Kind) -> Known<Vec<View
         return Err(shoot.lacks_on_seed(kind));
     }
     Ok(owners)
+}
+
+/// Fails if a masked namespace, an owner's or its own, may be all that makes it seem detached.
+fn has_no_masked_link(seed: &Cluster, machine: View) -> Known<()> {
+    let scope = match machine.get(meta::NAMESPACE) {
+        Ok(_) => Scope::MeantFor(machine.namespace()),
+        Err(_) => Scope::Everywhere,
+    };
+    let [sets, deployments] = [MACHINE_SET, MACHINE_DEPLOYMENT].map(|kind| {
+        let seen = seed.seen(kind, scope);
+        let mut owners = seen.or_assume_all("they can only put a finding in doubt");
+        owners.retain(|owner| !owner.is_deleting());
+        owners
+    });
+    let possible = Owners { sets, deployments };
+    if possible.save(machine) == Ok(false) {
+        return Ok(());
+    }
+    machine.get(meta::NAMESPACE)?;
+    for owner in possible.sets.iter().chain(&possible.deployments) {
+        owner.get(meta::NAMESPACE)?;
+    }
+    Ok(())
 }
 
 fn left_behind(shoot: &Shoot, machine: View) -> Known<Fault> {
