@@ -1,9 +1,9 @@
 //! Runs rules on units, and folds their causes. Here alone a rule comes to pass.
 
 use super::rule::{Faults, Rule, RuleInfo, Unit};
+use super::verdict::{Candidate, ShootVerdict, Verdict};
 use crate::compare::patch::meets_a_mask;
 use crate::model::{Fault, Finding, Key, Missing, Problem, Severity, Subject};
-use serde::Serialize;
 use std::collections::HashMap;
 
 /// Which shoots are to move, and where.
@@ -26,6 +26,17 @@ pub struct Question<'q> {
     pub allow_empty: bool,
 }
 
+impl Question<'_> {
+    fn selects(&self, rule: &RuleInfo) -> bool {
+        self.rules.iter().any(|selected| selected.id == rule.id)
+    }
+
+    /// Whether a unit for these rules is worth working out.
+    pub fn wants<U: Unit>(&self, rules: &[&Rule<U>]) -> bool {
+        rules.iter().any(|rule| self.selects(&rule.info))
+    }
+}
+
 /// What one rule made of one unit.
 pub struct Judgement {
     pub rule: &'static RuleInfo,
@@ -33,37 +44,6 @@ pub struct Judgement {
     pub subjects: usize,
     pub findings: Vec<Finding>,
     pub missing: Vec<Missing>,
-}
-
-/// Whether a shoot may be moved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Go,
-    NoGo,
-    Unknown,
-}
-
-/// A shoot that `preflight` judges.
-#[derive(Clone)]
-pub struct Candidate {
-    pub namespace: String,
-    pub name: String,
-    /// Where it stands in a move, if that is known.
-    pub phase: Option<&'static str>,
-    pub destination: Option<String>,
-    /// Why it can be no `go`, whatever the rules say.
-    pub doubt: Option<Missing>,
-}
-
-/// A shoot's verdict, and the ids of the rules that decide it.
-#[derive(Clone)]
-pub struct ShootVerdict {
-    pub shoot: Candidate,
-    pub verdict: Verdict,
-    pub errors: Vec<&'static str>,
-    pub warnings: Vec<&'static str>,
-    pub skipped: Vec<&'static str>,
 }
 
 /// Gathers what the families make of a world.
@@ -87,15 +67,11 @@ impl<'q> Judging<'q> {
     }
 
     pub fn is_selected(&self, rule: &RuleInfo) -> bool {
-        self.question
-            .rules
-            .iter()
-            .any(|selected| selected.id == rule.id)
+        self.question.selects(rule)
     }
 
-    /// Whether a unit for these rules is worth working out.
     pub fn wants<U: Unit>(&self, rules: &[&Rule<U>]) -> bool {
-        rules.iter().any(|rule| self.is_selected(&rule.info))
+        self.question.wants(rules)
     }
 
     /// Runs those of the rules that are selected.
@@ -115,14 +91,9 @@ impl<'q> Judging<'q> {
     /// Keeps a selected rule from passing on the subject, for want of something that no unit shows.
     pub fn lack(&mut self, rule: &'static RuleInfo, subject: &Subject, missing: Missing) {
         if self.is_selected(rule) {
-            let (subject, missing) = (subject.clone(), vec![missing]);
-            self.judgements.push(Judgement {
-                rule,
-                subject,
-                subjects: 0,
-                findings: Vec::new(),
-                missing,
-            });
+            let mut judgement = Judgement::new(rule, subject);
+            judgement.missing.push(missing);
+            self.judgements.push(judgement);
         }
     }
 
@@ -144,29 +115,13 @@ impl<'q> Judging<'q> {
         };
         let errors = rules_where(&|judgement| judgement.has(Severity::Error));
         let warnings = rules_where(&|judgement| judgement.has(Severity::Warning));
-        let mut skipped: Vec<&str> = self
-            .question
-            .deselected
-            .iter()
-            .map(|rule| rule.id)
-            .collect();
+        let deselected = self.question.deselected.iter();
+        let mut skipped: Vec<&str> = deselected.map(|rule| rule.id).collect();
         skipped.extend(rules_where(&|judgement| !judgement.missing.is_empty()));
-        skipped.retain(|id| !errors.contains(id));
 
-        let verdict = if !errors.is_empty() {
-            Verdict::NoGo
-        } else if !skipped.is_empty() || shoot.doubt.is_some() {
-            Verdict::Unknown
-        } else {
-            Verdict::Go
-        };
-        self.shoots.push(ShootVerdict {
-            shoot,
-            verdict,
-            errors,
-            warnings,
-            skipped,
-        });
+        let concluded = ShootVerdict::new(shoot, errors, warnings, skipped);
+        let verdict = concluded.verdict;
+        self.shoots.push(concluded);
         verdict
     }
 }
@@ -197,15 +152,8 @@ struct Folding {
 
 impl Folding {
     fn new(rule: &'static RuleInfo, subject: &Subject) -> Folding {
-        let judgement = Judgement {
-            rule,
-            subject: subject.clone(),
-            subjects: 0,
-            findings: Vec::new(),
-            missing: Vec::new(),
-        };
         Folding {
-            judgement,
+            judgement: Judgement::new(rule, subject),
             positions: HashMap::new(),
         }
     }
@@ -276,25 +224,19 @@ fn append(text: &mut String, separator: &str, more: &str) {
 }
 
 impl Judgement {
+    fn new(rule: &'static RuleInfo, subject: &Subject) -> Judgement {
+        Judgement {
+            rule,
+            subject: subject.clone(),
+            subjects: 0,
+            findings: Vec::new(),
+            missing: Vec::new(),
+        }
+    }
+
     fn has(&self, severity: Severity) -> bool {
         self.findings
             .iter()
             .any(|finding| finding.severity == severity)
-    }
-}
-
-impl ShootVerdict {
-    pub fn title(&self) -> String {
-        format!("{}/{}", self.shoot.namespace, self.shoot.name)
-    }
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Verdict::Go => "go",
-            Verdict::NoGo => "no-go",
-            Verdict::Unknown => "unknown",
-        }
     }
 }

@@ -6,9 +6,9 @@ pub mod common;
 mod family;
 pub mod history;
 mod judging;
-
 mod rule;
 pub mod unmodelled;
+mod verdict;
 
 pub mod capz;
 pub mod cpms;
@@ -16,8 +16,9 @@ pub mod gardener;
 pub mod mapi;
 
 pub use family::{Description, Family, FollowUp};
-pub use judging::{Batch, Candidate, Judgement, Judging, Question, ShootVerdict, Verdict};
+pub use judging::{Batch, Judgement, Judging, Question};
 pub use rule::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy, Unit};
+pub use verdict::{Candidate, ShootVerdict, Verdict};
 
 /// In the order in which `fix` takes their findings.
 pub const FAMILIES: &[&dyn Family] = &[&mapi::Mapi, &cpms::Cpms, &gardener::Gardener, &capz::Capz];

@@ -16,6 +16,9 @@ pub const ROLE_LABEL: &str = "machine.openshift.io/cluster-api-machine-role";
 pub const TYPE_LABEL: &str = "machine.openshift.io/cluster-api-machine-type";
 pub const ZONE_LABEL: &str = "machine.openshift.io/zone";
 
+/// The etcd operator's hook, which holds a master until its etcd member is gone.
+pub const ETCD_HOOK: &str = "EtcdQuorumOperator";
+
 const MACHINE_API: KindInfo = KindInfo {
     group: "machine.openshift.io",
     versions: &["v1beta1"],
@@ -100,6 +103,17 @@ crate::fields! {
         COUNTED: Int = "status.replicas";
     }
 
+    pub mod health_check {
+        SELECTOR: Part = "spec.selector";
+        PAUSED: Text = r#"metadata.annotations["cluster.x-k8s.io/paused"]"#;
+    }
+
+    /// Inside a condition.
+    pub mod explained {
+        REASON: Text = "reason";
+        MESSAGE: Text = "message";
+    }
+
     pub mod infrastructure {
         ID: Text = "status.infrastructureName";
         AWS_REGION: Text = "status.platformStatus.aws.region";
@@ -115,9 +129,13 @@ crate::fields! {
 /// The only ControlPlaneMachineSet that the operator acts on. None if the input shows none, which
 /// proves nothing unless the cluster covers the kind.
 pub fn control_plane_set(cluster: &Cluster) -> Known<Option<View<'_>>> {
+    Ok(stored_control_plane_set(cluster)?.filter(|set| !set.is_deleting()))
+}
+
+/// The same, also while it is being deleted.
+pub fn stored_control_plane_set(cluster: &Cluster) -> Known<Option<View<'_>>> {
     let (sets, hidden) = cluster.seen(CONTROL_PLANE_MACHINE_SET, HOME).split();
     match known::find(sets, |set| set.is(meta::NAME, "cluster"))? {
-        Some(set) if set.is_deleting() => Ok(None),
         Some(set) => Ok(Some(set)),
         None => hidden.map_or(Ok(None), Err),
     }

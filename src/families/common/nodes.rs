@@ -79,12 +79,16 @@ impl<'w> Nodes<'w> {
             .get(machine::PHASE)
             .map(|phase| matches!(phase, Some("Running" | "Deleting")));
         let node_is_ready = self.of_master(master).and_then(|node| match node {
-            NodeOf::Found(node) => Ok(node.condition_status("Ready")? == Some("True")),
+            NodeOf::Found(node) => is_ready(node),
             NodeOf::Gone => Ok(false),
             NodeOf::NotShown => Ok(true),
         });
         known::all([master.has(machine::NODE_REF), runs, node_is_ready])
     }
+}
+
+pub fn is_ready(node: View) -> Known<bool> {
+    Ok(node.condition_status("Ready")? == Some("True"))
 }
 
 /// Nodes that were exported one by one are counted by the masters that name them.

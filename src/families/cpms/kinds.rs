@@ -32,12 +32,6 @@ crate::fields! {
         PROVIDER: Part = "spec.template.machines_v1beta1_machine_openshift_io.spec.providerSpec";
     }
 
-    /// An entry of the set's `status.conditions`.
-    pub mod set_condition {
-        REASON: Text = "reason";
-        MESSAGE: Text = "message";
-    }
-
     pub mod master {
         OWNER_KINDS: Text = "metadata.ownerReferences[*].kind";
         PRE_DRAIN: Part = "spec.lifecycleHooks.preDrain[*]" => hook;
@@ -54,11 +48,6 @@ crate::fields! {
         TYPE: Text = "spec.platformSpec.type";
         NUTANIX_DOMAINS: Whole = "spec.platformSpec.nutanix.failureDomains";
         VSPHERE_DOMAINS: Whole = "spec.platformSpec.vsphere.failureDomains";
-    }
-
-    pub mod health_check {
-        SELECTOR: Part = "spec.selector";
-        PAUSED: Text = r#"metadata.annotations["cluster.x-k8s.io/paused"]"#;
     }
 
     /// What is compared with the installer's state file.

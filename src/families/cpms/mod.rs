@@ -13,10 +13,10 @@ use super::common::machine_api::{
 use super::common::provider_spec::{Platform, Spec};
 use super::{Description, Family, Judging, Question, RuleInfo};
 use crate::model::{
-    Action, Assume, Change, Cluster, Effect, Field, Finding, Intake, Known, Overview, Patch, Scope,
-    State, Subject, Text, View, World, Write,
+    Assume, Change, Cluster, Effect, Field, Finding, Intake, Known, Overview, Patch, Scope, State,
+    Subject, Text, View, World, Write, known,
 };
-use controller::{ControlPlane, admission, planning};
+use controller::{ControlPlane, admission, operator, planning};
 use rules::RULES;
 
 /// OpenShift's masters and their ControlPlaneMachineSet.
@@ -65,10 +65,8 @@ impl Family for Cpms {
     }
 
     fn restates(&self, finding: &Finding, effects: &[Effect]) -> bool {
-        let removes_it = |effect: &Effect| {
-            matches!(effect.action, Action::Replace | Action::Delete)
-                && effect.object == finding.object
-        };
+        let removes_it =
+            |effect: &Effect| operator::is_removal(effect) && effect.object == finding.object;
         rules::RESTATE_EFFECTS.contains(&finding.rule) && effects.iter().any(removes_it)
     }
 
@@ -104,7 +102,7 @@ fn platform(cluster: &Cluster) -> Option<&'static str> {
 
 fn shown<'w>(object: Known<Option<View<'w>>>, field: Field<Text>) -> Option<&'w str> {
     object
-        .and_then(|object| object.map_or(Ok(None), |object| object.get(field)))
+        .and_then(|object| known::first(object, |object| object.get(field)))
         .or_assume(None, "it is only displayed")
 }
 

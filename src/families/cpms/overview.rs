@@ -2,10 +2,9 @@
 
 use super::controller::{ControlPlane, Master, Replica};
 use super::kinds::{hook, master};
-use crate::families::common::machine_api::{ZONE_LABEL, machine, set};
+use crate::families::common::machine_api::{ETCD_HOOK, ZONE_LABEL, machine, set};
 use crate::model::{Action, Assume, Effect, Known, Overview, Subject, When};
 
-const ETCD_HOOK: &str = "EtcdQuorumOperator";
 const NONE: &str = "-";
 
 pub fn of(plane: &ControlPlane) -> Overview {

@@ -1,6 +1,6 @@
 //! The kinds and fields that `mapi/` reads.
 
-use crate::families::common::machine_api;
+use crate::families::common::machine_api::{self, explained};
 use crate::model::{Intake, Kind, KindInfo, Reach};
 
 /// Where the Cluster API twins of live Machines and MachineSets lie.
@@ -167,12 +167,6 @@ crate::fields! {
         MIRRORED_GENERATION: Int = "status.synchronizedGeneration";
     }
 
-    /// Inside a condition.
-    pub mod explained {
-        REASON: Text = "reason";
-        MESSAGE: Text = "message";
-    }
-
     pub mod owners {
         ALL: Part = "metadata.ownerReferences[*]" => owner;
     }
@@ -182,10 +176,6 @@ crate::fields! {
         NAME: Text = "name";
         UID: Text = "uid";
         IS_CONTROLLER: Flag = "controller";
-    }
-
-    pub mod health_check {
-        SELECTOR: Part = "spec.selector";
     }
 
     /// Of the Infrastructure.

@@ -4,7 +4,7 @@
 mod controller;
 mod fixes;
 mod history;
-pub mod kinds;
+mod kinds;
 mod mapping;
 mod outlines;
 mod overview;
@@ -27,7 +27,7 @@ use controller::masters::Masters;
 use controller::mirror::Mirrors;
 use controller::{admission, workers};
 
-/// The family.
+/// OpenShift's Machines, MachineSets and install manifests.
 pub struct Mapi;
 
 impl Family for Mapi {
@@ -97,13 +97,13 @@ impl Family for Mapi {
     fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
         let mut overviews = Vec::new();
         for cluster in &world.clusters {
-            if cluster.in_scope(NAMESPACE) && rules::any_asked(rules::ON_MANIFESTS, question) {
+            if cluster.in_scope(NAMESPACE) && question.wants(rules::ON_MANIFESTS) {
                 overviews.extend(overview::of_manifests(cluster));
             }
-            if cluster.in_scope(NAMESPACE) && rules::any_asked(rules::ON_MASTERS, question) {
+            if cluster.in_scope(NAMESPACE) && question.wants(rules::ON_MASTERS) {
                 overviews.extend(overview::of_masters(cluster));
             }
-            if rules::any_asked(rules::ON_MACHINE_SETS, question) {
+            if question.wants(rules::ON_MACHINE_SETS) {
                 overviews.extend(overview::of_machine_sets(cluster));
             }
         }

@@ -7,7 +7,7 @@ use super::controller::pair::Pair;
 use super::controller::stamp::Drift;
 use super::kinds::{instance, machine_set};
 use crate::families::common::machine_api::{control_plane_set, machine};
-use crate::families::common::nodes::NodeOf;
+use crate::families::common::nodes::{NodeOf, is_ready};
 use crate::families::common::provider_spec::Spec;
 use crate::model::printable::count;
 use crate::model::{Cluster, Field, Known, Overview, Partly, Subject, View};
@@ -65,7 +65,7 @@ pub fn of_masters(cluster: &Cluster) -> Option<Overview> {
     }
     let node = |master: View| {
         Ok(match masters.nodes.of_master(master)? {
-            NodeOf::Found(node) if node.condition_status("Ready")? == Some("True") => Some("Ready"),
+            NodeOf::Found(node) if is_ready(node)? => Some("Ready"),
             NodeOf::Found(_) => Some("NotReady"),
             NodeOf::Gone => Some("gone"),
             NodeOf::NotShown => master.has(machine::NODE_REF)?.then_some("?"),

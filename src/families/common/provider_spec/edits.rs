@@ -37,12 +37,17 @@ impl Written {
 
     fn platform(&self) -> Option<Platform> {
         let kind = Path::from("kind");
-        (!self.hides(&kind)).then(|| Platform::of_kind(self.read(&kind).text("")))
+        if self.hides(&kind) {
+            return None;
+        }
+        Some(Platform::of_kind(self.read(&kind).text("")))
     }
 
     fn decode(&self, platform: Platform) -> Option<Decoded> {
-        let is_typed = platform != Platform::Generic && self.value.is_object();
-        is_typed.then(|| platform.decode(&self.value, &self.unknown).ok())?
+        if platform == Platform::Generic || !self.value.is_object() {
+            return None;
+        }
+        platform.decode(&self.value, &self.unknown).ok()
     }
 }
 

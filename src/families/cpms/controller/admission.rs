@@ -3,11 +3,10 @@
 use super::desired::Desired;
 use super::domain::Domain;
 use super::flaw::Flaw;
-use super::placement::completed;
 use super::template::Template;
 use super::validation;
 use crate::compare::patch;
-use crate::families::common::admission::despite_stored_masks;
+use crate::families::common::admission::{despite_stored_masks, first_refusal};
 use crate::families::common::machine_api::{
     CLUSTER_LABEL, CONTROL_PLANE_MACHINE_SET, MACHINE, machine,
 };
@@ -48,7 +47,7 @@ pub fn refusal(write: Write) -> Answer {
         return despite_stored_masks(write, of_set(write));
     }
     if write.new.kind() == MACHINE {
-        let answer = first_of([of_provider_spec(write), of_hooks(write)]);
+        let answer = first_refusal([of_provider_spec(write), of_hooks(write)]);
         return despite_stored_masks(write, answer);
     }
     Ok(None)
@@ -83,19 +82,6 @@ pub fn defaults(write: Write) -> Option<Patch> {
     }))
 }
 
-/// A refusal that is known stands, whatever else is unknown.
-fn first_of(answers: impl IntoIterator<Item = Answer>) -> Answer {
-    let mut outcome = Ok(None);
-    for answer in answers {
-        match answer {
-            Ok(Some(_)) => return answer,
-            Ok(None) => {}
-            Err(missing) => outcome = outcome.and(Err(missing)),
-        }
-    }
-    outcome
-}
-
 fn of_provider_spec(write: Write) -> Answer {
     let spec = match Spec::read(write.new, machine::PROVIDER_SPEC)? {
         Ok(spec) => spec,
@@ -106,7 +92,7 @@ fn of_provider_spec(write: Write) -> Answer {
         answers.push(webhook::lacks_a_default(&spec));
     }
     let refused = |answer: Known<Option<_>>| Ok(answer?.map(Refused::Machine));
-    first_of(answers.into_iter().map(refused))
+    first_refusal(answers.into_iter().map(refused))
 }
 
 fn of_hooks(write: Write) -> Answer {
@@ -149,7 +135,7 @@ fn of_set(write: Write) -> Answer {
         answers.push(of_replicas(write.cluster, &desired));
         answers.push(template().and_then(|template| of_domains(write.cluster, template)));
     }
-    first_of(answers)
+    first_refusal(answers)
 }
 
 /// The webhook builds a Machine in the list's first domain only. Nutanix names are all looked up.
@@ -179,10 +165,7 @@ fn of_replicas(cluster: &Cluster, desired: &Desired) -> Answer {
 
 /// A new set must describe where the masters are.
 fn of_domains(cluster: &Cluster, template: &Template) -> Answer {
-    let listed = template.list()?.iter();
-    let mut list: Vec<Domain> = listed
-        .map(|domain| completed(template, domain))
-        .collect::<Known<_>>()?;
+    let mut list = template.completed_list()?;
     if list.is_empty() {
         list.push(template.domains.extract(&template.spec)?);
     }

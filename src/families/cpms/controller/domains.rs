@@ -186,7 +186,8 @@ impl<'w> Domains<'w> {
 
     /// Go's rendering of the domain, which the operator sorts by.
     fn sort_key(&self, domain: &Domain) -> String {
-        let (mut outer, mut inner, mut group) = (Vec::new(), Vec::new(), "");
+        let (mut outer, mut inner) = (Vec::new(), Vec::new());
+        let mut group = "";
         for (part, value) in self.set_parts(domain) {
             match part.label.split_once('/') {
                 Some((within, label)) => {

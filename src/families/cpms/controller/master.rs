@@ -85,9 +85,9 @@ impl<'w> Master<'w> {
     /// It has no Node yet, and nothing says that it will not get one.
     pub fn is_coming_up(&self) -> Known<bool> {
         known::all([
-            self.view.has(machine::NODE_REF).map(|has| !has),
+            known::not(self.view.has(machine::NODE_REF)),
             self.error().map(|error| error.is_none()),
-            self.view.is(machine::PHASE, "Failed").map(|failed| !failed),
+            known::not(self.view.is(machine::PHASE, "Failed")),
         ])
     }
 }

@@ -2,10 +2,11 @@
 
 use super::flaw::OPERATOR_STALLED;
 use super::master::Master;
-use crate::families::common::machine_api::{HOME, MACHINE, NAMESPACE, is_master, machine, set};
+use crate::families::common::machine_api::{
+    HOME, MACHINE, NAMESPACE, explained, is_master, machine, set,
+};
 use crate::families::common::masters::{Roster, candidates, selector_of};
 use crate::families::common::nodes::Nodes;
-use crate::families::cpms::kinds::set_condition;
 use crate::model::{Assume, Cluster, Coverage, Known, Missing, Need, View, known};
 
 const NO_MASTERS: Need = Need {
@@ -180,7 +181,7 @@ fn reported_error(set: View<'_>) -> Known<Option<&str>> {
     if set.condition_status("Error")? != Some("True") {
         return Ok(None);
     }
-    let message = condition.get(set_condition::MESSAGE);
+    let message = condition.get(explained::MESSAGE);
     let message = message.or_assume(Some("(masked)"), "it is only quoted");
     Ok(Some(message.unwrap_or("(no message)")))
 }

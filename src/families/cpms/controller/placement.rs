@@ -25,10 +25,7 @@ pub fn place(
     }
     observed.has_masters()?;
     observed.complete.clone()?;
-    let list = template.list()?.iter();
-    let mut list: Vec<Domain> = list
-        .map(|domain| completed(template, domain))
-        .collect::<Known<_>>()?;
+    let mut list = template.completed_list()?;
     template.domains.sort(&mut list);
 
     let mut by_index: BTreeMap<i32, Vec<&Master>> = BTreeMap::new();
@@ -49,13 +46,6 @@ pub fn place(
         }
     }
     Ok(balance::assign(&list, &have, &leaving, replicas.clone()?))
-}
-
-pub fn completed(template: &Template, domain: &Domain) -> Known<Domain> {
-    if domain.has_every_part() {
-        return Ok(domain.clone());
-    }
-    Ok(domain.completed(&template.domains.extract(&template.spec)?))
 }
 
 /// Why the operator cannot read the master's provider spec.
@@ -92,7 +82,7 @@ pub fn indexes_of(
     if placement.is_empty() {
         return Ok(Vec::new());
     }
-    let own = completed(template, &template.domains.extract(master.spec()?)?)?;
+    let own = template.completed(&template.domains.extract(master.spec()?)?)?;
     let alike = placement.iter().filter(|(_, domain)| **domain == own);
     Ok(alike.map(|(index, _)| *index).collect())
 }

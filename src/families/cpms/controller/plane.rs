@@ -1,5 +1,6 @@
 //! A stored set with its masters, which is what the rules judge.
 
+use super::assessment::Replica;
 use super::desired::Desired;
 use super::observed::Observed;
 use super::operator;
@@ -94,6 +95,15 @@ impl<'w> ControlPlane<'w> {
     pub fn of_masters(&self, answers: impl Iterator<Item = Known<Option<Fault>>>) -> Faults {
         let unseen = self.pass.observed.complete.clone().err();
         answers.collect::<Faults>().lacking(unseen)
+    }
+
+    /// The same, for a test of each master that the operator gets as far as comparing.
+    pub fn judge_masters(
+        &self,
+        test: impl Fn(&ControlPlane, &Replica) -> Known<Option<Fault>>,
+    ) -> Known<Faults> {
+        let masters = self.pass.judged()?.iter();
+        Ok(self.of_masters(masters.map(|master| test(self, master))))
     }
 
     /// For a rule on the set.

@@ -175,7 +175,7 @@ impl<'w> Planning<'w> {
         let summary = match missing {
             Missing::Halted(_) => {
                 "the operator cannot work with this state, and replaces nothing \
-                                   until that is mended"
+                 until that is mended"
             }
             _ => "the input does not show which masters the operator replaces",
         };
@@ -233,8 +233,7 @@ impl<'w> Planning<'w> {
                 continue;
             }
             let is_its_end = |effect: &&mut Effect| {
-                matches!(effect.action, Action::Replace | Action::Delete)
-                    && effect.is_on(change.current())
+                operator::is_removal(effect) && effect.is_on(change.current())
             };
             for effect in effects.iter_mut().filter(is_its_end) {
                 effect.is_restarted = true;

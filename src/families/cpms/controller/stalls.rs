@@ -70,7 +70,7 @@ pub fn has_twin(
 
 fn is_excess_replica(pass: &Pass, master: &Replica) -> Known<bool> {
     known::all([
-        pass.desired.rolls.clone().map(|rolls| !rolls),
+        known::not(pass.desired.rolls.clone()),
         master.is_good(),
         has_twin(pass, master, |twin| twin.is_good()),
     ])
@@ -79,7 +79,7 @@ fn is_excess_replica(pass: &Pass, master: &Replica) -> Known<bool> {
 pub fn is_failed_replacement(pass: &Pass, master: &Replica) -> Known<bool> {
     known::all([
         master.error().map(|error| error.is_some()),
-        master.is_ready.clone().map(|is_ready| !is_ready),
+        known::not(master.is_ready.clone()),
         master.stays(),
         has_twin(pass, master, |twin| Ok(!twin.stays()?)),
     ])
@@ -107,7 +107,7 @@ pub fn is_crowded(pass: &Pass, master: &Replica) -> Known<bool> {
         pass.desired.rolls.clone(),
         waits(master),
         has_twin(pass, master, waits),
-        has_twin(pass, master, |twin| twin.is_up_to_date()).map(|has| !has),
+        known::not(has_twin(pass, master, |twin| twin.is_up_to_date())),
         pass.observed.complete.clone().map(|()| true),
     ])
 }
@@ -158,7 +158,7 @@ fn is_unmanaged(observed: &Observed, node: View) -> Known<bool> {
     let is_a_strays = observed.strays.iter().map(|stray| names_it(stray.clone()?));
     let shows_all = observed.complete.clone().map(|()| true);
     known::all([
-        is_managed.map(|is_managed| !is_managed),
+        known::not(is_managed),
         expects_nodes(observed),
         known::any(is_a_strays.chain([shows_all])),
     ])

@@ -116,6 +116,19 @@ impl<'w> Template<'w> {
         self.list.as_deref().map_err(Missing::clone)
     }
 
+    /// The domain, with each empty part filled from the template's own provider spec.
+    pub fn completed(&self, domain: &Domain) -> Known<Domain> {
+        if domain.has_every_part() {
+            return Ok(domain.clone());
+        }
+        Ok(domain.completed(&self.domains.extract(&self.spec)?))
+    }
+
+    pub fn completed_list(&self) -> Known<Vec<Domain>> {
+        let listed = self.list()?.iter();
+        listed.map(|domain| self.completed(domain)).collect()
+    }
+
     /// What the Infrastructure says that the list's names stand for.
     pub fn definitions(&self) -> Known<&Definitions> {
         let definitions = self.domains.definitions.as_ref();
@@ -166,8 +179,5 @@ impl<'w> Template<'w> {
 
 /// A label that the set gives its Machines.
 pub fn label<'w>(set: View<'w>, key: &str) -> Known<Option<&'w str>> {
-    match set.get(set::TEMPLATE)? {
-        Some(template) => template.label(key),
-        None => Ok(None),
-    }
+    known::first(set.get(set::TEMPLATE)?, |template| template.label(key))
 }

@@ -1,9 +1,9 @@
 //! Tries a fix: runs the operator again on the control plane as the patches leave it.
 
 use crate::compare::patch;
-use crate::families::cpms::controller::{ControlPlane, validation};
+use crate::families::cpms::controller::{ControlPlane, operator, validation};
 use crate::model::printable::some_of;
-use crate::model::{Action, Assume, Effect, Fix, Known, Patch, Path, Safety, When, known};
+use crate::model::{Assume, Effect, Fix, Known, Patch, Path, Safety, When, known};
 
 /// What is still to come after patches with which no master is outdated.
 pub struct Outcome {
@@ -68,7 +68,7 @@ fn compare(before: &ControlPlane, after: &ControlPlane, moved: &[Path]) -> Known
 }
 
 fn is_removal_now(effect: &Effect) -> bool {
-    matches!(effect.action, Action::Replace | Action::Delete) && effect.when == Some(When::Now)
+    operator::is_removal(effect) && effect.when == Some(When::Now)
 }
 
 /// Whether the API server is known to refuse any edit that leaves the set as it is.

@@ -1,13 +1,13 @@
 //! `cpms/master-deleted`: a master that is going, though it matches the template.
 
-use crate::compare::selector;
+use crate::families::common::health_checks::HealthChecks;
 use crate::families::common::kubernetes::NODE;
 use crate::families::common::machine_api::{
-    CLUSTER_VERSION, HOME, INFRASTRUCTURE, MACHINE_HEALTH_CHECK, NAMESPACE,
+    CLUSTER_VERSION, INFRASTRUCTURE, MACHINE_HEALTH_CHECK, NAMESPACE, health_check,
 };
 use crate::families::cpms::controller::{ControlPlane, Replica, stalls};
-use crate::families::cpms::kinds::{SUBJECTS, health_check};
-use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
+use crate::families::cpms::kinds::SUBJECTS;
+use crate::families::{Cause, Explanation, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::printable::some_of;
 use crate::model::{Action, Fault, Known, Severity, View, When, known};
 
@@ -34,23 +34,18 @@ pub const RULE: Rule<ControlPlane> = Rule {
     subjects: |plane| plane.each_master(),
     causes: &[Cause {
         id: "deleted",
-        test: deleted_masters,
+        test: |plane| plane.judge_masters(deleted),
     }],
 };
-
-fn deleted_masters(plane: &ControlPlane) -> Known<Faults> {
-    let masters = plane.pass.judged()?.iter();
-    Ok(plane.of_masters(masters.map(|master| deleted(plane, master))))
-}
 
 fn deleted(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
     if !master.is_leaving() || master.is_outdated()? {
         return Ok(None);
     }
-    let (checks, suspects) = suspects(plane, master);
+    let checks = HealthChecks::of(plane.cluster, master.view);
     let mut summary = format!(
-        "The master is being deleted, although it matches the template: \
-                               {suspects}"
+        "The master is being deleted, although it matches the template: {}",
+        suspects(&checks)
     );
     let is_successor = |twin: &Replica| {
         let is_newer = master.is_older_than(twin);
@@ -63,7 +58,7 @@ fn deleted(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
     let fault = plane.fault(Severity::Info, master.view, summary);
     Ok(Some(
         fault
-            .related(checks)
+            .related(checks.selecting)
             .consequence(consequence(plane, master)),
     ))
 }
@@ -77,38 +72,29 @@ fn consequence(plane: &ControlPlane, master: &Replica) -> &'static str {
             "The operator has stopped, and creates no replacement until that is cleared."
         }
         _ if !plane.is_active() => {
-            "The ControlPlaneMachineSet is Inactive, so nothing replaces \
-                                    it."
+            "The ControlPlaneMachineSet is Inactive, so nothing replaces it."
         }
         _ => RULE.info.explanation.consequence,
     }
 }
 
-/// The health checks that select the master, and who may have deleted it.
-fn suspects<'w>(plane: &ControlPlane<'w>, master: &Replica) -> (Vec<View<'w>>, String) {
-    let selects = |check: &View| selector::matches(check.get(health_check::SELECTOR)?, master.view);
-    let seen = plane.cluster.seen(MACHINE_HEALTH_CHECK, HOME);
-    let mut checks = seen.or_assume_all("they only name a suspect");
-    let shows_all = plane.cluster.covers(MACHINE_HEALTH_CHECK, HOME).is_ok()
-        && checks.iter().all(|check| selects(check).is_ok());
-    checks.retain(|check| selects(check) == Ok(true));
-
+/// Who may have deleted the master.
+fn suspects(checks: &HealthChecks) -> String {
     let named = |check: &View| {
         if check.has(health_check::PAUSED) == Ok(true) {
             return format!("{} (now paused)", check.name());
         }
         check.name().to_owned()
     };
-    let words = if !checks.is_empty() {
-        let names = some_of(checks.iter().map(named), 3);
+    if !checks.selecting.is_empty() {
+        let names = some_of(checks.selecting.iter().map(named), 3);
         format!("a person did it, or the MachineHealthCheck {names}, which selects it")
-    } else if shows_all {
+    } else if checks.is_complete {
         "no MachineHealthCheck selects it, so a person or their automation did it".into()
     } else {
         format!(
             "a person or a MachineHealthCheck did it (to tell which, add: oc get \
              machinehealthchecks -n {NAMESPACE} -o yaml)"
         )
-    };
-    (checks, words)
+    }
 }

@@ -5,7 +5,7 @@ use crate::families::cpms::controller::{ControlPlane, OPERATOR_STALLED, Replica,
 use crate::families::cpms::kinds::{SUBJECTS, WITH_NODES};
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::printable::some_of;
-use crate::model::{Fault, Known, Severity};
+use crate::model::{Fault, Known, Severity, known};
 
 pub const RULE: Rule<ControlPlane> = Rule {
     info: RuleInfo {
@@ -30,11 +30,11 @@ pub const RULE: Rule<ControlPlane> = Rule {
     causes: &[
         Cause {
             id: "failed-replacement",
-            test: |plane| of_each(plane, failed_replacement),
+            test: |plane| plane.judge_masters(failed_replacement),
         },
         Cause {
             id: "node-gone",
-            test: |plane| of_each(plane, lost_node),
+            test: |plane| plane.judge_masters(lost_node),
         },
         Cause {
             id: "none-ready",
@@ -66,14 +66,6 @@ fn subjects(plane: &ControlPlane) -> Known<usize> {
         && observed.is_installed == Ok(false)
         && observed.reported_error == Ok(None);
     Ok(usize::from(!is_to_be_installed))
-}
-
-fn of_each(
-    plane: &ControlPlane,
-    test: fn(&ControlPlane, &Replica) -> Known<Option<Fault>>,
-) -> Known<Faults> {
-    let masters = plane.pass.judged()?.iter();
-    Ok(plane.of_masters(masters.map(|master| test(plane, master))))
 }
 
 fn failed_replacement(plane: &ControlPlane, master: &Replica) -> Known<Option<Fault>> {
@@ -152,14 +144,11 @@ fn unfillable_index(plane: &ControlPlane) -> Known<Faults> {
 }
 
 fn crowded_index(plane: &ControlPlane) -> Known<Faults> {
-    let (mut crowded, mut doubts) = (Vec::new(), Vec::new());
-    for master in plane.pass.judged()? {
-        match stalls::is_crowded(&plane.pass, master) {
-            Ok(true) => crowded.push(master.view),
-            Ok(false) => {}
-            Err(missing) => doubts.push(missing),
-        }
-    }
+    let answers = plane.pass.judged()?.iter().map(|master| {
+        let is_crowded = stalls::is_crowded(&plane.pass, master)?;
+        Ok(is_crowded.then_some(master.view))
+    });
+    let (crowded, doubts) = known::partition(answers);
     let faults = Faults::when(!crowded.is_empty(), || {
         let names = some_of(crowded.iter().map(|master| master.name()), 4);
         on_set(
@@ -181,11 +170,6 @@ fn reported_error(plane: &ControlPlane) -> Known<Faults> {
         on_set(plane, format!("The operator reports an error: {message}"))
             .remedy("Mend the cause of that error. It is often a value that a webhook refuses.")
     };
-    Ok(plane
-        .pass
-        .observed
-        .reported_error
-        .clone()?
-        .map(fault)
-        .into())
+    let message = plane.pass.observed.reported_error.clone()?;
+    Ok(message.map(fault).into())
 }

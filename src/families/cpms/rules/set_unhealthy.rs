@@ -1,8 +1,7 @@
 //! `cpms/set-unhealthy`: what the set's own conditions say.
 
-use crate::families::common::machine_api::CONTROL_PLANE_MACHINE_SET;
+use crate::families::common::machine_api::{CONTROL_PLANE_MACHINE_SET, explained};
 use crate::families::cpms::controller::ControlPlane;
-use crate::families::cpms::kinds::set_condition;
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::{Assume, Known, Severity, View, condition, conditions};
 
@@ -46,7 +45,7 @@ fn degraded(plane: &ControlPlane) -> Known<Faults> {
         return Ok(Faults::none());
     };
     let summary = format!("The ControlPlaneMachineSet is Degraded{}", quote(entry));
-    let is_harmless = entry.is(set_condition::REASON, "MachinesAlreadyOwned");
+    let is_harmless = entry.is(explained::REASON, "MachinesAlreadyOwned");
     if is_harmless.or_assume(false, "any other reason is graver") {
         let fault = plane.fault(Severity::Warning, plane.set, summary);
         let consequence = "The cluster operator is Degraded too, but masters are still replaced.";
@@ -90,7 +89,7 @@ fn with_status<'w>(set: View<'w>, of_type: &str, status: &str) -> Known<Option<V
 /// ` (Reason): message`, as far as it has them.
 fn quote(entry: View) -> String {
     let text = |field| entry.get(field).or_assume(None, "it is only quoted");
-    let reason = text(set_condition::REASON).map(|reason| format!(" ({reason})"));
-    let message = text(set_condition::MESSAGE).map(|message| format!(": {message}"));
+    let reason = text(explained::REASON).map(|reason| format!(" ({reason})"));
+    let message = text(explained::MESSAGE).map(|message| format!(": {message}"));
     [reason, message].into_iter().flatten().collect()
 }

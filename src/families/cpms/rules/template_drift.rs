@@ -115,13 +115,14 @@ fn timing(plane: &ControlPlane, master: &Replica) -> String {
 }
 
 fn moves_to(plane: &ControlPlane, master: &Replica) -> Option<String> {
-    let (Ok(template), Ok(spec), Ok(Some(target))) =
-        (plane.pass.usable_template(), master.spec(), master.target())
-    else {
+    let Ok(Some(target)) = master.target() else {
         return None;
     };
-    let moves = matches!(template.domains.extract(spec), Ok(own) if own != *target);
-    moves.then(|| target.to_string())
+    let template = plane.pass.usable_template();
+    match template.and_then(|template| template.domains.extract(master.spec()?)) {
+        Ok(own) if own != *target => Some(target.to_string()),
+        _ => None,
+    }
 }
 
 /// The operator first writes its owner reference to each master, and an edit gets no defaults.

@@ -109,22 +109,20 @@ fn halted_by(plane: &ControlPlane, flaw: &Flaw) -> Fault {
     fault
 }
 
+fn unusable_spare(plane: &ControlPlane, flaw: &Flaw) -> Fault {
+    let summary = format!("A listed failure domain cannot be used: {flaw}");
+    plane.fault(Severity::Warning, plane.set, summary)
+}
+
 fn refused_spares(plane: &ControlPlane) -> Known<Faults> {
-    let fault =
-        |flaw: &Flaw| {
-            let summary = format!("A listed failure domain cannot be used: {flaw}");
-            plane.fault(Severity::Warning, plane.set, summary).consequence(
+    let fault = |flaw: &Flaw| {
+        unusable_spare(plane, flaw).consequence(
             "The list has more domains than the set has replicas, so this one may be a spare. \
              Once a master is sent there, the operator fails on every pass and replaces nothing.",
         )
-        };
-    Ok(plane
-        .pass
-        .trials
-        .in_spare_domains
-        .iter()
-        .map(fault)
-        .collect())
+    };
+    let flaws = &plane.pass.trials.in_spare_domains;
+    Ok(flaws.iter().map(fault).collect())
 }
 
 fn undefined_spares(plane: &ControlPlane) -> Known<Faults> {
@@ -132,8 +130,7 @@ fn undefined_spares(plane: &ControlPlane) -> Known<Faults> {
     let flaws = names.into_iter().map(|name| Flaw::Undefined(name.into()));
     let spares = flaws.filter(|flaw| !plane.pass.trials.halts.contains(&Ok(flaw.clone())));
     let fault = |flaw: Flaw| {
-        let summary = format!("A listed failure domain cannot be used: {flaw}");
-        plane.fault(Severity::Warning, plane.set, summary).consequence(
+        unusable_spare(plane, &flaw).consequence(
             "The API server may refuse any edit of the set. Once a master is sent to that domain, \
              the operator fails on every pass and replaces nothing.",
         )

@@ -3,7 +3,7 @@
 
 use super::stamp::{facts_for, template_label};
 use crate::compare::selector;
-use crate::families::common::admission::despite_stored_masks;
+use crate::families::common::admission::{despite_stored_masks, first_refusal};
 use crate::families::common::machine_api::{
     CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE_SET, set,
 };
@@ -22,8 +22,7 @@ pub fn refusal(write: Write) -> Known<Option<String>> {
         _ => &[],
     };
     let answers = checks.iter().map(|check| check(write));
-    let first = known::find(answers, |answer| Ok(answer.clone()?.is_some()));
-    despite_stored_masks(write, first.and_then(|first| first.unwrap_or(Ok(None))))
+    despite_stored_masks(write, first_refusal(answers))
 }
 
 fn changed_selector(write: Write) -> Known<Option<String>> {
@@ -66,10 +65,7 @@ fn deactivation(write: Write) -> Known<Option<String>> {
     let was_active = write
         .old
         .map_or(Ok(false), |old| old.is(set::STATE, "Active"));
-    let is_inactive = write
-        .new
-        .is(set::STATE, "Active")
-        .map(|is_active| !is_active);
+    let is_inactive = known::not(write.new.is(set::STATE, "Active"));
     let is_refused = known::all([was_active, is_inactive])?;
     Ok(is_refused.then(|| "spec.state cannot be changed once it is Active".into()))
 }

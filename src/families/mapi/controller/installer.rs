@@ -320,8 +320,7 @@ fn table_of(master: View) -> Known<Option<&'static Table>> {
 
 fn context_of(cluster: &Cluster, masters: &[View]) -> Context {
     let labelled = known::find(masters, |master| Ok(master.label(CLUSTER_LABEL)?.is_some()));
-    let id =
-        labelled.and_then(|master| master.map_or(Ok(None), |master| master.label(CLUSTER_LABEL)));
+    let id = labelled.and_then(|master| known::first(master, |master| master.label(CLUSTER_LABEL)));
     let saved = masters
         .iter()
         .filter_map(|master| cluster.install.as_ref()?.saved_copy(*master));

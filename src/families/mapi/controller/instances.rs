@@ -112,13 +112,16 @@ impl<'w> Instances<'w> {
     pub fn of(cluster: &'w Cluster) -> Instances<'w> {
         let seen = cluster.seen(MACHINE, Scope::Everywhere);
         let machines = seen.or_assume_all("the audit skips a rule whose subjects are hidden");
+        // One entry for each, which holds the instance only if it is doubtful.
         let running = many::filter_map(&machines, |machine| {
             if machine.is_deleting() || !cluster.in_scope(machine.namespace()) {
                 return None;
             }
             let instance = Instance::of(cluster, *machine).transpose()?;
-            let is_settled = instance.as_ref().is_ok_and(Instance::is_as_claimed);
-            Some((!is_settled).then_some(instance))
+            if instance.as_ref().is_ok_and(Instance::is_as_claimed) {
+                return Some(None);
+            }
+            Some(Some(instance))
         });
         Instances {
             count: running.len(),

@@ -4,15 +4,16 @@
 use super::authority::has_owner;
 use crate::families::Unit;
 use crate::families::common::machine_api::{
-    CONTROL_PLANE_MACHINE_SET, HOME, MACHINE, cluster_infrastructure, is_active, machine,
+    CONTROL_PLANE_MACHINE_SET, ETCD_HOOK, HOME, MACHINE, cluster_infrastructure, is_active,
+    machine, stored_control_plane_set,
 };
 use crate::families::common::masters::{Roster, replicas};
-use crate::families::common::nodes::{NodeOf, Nodes};
+use crate::families::common::nodes::{NodeOf, Nodes, is_ready};
 use crate::families::mapi::kinds::{instance, topology};
-use crate::model::{Change, Cluster, Coverage, Known, Missing, Need, View, condition, known, meta};
-
-/// The etcd operator's hook, which holds a master until its etcd member is gone.
-pub const ETCD_HOOK: &str = "EtcdQuorumOperator";
+use crate::model::known::not;
+use crate::model::{
+    Assume, Change, Cluster, Coverage, Known, Missing, Need, View, condition, known,
+};
 
 /// The instance states in which nothing runs, on all platforms.
 const OFF: [&str; 8] = [
@@ -66,18 +67,14 @@ pub enum Hazard {
 
 impl<'w> Masters<'w> {
     pub fn of(cluster: &'w Cluster) -> Masters<'w> {
-        let (sets, hidden) = cluster.seen(CONTROL_PLANE_MACHINE_SET, HOME).split();
-        let (found, hidden) = match known::find(sets, |set| set.is(meta::NAME, "cluster")) {
-            Ok(found) => (found, hidden),
-            Err(missing) => (None, Some(missing)),
-        };
-        let roster = Roster::by_role(cluster, found);
+        let set = stored_control_plane_set(cluster);
+        let counter = set
+            .clone()
+            .or_assume(None, "`at_full_size` then fails unless all are listed");
+        let roster = Roster::by_role(cluster, counter);
         Masters {
             cluster,
-            set: match hidden {
-                Some(missing) if found.is_none() => Err(missing),
-                _ => Ok(found),
-            },
+            set,
             nodes: Nodes::of(cluster, &roster.masters),
             roster,
         }
@@ -309,20 +306,12 @@ fn is_off(master: View) -> Known<bool> {
     Ok(OFF.iter().any(|off| off.eq_ignore_ascii_case(state)))
 }
 
-fn is_ready(node: View) -> Known<bool> {
-    Ok(node.condition_status("Ready")? == Some("True"))
-}
-
 fn stays(master: View) -> Known<bool> {
     Ok(!master.is_deleting() && !master.is(machine::PHASE, "Failed")?)
 }
 
 fn has_hook(master: View) -> Known<bool> {
     master.includes(instance::PRE_DRAIN_HOOKS, ETCD_HOOK)
-}
-
-fn not(answer: Known<bool>) -> Known<bool> {
-    Ok(!answer?)
 }
 
 /// The unknown answers matter only if they could make up the number.

@@ -2,11 +2,11 @@
 
 use super::authority::{CLUSTER_API, acting, has_owner, wanted};
 use crate::families::Unit;
-use crate::families::common::machine_api::{CONTROL_PLANE_MACHINE_SET, MACHINE, MACHINE_SET};
-use crate::families::common::many;
-use crate::families::mapi::kinds::{
-    CAPI_MACHINE, CAPI_MACHINE_SET, MIRROR_NAMESPACE, authority, explained,
+use crate::families::common::machine_api::{
+    CONTROL_PLANE_MACHINE_SET, MACHINE, MACHINE_SET, explained,
 };
+use crate::families::common::many;
+use crate::families::mapi::kinds::{CAPI_MACHINE, CAPI_MACHINE_SET, MIRROR_NAMESPACE, authority};
 use crate::model::{Cluster, Known, Missing, Scope, View, condition, meta};
 
 /// The mirrored objects of one cluster, and those that may be.

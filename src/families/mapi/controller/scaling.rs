@@ -42,11 +42,10 @@ pub fn reconcile(set: &MachineSet, unseen: usize) -> Known<Scaling> {
             present - wanted,
             count(present, "Machine"),
         );
-        vec![effect(
+        vec![to_fit_replicas(
             Action::Delete,
             set.object,
             present - wanted,
-            machine_set::REPLICAS,
             summary,
         )]
     } else {
@@ -69,6 +68,15 @@ pub fn effect<T>(
     Effect::new(action, When::Now, on, summary)
         .machines(Count::exactly(machines as u64))
         .because([because.pattern().into()])
+}
+
+fn to_fit_replicas(
+    action: Action,
+    on: View,
+    machines: usize,
+    summary: impl Into<String>,
+) -> Effect {
+    effect(action, on, machines, machine_set::REPLICAS, summary)
 }
 
 fn collect_garbage(set: &MachineSet, unseen: usize) -> Scaling {
@@ -114,13 +122,7 @@ fn scale_up(set: &MachineSet, short: usize) -> Known<Vec<Effect>> {
             "The MachineSet makes {} from its template",
             count(more, "new Machine")
         );
-        effects.push(effect(
-            Action::Create,
-            set.object,
-            more,
-            machine_set::REPLICAS,
-            summary,
-        ));
+        effects.push(to_fit_replicas(Action::Create, set.object, more, summary));
     }
     Ok(effects)
 }
@@ -149,13 +151,7 @@ fn scale_down(set: &MachineSet, mut excess: usize) -> Known<Vec<Effect>> {
         }
         excess -= machines.len();
         for machine in machines {
-            effects.push(effect(
-                Action::Delete,
-                machine,
-                1,
-                machine_set::REPLICAS,
-                &summary,
-            ));
+            effects.push(to_fit_replicas(Action::Delete, machine, 1, &summary));
         }
         if excess == 0 {
             break;
@@ -172,13 +168,7 @@ fn left_to_chance(set: &MachineSet, candidates: &[View], share: usize) -> Effect
             "To choose which Machines go, first annotate them with \
              machine.openshift.io/delete-machine=true.",
         ),
-        ..effect(
-            Action::Delete,
-            set.object,
-            share,
-            machine_set::REPLICAS,
-            summary,
-        )
+        ..to_fit_replicas(Action::Delete, set.object, share, summary)
     }
 }
 

@@ -100,10 +100,9 @@ pub fn facts_for<'w>(cluster: &'w Cluster, set: View<'w>) -> Facts<'w> {
 }
 
 pub fn template_label<'w>(set: View<'w>, key: &str) -> Known<Option<&'w str>> {
-    match set.get(machine_set::TEMPLATE)? {
-        Some(template) => template.label(key),
-        None => Ok(None),
-    }
+    known::first(set.get(machine_set::TEMPLATE)?, |template| {
+        template.label(key)
+    })
 }
 
 /// The provider spec of a MachineSet.

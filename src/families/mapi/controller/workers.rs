@@ -8,8 +8,8 @@ use crate::families::common::masters::is_control_plane;
 use crate::families::mapi::kinds::{machine_set, owner};
 use crate::model::printable::count;
 use crate::model::{
-    Action, Assume, Change, Cluster, Count, Coverage, Effect, Key, Known, Provenance, Scope, State,
-    View, When, known, meta,
+    Action, Assume, Change, Cluster, Count, Coverage, Effect, Key, Known, Path, Provenance, Scope,
+    State, View, When, known, meta,
 };
 use std::collections::HashSet;
 
@@ -30,14 +30,14 @@ pub fn effects<'w>(state: State<'w>, cluster: &'w Cluster) -> Vec<Effect> {
         }
     }
 
-    let settled: HashSet<Key> = effects.iter().map(|effect| effect.object.key()).collect();
+    let taken: HashSet<Key> = effects.iter().map(|effect| effect.object.key()).collect();
     let machines = cluster.seen(MACHINE, Scope::Everywhere);
     for machine in machines.or_assume_all("a Machine that was not read is a problem of its own") {
         let change = state.change_of(machine);
         if change.is_none() && !(machine.is_deleting() && cluster.in_scope(machine.namespace())) {
             continue;
         }
-        match of_machine(cluster, machine, change, settled.contains(&machine.key())) {
+        match of_machine(cluster, machine, change, taken.contains(&machine.key())) {
             Ok(own) => effects.extend(own),
             Err(missing) if change.is_some() => {
                 let summary = "What happens to the Machine cannot be told";
@@ -63,8 +63,7 @@ fn of_set(state: State, set: &MachineSet, before: Option<&MachineSet>) -> Known<
         return Ok(Vec::from_iter(change.map(not_modelled)));
     }
     let mut scaling = scaling::reconcile(set, before.map_or(Ok(0), unseen)?)?;
-    let edited = change.map(|change| change.paths_in(machine_set::TEMPLATE.pattern()));
-    let edited = edited.unwrap_or_default();
+    let edited = edited_in(change, machine_set::TEMPLATE.pattern());
     if !edited.is_empty() && scaling.kept > 0 {
         let kept = count(scaling.kept, "Machine");
         let summary = format!(
@@ -75,6 +74,10 @@ fn of_set(state: State, set: &MachineSet, before: Option<&MachineSet>) -> Known<
             .push(Effect::ignore(set.object, summary).because(edited));
     }
     Ok(scaling.effects)
+}
+
+fn edited_in(change: Option<&Change>, place: &str) -> Vec<Path> {
+    change.map_or_else(Vec::new, |change| change.paths_in(place))
 }
 
 /// A manifest from a repository has no status, and is taken to have the Machines that it asks for.
@@ -93,12 +96,12 @@ fn unseen(set: &MachineSet) -> Known<usize> {
     set.absent()
 }
 
-/// `is_settled` says that its MachineSet replaces or deletes it.
+/// `is_taken` says that its MachineSet replaces or deletes it.
 fn of_machine(
     cluster: &Cluster,
     machine: View,
     change: Option<&Change>,
-    is_settled: bool,
+    is_taken: bool,
 ) -> Known<Vec<Effect>> {
     if is_cluster_apis(machine)? {
         return Ok(Vec::from_iter(change.map(not_modelled)));
@@ -107,13 +110,8 @@ fn of_machine(
     let was_master = change
         .and_then(Change::old)
         .map(|old| is_control_plane(cluster, old));
-    if is_settled
-        || known::any(
-            was_master
-                .into_iter()
-                .chain([is_control_plane(cluster, machine)]),
-        )?
-    {
+    let is_master = is_control_plane(cluster, machine);
+    if is_taken || known::any(was_master.into_iter().chain([is_master]))? {
         return Ok(effects);
     }
     if machine.is_deleting() {
@@ -128,8 +126,7 @@ fn of_machine(
         let summary = "The machine controller builds an instance for it";
         effects.push(effect(Action::Create, machine, 1, meta::NAME, summary));
     }
-    let edited = change.map(|change| change.paths_in(machine::PROVIDER_SPEC.pattern()));
-    let edited = edited.unwrap_or_default();
+    let edited = edited_in(change, machine::PROVIDER_SPEC.pattern());
     if effects.is_empty() && !edited.is_empty() {
         let summary = "The instance stays as it is: a provider spec is used only to build it";
         effects.push(Effect::ignore(machine, summary).because(edited));

@@ -17,11 +17,10 @@ pub struct Following {
 
 /// None if there is no template, or it needs no change.
 pub fn follow(manifests: &Manifests, synced: &[Synced]) -> Known<Option<Following>> {
-    let (Some(set), Some(old), Some(first)) = (
-        manifests.set.clone()?,
-        template_of(manifests)?,
-        synced.first(),
-    ) else {
+    let (Some(set), Some(old)) = (manifests.set.clone()?, template_of(manifests)?) else {
+        return Ok(None);
+    };
+    let Some(first) = synced.first() else {
         return Ok(None);
     };
     if old.at(&"kind".into())? != first.pair.table.provider_spec {

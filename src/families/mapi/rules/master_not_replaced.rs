@@ -1,8 +1,10 @@
 //! `mapi/master-not-replaced`: the deletion of a master will hang, or leave etcd short.
 
 use crate::families::common::kubernetes::NODE;
-use crate::families::common::machine_api::{CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE};
-use crate::families::mapi::controller::masters::{ETCD_HOOK, Hazard, Masters};
+use crate::families::common::machine_api::{
+    CONTROL_PLANE_MACHINE_SET, ETCD_HOOK, INFRASTRUCTURE, MACHINE,
+};
+use crate::families::mapi::controller::masters::{Hazard, Masters};
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::{Fault, Known, View};
 

@@ -1,15 +1,15 @@
 //! `mapi/master-unavailable`: a master is down, and no controller will bring it back.
 
-use crate::compare::selector;
+use crate::families::common::health_checks::HealthChecks;
 use crate::families::common::kubernetes::NODE;
 use crate::families::common::machine_api::{
-    CONTROL_PLANE_MACHINE_SET, HOME, INFRASTRUCTURE, MACHINE, MACHINE_HEALTH_CHECK, machine,
+    CONTROL_PLANE_MACHINE_SET, INFRASTRUCTURE, MACHINE, MACHINE_HEALTH_CHECK, explained, machine,
 };
 use crate::families::common::nodes::NodeOf;
 use crate::families::mapi::controller::masters::{Masters, Outage, failed_creation};
-use crate::families::mapi::kinds::{explained, health_check, instance};
+use crate::families::mapi::kinds::instance;
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
-use crate::model::{Assume, Fault, Known, Severity, View};
+use crate::model::{Assume, Fault, Known, Severity, View, known};
 
 pub const RULE: Rule<Masters> = Rule {
     info: RuleInfo {
@@ -61,18 +61,13 @@ const NOT_HEALED: &str = "A ControlPlaneMachineSet does not replace a master for
 
 fn down(masters: &Masters, meant: Outage) -> Known<Faults> {
     let mut faults = Faults::none();
-    for master in masters
-        .roster
-        .masters
-        .iter()
-        .filter(|master| !master.is_deleting())
-    {
-        let outage = masters.outage(*master);
-        faults.add(
-            outage.map(|outage| {
-                Faults::when(outage == Some(meant), || fault(masters, *master, meant))
-            }),
-        );
+    for &master in &masters.roster.masters {
+        if master.is_deleting() {
+            continue;
+        }
+        let is_meant = masters.outage(master).map(|outage| outage == Some(meant));
+        faults
+            .add(is_meant.map(|is_meant| Faults::when(is_meant, || fault(masters, master, meant))));
     }
     let mut unseen = vec![
         masters.roster.complete.clone(),
@@ -103,7 +98,7 @@ fn fault(masters: &Masters, master: View, outage: Outage) -> Fault {
         NodeOf::Found(node) => fault.related([node]),
         NodeOf::Gone | NodeOf::NotShown => fault,
     };
-    for check in health_checks(masters, master) {
+    for check in HealthChecks::of(masters.cluster, master).selecting {
         let name = check.name();
         fault.consequence +=
             &format!(" The MachineHealthCheck {name} selects it, and may delete it.");
@@ -144,7 +139,7 @@ fn off(master: View, severity: Severity, masters: &Masters) -> Fault {
 
 fn not_created(master: View) -> Fault {
     let message = failed_creation(master)
-        .and_then(|failure| failure.map_or(Ok(None), |failure| failure.get(explained::MESSAGE)));
+        .and_then(|failure| known::first(failure, |failure| failure.get(explained::MESSAGE)));
     Fault::warning(
         master,
         quoting("The master's instance cannot be created", message),
@@ -201,18 +196,4 @@ fn quoting(summary: &str, message: Known<Option<&str>>) -> String {
         Some(message) => format!("{summary}: {message}"),
         None => summary.to_owned(),
     }
-}
-
-fn health_checks<'w>(masters: &Masters<'w>, master: View) -> Vec<View<'w>> {
-    let why = "they are only named";
-    let mut checks = masters
-        .cluster
-        .seen(MACHINE_HEALTH_CHECK, HOME)
-        .or_assume_all(why);
-    checks.retain(|check| {
-        let wanted = check.get(health_check::SELECTOR);
-        let selects = wanted.and_then(|wanted| selector::matches(wanted, master));
-        selects.or_assume(false, why)
-    });
-    checks
 }

@@ -1,8 +1,8 @@
 //! `mapi/mirror-out-of-sync`: a Machine or MachineSet is out of step with its Cluster API twin.
 
-use crate::families::common::machine_api::{MACHINE, MACHINE_SET};
+use crate::families::common::machine_api::{MACHINE, MACHINE_SET, explained};
 use crate::families::mapi::controller::mirror::{Lapse, Mirror, Mirrors};
-use crate::families::mapi::kinds::{CAPI_MACHINE, CAPI_MACHINE_SET, authority, explained};
+use crate::families::mapi::kinds::{CAPI_MACHINE, CAPI_MACHINE_SET, authority};
 use crate::families::{Cause, Explanation, Faults, PLAIN_SIDES, Rule, RuleInfo, RunBy};
 use crate::model::{Assume, Fault, Known};
 
@@ -59,13 +59,11 @@ fn lapsed(mirrors: &Mirrors, is_meant: fn(Lapse) -> bool) -> Known<Faults> {
 fn fault(mirror: &Mirror, lapse: Lapse) -> Fault {
     let object = mirror.object;
     let message = mirror.condition.get(explained::MESSAGE);
-    let summary = match message.or_assume(None, "it is only quoted") {
-        Some(message) => format!(
-            "The object cannot be copied between the Machine API and Cluster \
-                                  API: {message}"
-        ),
-        None => "The object cannot be copied between the Machine API and Cluster API".to_owned(),
-    };
+    let mut summary =
+        "The object cannot be copied between the Machine API and Cluster API".to_owned();
+    if let Some(message) = message.or_assume(None, "it is only quoted") {
+        summary += &format!(": {message}");
+    }
     match lapse {
         Lapse::MigrationBlocked => Fault::error(object, summary)
             .consequence("The migration that `spec.authoritativeAPI` asks for never starts."),
@@ -76,8 +74,7 @@ fn fault(mirror: &Mirror, lapse: Lapse) -> Fault {
         Lapse::Failing => Fault::warning(object, summary),
         Lapse::Behind(generation) => Fault::warning(
             object,
-            "The object's last change has not reached its \
-                                                             twin in the other API",
+            "The object's last change has not reached its twin in the other API",
         )
         .expecting(object, authority::MIRRORED_GENERATION, generation)
         .remedy(

@@ -15,7 +15,7 @@ use super::controller::instances::Instances;
 use super::controller::machine_sets::MachineSets;
 use super::controller::masters::Masters;
 use super::controller::mirror::Mirrors;
-use crate::families::{Question, Rule, RuleInfo, Unit};
+use crate::families::{Rule, RuleInfo};
 
 pub const ON_MANIFESTS: &[&Rule<Manifests>] = &[
     &capi_manifest_drift::RULE,
@@ -39,9 +39,4 @@ pub fn all() -> Vec<&'static RuleInfo> {
     all.extend(ON_MACHINE_SETS.iter().map(|rule| &rule.info));
     all.extend(ON_MIRRORS.iter().map(|rule| &rule.info));
     all
-}
-
-pub fn any_asked<U: Unit>(rules: &[&Rule<U>], question: Question) -> bool {
-    let mut asked = question.rules.iter();
-    asked.any(|asked| rules.iter().any(|rule| rule.info.id == asked.id))
 }
