@@ -256,6 +256,35 @@ fn adopting_beside_a_twin_that_is_coming_up_names_the_master_that_goes() {
 }
 
 #[test]
+fn a_fix_that_displaces_a_master_is_disruptive_also_if_the_sets_state_is_masked() {
+    for state in ["Active", MASK] {
+        let mut plane = Plane::healthy();
+        plane.add_twin(2);
+        plane.object("Machine", "twin-2")["spec"]["providerSpec"]["value"]["dataDisks"] = json!([]);
+        plane.set()["spec"]["state"] = state.into();
+        let report = plane.audit();
+        let tidy = &finding(&report, DRIFT)["fixes"][0];
+        assert_eq!(tidy["strategy"], "tidy-machines", "{state}");
+        assert_eq!(tidy["disruptive"], true, "{state}");
+    }
+}
+
+#[test]
+fn an_unreadable_set_does_not_vouch_for_a_master_that_is_left_out() {
+    let mut plane = Plane::healthy();
+    plane.drop("Machine", "master-2");
+    plane.drop("ControlPlaneMachineSet", "");
+    let cut =
+        "apiVersion: machine.openshift.io/v1\nkind: ControlPlaneMachineSet\nmetadata: {name: [\n";
+    let scratch = Scratch::with("input/cut.yaml", cut);
+    for (position, object) in plane.0.iter().enumerate() {
+        scratch.write(&format!("input/{position}.json"), object.to_string());
+    }
+    let report = scratch.report("audit input --rule mapi/master-unavailable");
+    assert_eq!(status(&report, "mapi/master-unavailable"), "skipped");
+}
+
+#[test]
 fn no_master_is_promised_for_an_index_that_cannot_be_filled() {
     let mut plane = Plane::healthy();
     plane.master(2)["metadata"]["name"] = "prod-9fj4c-master-5".into();

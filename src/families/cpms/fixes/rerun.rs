@@ -56,10 +56,16 @@ fn compare(before: &ControlPlane, after: &ControlPlane, moved: &[Path]) -> Known
         let will_go = after
             .pass
             .displacer(master, |one| one.is_or_will_be_ready())?;
-        if will_go.is_some() && after.rolls() {
+        let is_displaced = will_go.is_some() && after.rolls();
+        if is_displaced {
             outcome.displaced.push(master.name().to_owned());
         }
-        let goes_now = after.effect_on(master.view).is_some_and(is_removal_now);
+        let goes_now = after.effects().map(|effects| {
+            let mut own = effects.iter().filter(|effect| effect.is_on(master.view));
+            own.any(is_removal_now)
+        });
+        let may_go = is_displaced && after.is_active();
+        let goes_now = goes_now.or_assume(may_go, "the fix is then the more guarded");
         if goes_now && before.effect_on(master.view).is_none() {
             outcome.safety = Safety::Disruptive("the operator then deletes a master");
         }

@@ -74,7 +74,7 @@ fn down(masters: &Masters, meant: Outage) -> Known<Faults> {
         masters.nodes.complete.clone(),
     ];
     // A set counts the masters, and a list has them all. Otherwise only their number tells.
-    if matches!(masters.set, Ok(None)) && !masters.cluster.came_as_list(MACHINE) {
+    if !matches!(masters.set, Ok(Some(_))) && !masters.cluster.came_as_list(MACHINE) {
         unseen.push(masters.at_full_size());
     }
     Ok(faults.lacking(unseen.into_iter().filter_map(Result::err)))
