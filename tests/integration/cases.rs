@@ -28,32 +28,38 @@ fn arguments(expect: &Value) -> String {
         })
 }
 
-pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let files = files_under(&case(""))
-        .into_iter()
-        .filter(|file| file.ends_with("expect.json"));
-    let run = |file: std::path::PathBuf| {
-        let name = file
-            .parent()
-            .unwrap()
-            .strip_prefix(case(""))
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .to_owned();
+/// Those that need nothing but this program.
+pub static CASES: LazyLock<Vec<Case>> =
+    LazyLock::new(|| run_where(|expect| !needs_kubectl(expect)));
+
+fn needs_kubectl(expect: &Value) -> bool {
+    list(&expect["args"]).contains(&"-k".into())
+}
+
+fn run_where(is_chosen: fn(&Value) -> bool) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for file in files_under(&case("")) {
+        if !file.ends_with("expect.json") {
+            continue;
+        }
         let expect = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+        if !is_chosen(&expect) {
+            continue;
+        }
+        let folder = file.parent().unwrap().strip_prefix(case("")).unwrap();
+        let name = folder.to_str().unwrap().to_owned();
         let done = Scratch::of(&name)
             .drift(&format!("{} -o json", arguments(&expect)))
             .keeps_secrets();
-        Case {
+        cases.push(Case {
             name,
             expect,
             report: done.json(),
             done,
-        }
-    };
-    files.map(run).collect()
-});
+        });
+    }
+    cases
+}
 
 fn key(finding: &Value) -> [&str; 3] {
     let object = finding.get("object").unwrap_or(finding);
@@ -139,12 +145,24 @@ pub fn assert_fixed(name: &str, expect: &Value, objects: &[Value]) {
 #[test]
 fn each_case_gets_its_verdict() {
     assert!(CASES.len() > 150);
+    assert_verdicts(&CASES);
+}
+
+#[test]
+#[ignore = "needs kubectl"]
+fn each_case_that_is_rendered_gets_its_verdict() {
+    let cases = run_where(needs_kubectl);
+    assert!(!cases.is_empty());
+    assert_verdicts(&cases);
+}
+
+fn assert_verdicts(cases: &[Case]) {
     for Case {
         name,
         expect,
         done,
         report,
-    } in CASES.iter()
+    } in cases
     {
         assert_findings(name, expect, list(&report["findings"]));
         match expect["exit"].as_i64() {
