@@ -191,7 +191,7 @@ impl<'c> Consent<'c> {
         };
         rule.subjects.iter().any(|kind| {
             cluster
-                .is_readable(*kind, Scope::In(&object.namespace))
+                .is_readable(*kind, Scope::MeantFor(&object.namespace))
                 .is_err()
         })
     }

@@ -6,6 +6,7 @@ use super::install::InstallDirectory;
 use super::kind::Kind;
 use super::known::{Known, Missing, Place};
 use super::object::{Obj, Object};
+use super::standard::meta;
 use super::view::View;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -112,6 +113,7 @@ impl Cluster {
     /// ask [`Cluster::holds_counted`] too.
     pub fn all(&self, kind: Kind, scope: Scope) -> Known<Vec<View<'_>>> {
         self.covers(kind, scope)?;
+        self.has_no_strays(kind, scope)?;
         Ok(self.views(kind, scope))
     }
 
@@ -128,7 +130,10 @@ impl Cluster {
         if let Some(object) = self.stored_one(kind, namespace, name) {
             return Ok(Some(View::of(object)));
         }
-        self.is_readable(kind, Scope::In(namespace))?;
+        self.was_read(kind, Scope::In(namespace))?;
+        if let Some(namesake) = self.stored_one(kind, "", name) {
+            View::of(namesake).get(meta::NAMESPACE)?;
+        }
         Ok(None)
     }
 
@@ -179,8 +184,23 @@ impl Cluster {
         }
     }
 
-    /// Fails if the kind was refused or damaged there.
+    /// Fails if the kind was refused or damaged there, or a mask hides what is there.
     pub fn is_readable(&self, kind: Kind, scope: Scope) -> Known<()> {
+        self.was_read(kind, scope)?;
+        self.has_no_strays(kind, scope)
+    }
+
+    /// Fails if the scope leaves out an object whose namespace is masked, and so may be that one.
+    fn has_no_strays(&self, kind: Kind, scope: Scope) -> Known<()> {
+        if matches!(scope, Scope::In(namespace) if !namespace.is_empty()) {
+            for object in self.stored_in(kind, "") {
+                View::of(object).get(meta::NAMESPACE)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn was_read(&self, kind: Kind, scope: Scope) -> Known<()> {
         if self.coverage(kind, scope) == Coverage::Unreadable {
             return Err(self.lacks(kind, scope));
         }

@@ -110,3 +110,50 @@ fn a_masked_max_unavailable_is_not_taken_for_zero() {
         .expect(1)
         .says("Unless maxUnavailable");
 }
+
+#[test]
+fn an_object_whose_namespace_is_masked_may_be_in_any() {
+    for (name, kind, command, rule) in [
+        (
+            "moves/etcd-backup-failing",
+            "Etcd",
+            "preflight --to eu-2 --shoot ledger -f",
+            "cpm/etcd-unhealthy",
+        ),
+        (
+            "gardener/shootstate-misses-extension-state",
+            "Extension",
+            "audit",
+            "gardener/shootstate-incomplete",
+        ),
+        (
+            "capz/autoscaler-rollout-stalls",
+            "MachinePool",
+            "audit",
+            "capz/rollout-stuck",
+        ),
+        (
+            "azure-pools/unready-old-node-blocks-the-rollout",
+            "AzureMachinePoolMachine",
+            "audit",
+            "capz/rollout-stuck",
+        ),
+    ] {
+        let objects = objects_under(&case(name).join("input"));
+        let status = |objects: &[Value]| {
+            let report =
+                Scratch::with("a.json", as_list(objects)).report(&format!("{command} a.json"));
+            text(&check(&report, rule)["status"]).to_owned()
+        };
+        assert_eq!(status(&objects), "failed", "{name}");
+        let mut statuses = Vec::new();
+        for position in (0..objects.len()).filter(|at| objects[*at]["kind"] == kind) {
+            let mut masked = objects.clone();
+            masked[position]["metadata"]["namespace"] = MASK.into();
+            statuses.push(status(&masked));
+        }
+        statuses.retain(|status| status != "failed");
+        statuses.dedup();
+        assert_eq!(statuses, ["skipped"], "{name}");
+    }
+}

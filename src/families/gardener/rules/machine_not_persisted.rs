@@ -100,7 +100,10 @@ fn on_seed(shoot: &Shoot, seed: &Cluster) -> Faults {
 
 /// With Machines and none of these, the input is more likely partial than the shoot broken.
 fn owners_of<'w>(shoot: &Shoot, seed: &'w Cluster, kind: Kind) -> Known<Vec<View<'w>>> {
-    let mut owners = seed.all(kind, Scope::In(&shoot.technical_id))?;
+    let scope = Scope::In(&shoot.technical_id);
+    seed.covers(kind, scope)?;
+    let seen = seed.seen(kind, scope);
+    let mut owners = seen.or_assume_all("`has_no_masked_link` looks for the others");
     owners.retain(|owner| !owner.is_deleting());
     if owners.is_empty() {
         return Err(shoot.lacks_on_seed(kind));
