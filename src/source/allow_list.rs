@@ -88,7 +88,7 @@ impl AllowList {
             _ if self.keeps_all => out.copy(node),
             Content::Null => out.null(),
             Content::Map(entries) => {
-                let map = out.open_map();
+                let map = out.open_sorted_map();
                 for (key, node) in entries {
                     out.key(key);
                     match self.at_key(key) {

@@ -63,7 +63,7 @@ impl Packer {
         let (Content::Map(entries), [first, below @ ..]) = (node.content(), keys) else {
             return self.copy(node);
         };
-        let map = self.open_map();
+        let map = self.open_sorted_map();
         for (key, node) in entries {
             if key != *first {
                 self.key(key);
@@ -93,6 +93,11 @@ impl Packer {
     /// Its keys may come in any order. Of two that are equal, the last counts.
     pub fn open_map(&mut self) -> Open {
         self.open(MAP, true)
+    }
+
+    /// Its keys must come in byte order, each once.
+    pub fn open_sorted_map(&mut self) -> Open {
+        self.open(MAP, false)
     }
 
     fn open(&mut self, tag: u8, may_be_unsorted: bool) -> Open {
@@ -149,7 +154,7 @@ impl Packer {
                 self.close(list);
             }
             Value::Object(entries) => {
-                let map = self.open(MAP, false);
+                let map = self.open_sorted_map();
                 self.marked_entries(entries, below, depth);
                 self.close(map);
             }

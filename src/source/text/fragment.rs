@@ -10,9 +10,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use std::borrow::Cow;
 
-/// Longer or deeper JSON takes no short cut, and so meets the limits in one place.
+/// Longer JSON takes no short cut, and so meets the limits in one place.
 const LONGEST_PACKED: usize = 256 << 10;
-const DEEPEST_PACKED: usize = 32;
 
 /// Takes each fragment of a text, in order.
 pub type Emit<'e> = dyn FnMut(Fragment) + 'e;
@@ -96,7 +95,7 @@ impl Fragment {
         if !self.is_json {
             return yaml::plain::pack(&self.as_str());
         }
-        if self.text.len() > LONGEST_PACKED || self.depth > DEEPEST_PACKED {
+        if self.text.len() > LONGEST_PACKED {
             return None;
         }
         let text = self.as_str();

@@ -1,94 +1,133 @@
-//! A short cut from JSON to a packed document. It gives up on a fraction and on any error, and the
-//! fragment is then read into a tree.
+//! A short cut from JSON to a packed document, for the indented text that kubectl prints. It gives
+//! up on a fraction and on any error, and the fragment is then read into a tree.
 
+use super::json_bytes::{indentation, plain_length};
 use crate::model::packed::Packer;
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::DeserializeOwned;
+use serde_json::Number;
+use std::borrow::Cow;
+
+/// Well inside the limit on nesting, which is the full parser's to enforce.
+const DEEPEST: usize = 32;
+
+struct Reader<'t> {
+    text: &'t str,
+    at: usize,
+    depth: usize,
+    out: Packer,
+}
 
 pub fn pack(text: &str) -> Option<Packer> {
-    let mut packer = Packer::default();
-    let mut reader = serde_json::Deserializer::from_str(text);
-    ValueInto(&mut packer).deserialize(&mut reader).ok()?;
-    Some(packer)
+    let mut reader = Reader {
+        text,
+        at: 0,
+        depth: 0,
+        out: Packer::default(),
+    };
+    reader.value()?;
+    Some(reader.out)
 }
 
-struct ValueInto<'p>(&'p mut Packer);
-
-impl<'de> DeserializeSeed<'de> for ValueInto<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
-        reader.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for ValueInto<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("any value but a fraction")
-    }
-
-    fn visit_unit<E: Error>(self) -> Result<(), E> {
-        self.0.null();
-        Ok(())
-    }
-
-    fn visit_bool<E: Error>(self, flag: bool) -> Result<(), E> {
-        self.0.flag(flag);
-        Ok(())
-    }
-
-    fn visit_i64<E: Error>(self, number: i64) -> Result<(), E> {
-        self.0.number(&number.into());
-        Ok(())
-    }
-
-    fn visit_u64<E: Error>(self, number: u64) -> Result<(), E> {
-        self.0.number(&number.into());
-        Ok(())
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
-        self.0.text(text);
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let list = self.0.open_list();
-        while items.next_element_seed(ValueInto(self.0))?.is_some() {}
-        self.0.close(list);
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let map = self.0.open_map();
-        while entries.next_key_seed(KeyInto(self.0))?.is_some() {
-            entries.next_value_seed(ValueInto(self.0))?;
+impl<'t> Reader<'t> {
+    /// Moves to the next byte that is no white space.
+    #[inline]
+    fn peek(&mut self) -> Option<u8> {
+        let bytes = self.text.as_bytes();
+        loop {
+            match *bytes.get(self.at)? {
+                b'\n' => self.at += 1 + indentation(&bytes[self.at + 1..]),
+                b' ' | b'\r' | b'\t' => self.at += 1,
+                byte => return Some(byte),
+            }
         }
-        self.0.close(map);
-        Ok(())
-    }
-}
-
-struct KeyInto<'p>(&'p mut Packer);
-
-impl<'de> DeserializeSeed<'de> for KeyInto<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
-        reader.deserialize_str(self)
-    }
-}
-
-impl Visitor<'_> for KeyInto<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("a key")
     }
 
-    fn visit_str<E: Error>(self, key: &str) -> Result<(), E> {
-        self.0.key(key);
-        Ok(())
+    #[inline]
+    fn takes(&mut self, byte: u8) -> bool {
+        let is_next = self.peek() == Some(byte);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    fn value(&mut self) -> Option<()> {
+        match self.peek()? {
+            b'"' => {
+                let text = self.string()?;
+                self.out.text(&text);
+            }
+            b'{' => {
+                let map = self.out.open_map();
+                self.sequence(b'}', Self::entry)?;
+                self.out.close(map);
+            }
+            b'[' => {
+                let list = self.out.open_list();
+                self.sequence(b']', Self::value)?;
+                self.out.close(list);
+            }
+            b't' | b'f' => {
+                let flag = self.by_serde()?;
+                self.out.flag(flag);
+            }
+            b'n' => {
+                self.by_serde::<()>()?;
+                self.out.null();
+            }
+            _ => {
+                let number = self.by_serde().filter(|own: &Number| !own.is_f64())?;
+                self.out.number(&number);
+            }
+        }
+        Some(())
+    }
+
+    /// From an opening bracket to past the closing one.
+    fn sequence(&mut self, end: u8, member: impl Fn(&mut Self) -> Option<()>) -> Option<()> {
+        if self.depth == DEEPEST {
+            return None;
+        }
+        self.at += 1;
+        if self.takes(end) {
+            return Some(());
+        }
+        self.depth += 1;
+        member(self)?;
+        while self.takes(b',') {
+            member(self)?;
+        }
+        self.depth -= 1;
+        self.takes(end).then_some(())
+    }
+
+    fn entry(&mut self) -> Option<()> {
+        if self.peek()? != b'"' {
+            return None;
+        }
+        let key = self.string()?;
+        self.out.key(&key);
+        if !self.takes(b':') {
+            return None;
+        }
+        self.value()
+    }
+
+    #[inline]
+    fn string(&mut self) -> Option<Cow<'t, str>> {
+        let (bytes, start) = (self.text.as_bytes(), self.at + 1);
+        let end = start + plain_length(&bytes[start..]);
+        if *bytes.get(end)? != b'"' {
+            return self.by_serde().map(Cow::Owned);
+        }
+        self.at = end + 1;
+        self.text.get(start..end).map(Cow::Borrowed)
+    }
+
+    /// For all that is rare or has rules of its own: escapes, numbers and words.
+    fn by_serde<T: DeserializeOwned>(&mut self) -> Option<T> {
+        let rest = self.text.get(self.at..)?;
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter();
+        let value = values.next()?.ok()?;
+        self.at += values.byte_offset();
+        Some(value)
     }
 }

@@ -3,6 +3,7 @@
 use super::cursor::Cursor;
 use super::defect::Defect;
 use super::fragment::{Emit, Fragment, Role};
+use super::json_bytes::{indentation, plain_length};
 use super::lines::{self, Shape};
 use super::parsed::{MAP_WEIGHT, NODE_WEIGHT};
 
@@ -202,40 +203,6 @@ fn run(cursor: &mut Cursor, state: &mut State, fragment: &mut Fragment, split: b
     }
 }
 
-/// How many spaces the text starts with, or a few less. They are most of what kubectl prints, so
-/// they are taken sixteen at a time.
-fn indentation(text: &[u8]) -> usize {
-    let mut spaces = 0;
-    for chunk in text.as_chunks::<16>().0 {
-        let others = u128::from_le_bytes(*chunk) ^ u128::from_le_bytes([b' '; 16]);
-        spaces += others.trailing_zeros() as usize / 8;
-        if others != 0 {
-            break;
-        }
-    }
-    spaces
-}
-
-/// Up to the first quote, backslash or line end. Most strings are so short that a test of eight
-/// bytes at a time is done before a vector search has started.
-fn plain_length(text: &[u8]) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    const ENDS: [u8; 3] = *b"\"\\\n";
-    let (chunks, rest) = text.as_chunks::<8>();
-    for (index, chunk) in chunks.iter().enumerate() {
-        // The lowest bit that this leaves lies in the first byte that is `end`.
-        let find = |end: u8| {
-            let zeroed = u64::from_le_bytes(*chunk) ^ (ONES * u64::from(end));
-            zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7)
-        };
-        let found = find(ENDS[0]) | find(ENDS[1]) | find(ENDS[2]);
-        if found != 0 {
-            return index * 8 + found.trailing_zeros() as usize / 8;
-        }
-    }
-    chunks.len() * 8 + rest.iter().take_while(|byte| !ENDS.contains(byte)).count()
-}
-
 impl State {
     /// Moves on inside a string.
     fn string(&mut self, text: &[u8]) -> (usize, Option<Stop>) {
@@ -253,25 +220,11 @@ impl State {
                 self.escaped = true;
                 (end + 1, None)
             }
-            Some(_) => {
+            Some(b'"') => {
                 self.in_string = false;
                 (end + 1, (self.depth == 0).then_some(Stop::Closed))
             }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn many_bytes_at_a_time_find_what_one_at_a_time_finds() {
-        for (length, byte) in (0..40).flat_map(|length| (0..=255).map(move |byte| (length, byte))) {
-            let text = [vec![b' '; length], vec![byte], b"!#\"".repeat(length % 7)].concat();
-            let plain = text.iter().take_while(|byte| !b"\"\\\n".contains(byte));
-            assert_eq!(plain_length(&text), plain.count());
-            assert!(text[..indentation(&text)].iter().all(|byte| *byte == b' '));
+            Some(_) => (end + 1, None),
         }
     }
 }

@@ -15,6 +15,7 @@ pub mod fragment;
 mod harvest;
 mod interruption;
 mod job;
+mod json_bytes;
 mod json_pack;
 mod json_rest;
 mod json_scan;

@@ -1,6 +1,6 @@
 use super::parsed::Parsed;
 use super::yaml::{self, scalar};
-use super::{Filter, Request, read};
+use super::{Filter, Request, json_pack, read};
 use crate::families::catalog;
 use crate::model::{Json, LAST_APPLIED, Origin, Path};
 use crate::source::Extras;
@@ -99,6 +99,60 @@ fn merges_and_repeated_keys_go_by_position() {
     );
 }
 
+const JSON_SCRAPS: [&str; 18] = [
+    " ",
+    "\n",
+    "\t",
+    "\r",
+    "\u{1}",
+    "é",
+    ",",
+    ":",
+    "\"",
+    "\\",
+    "\\u00e9",
+    "\\ud800",
+    "}",
+    "]",
+    "-0",
+    "1e2",
+    "null",
+    "\"a\":[true,null,-1,{}],",
+];
+
+#[test]
+fn the_short_cut_takes_all_json_but_fractions() {
+    let packed = |text: &str| json_pack::pack(text)?.root().to_value();
+    for text in [
+        r#"{"b":1,"a":[true,false,null,-7,18446744073709551615],"b":{ }}"#,
+        "{\r\n\t\"é\\n\" : \"\\ud83d\\ude00\\\"\" , \"\":[ ]\n}",
+    ] {
+        assert_eq!(packed(text), Some(serde_json::from_str(text).unwrap()));
+    }
+    for text in [
+        "[1.0]",
+        "[1e2]",
+        "[01]",
+        "[1,]",
+        "[,1]",
+        "[1 2]",
+        "[nul]",
+        "[truer]",
+        "[\"\t\"]",
+        "[\"a",
+        "{1:2}",
+        "{\"a\" 1}",
+        "{\"a\":1,}",
+        "{\"a\":}",
+        "[}",
+        "[",
+        "",
+    ] {
+        assert_eq!(packed(text), None, "{text}");
+    }
+    assert_eq!(packed(&"[".repeat(100_000)), None);
+}
+
 proptest! {
     #![proptest_config(Config { cases: 250, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
 
@@ -132,6 +186,20 @@ proptest! {
         if let Some(quick) = yaml::plain::pack(&text).map(Parsed::into_tree) {
             let full = yaml::tree::build(&text, None).unwrap();
             prop_assert_eq!((quick.value, quick.item_lines), (full.value, full.item_lines), "{}", text);
+        }
+    }
+
+    #[test]
+    fn the_short_cut_reads_json_as_serde_does_or_gives_up(item: prop::sample::Index, changes in prop::collection::vec((any::<prop::sample::Index>(), 0..JSON_SCRAPS.len()), 0..3)) {
+        let list: Value = serde_json::from_slice(JSON_LIST).unwrap();
+        let mut text = format!("{:#}", item.get(list.items("items")));
+        prop_assert!(json_pack::pack(&text).is_some());
+        for (at, scrap) in changes {
+            text.insert_str(text.floor_char_boundary(1 + at.index(text.len() - 1)), JSON_SCRAPS[scrap]);
+        }
+        if let Some(quick) = json_pack::pack(&text) {
+            let full = serde_json::Deserializer::from_str(&text).into_iter::<Value>().next();
+            prop_assert_eq!(quick.root().to_value(), full.unwrap().ok(), "{}", text);
         }
     }
 
