@@ -11,6 +11,10 @@ mod report;
 mod source;
 mod store;
 
+/// Objects are made on one thread and kept by another, which the system allocators do slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::run()
         .unwrap_or_else(|error| {
