@@ -19,6 +19,8 @@ pub struct Options {
     pub fail_on: Option<Severity>,
     pub strict: bool,
     pub allow_empty: bool,
+    /// A report will show what was compared.
+    pub wants_overviews: bool,
 }
 
 impl Options {
@@ -28,6 +30,7 @@ impl Options {
             deselected: &self.selection.deselected,
             batch: self.batch.as_ref(),
             allow_empty: self.allow_empty,
+            wants_overviews: self.wants_overviews,
         }
     }
 

@@ -3,7 +3,7 @@
 use super::earlier::EarlierFinding;
 use super::options::Options;
 use crate::families::{RuleInfo, ShootVerdict, Verdict};
-use crate::model::{Finding, Key, Missing, Problem, Severity, Subject};
+use crate::model::{Finding, Key, Missing, Overview, Problem, Severity, Subject};
 use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 
@@ -100,6 +100,8 @@ pub struct Audit {
     pub since: Option<Since>,
     pub checks: Vec<RuleResult>,
     pub shoots: Option<Vec<ShootVerdict>>,
+    /// Empty unless the options ask for them.
+    pub overviews: Vec<Overview>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
 }

@@ -43,6 +43,7 @@ pub fn gather(world: &World, options: &Options, judging: Judging) -> Audit {
             })
             .collect(),
         shoots: options.batch.is_some().then_some(judging.shoots),
+        overviews: judging.overviews,
         problems: judging.problems,
         notes: [world.notes.clone(), judging.notes].concat(),
         ..Audit::default()

@@ -1,8 +1,30 @@
 //! What two audits say of what lies between them.
 
-use crate::audit::Audit;
-use crate::model::{Alteration, Finding, Footprint, Identity};
+use crate::audit::{Audit, Options, audit};
+use crate::model::{Alteration, Finding, Footprint, Identity, Kinds, State};
 use std::collections::{BTreeMap, BTreeSet};
+
+/// The audit to hold `after` against. A rule that finds nothing there, and reads no kind that
+/// changes, found nothing before either, so it is not run again.
+pub fn audit_before(state: State, options: &Options, after: &Audit) -> Audit {
+    // The problem of an empty input comes from the whole audit.
+    if state.before.stored_objects().next().is_none() {
+        return audit(state.before, options);
+    }
+    let changes = state.changes.iter();
+    let changed: Kinds = changes.map(|change| change.after.kind).collect();
+    let firing: BTreeSet<&str> = after.all_findings().map(|finding| finding.rule).collect();
+    let mut fewer = options.clone();
+    fewer.selection.rules.retain(|rule| {
+        firing.contains(rule.id) || rule.reads().any(|kind| changed.contains(&kind))
+    });
+    let before = audit(state.before, &fewer);
+    debug_assert_eq!(
+        before.all_findings().count(),
+        audit(state.before, options).all_findings().count()
+    );
+    before
+}
 
 /// Leaves in `after` only the findings that are new or altered, and returns those that are gone.
 pub fn keep_news(before: &Audit, after: &mut Audit) -> Vec<Finding> {

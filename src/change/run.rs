@@ -7,7 +7,7 @@ use super::result::Plan;
 use super::schemas::Schemas;
 use super::server::Servers;
 use super::{effects, findings};
-use crate::audit::{Audit, Options, audit, audit_after};
+use crate::audit::{Audit, Options, audit_after};
 use crate::compare::schema::OutlineError;
 use crate::families::FAMILIES;
 use crate::model::{Cluster, Effect, Finding, Key, Kind, Obj, Problem, State, World};
@@ -66,10 +66,8 @@ fn judge(laid: Laid, request: &Request, options: &Options) -> Plan {
         changes: &laid.changes,
     };
     let audits = || {
-        rayon::join(
-            || audit(&laid.before, options),
-            || audit_after(state, options),
-        )
+        let after = audit_after(state, options);
+        (findings::audit_before(state, options, &after), after)
     };
     let (mut effects, (before, mut after)) =
         rayon::join(|| effects::of(state, laid.doubts), audits);

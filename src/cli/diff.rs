@@ -59,7 +59,7 @@ pub struct Args {
 impl Args {
     pub async fn run(self) -> anyhow::Result<u8> {
         self.output.refuse_names()?;
-        let options = self.gate.options_for_diff()?;
+        let options = self.output.added_to(self.gate.options_for_diff()?);
         let sources = sides::resolve(self.parts()?, &self.exclude, &self.connection)?;
         let kinds = load::all_kinds(&options);
         // Azure answers only for today.

@@ -84,6 +84,7 @@ impl Gate {
             },
             strict: self.strict,
             allow_empty: self.allow_empty,
+            wants_overviews: false,
         })
     }
 
@@ -159,6 +160,7 @@ impl Output {
         options: &Options,
         verdicts: &[Verdict],
     ) -> anyhow::Result<u8> {
+        let options = &self.added_to(options.clone());
         if options.batch.is_none() {
             self.refuse_names()?;
         }
@@ -185,9 +187,21 @@ impl Output {
         status
     }
 
+    /// The options, with what these reports need of an audit.
+    pub fn added_to(&self, options: Options) -> Options {
+        Options {
+            wants_overviews: self.formats().any(Format::is_for_people),
+            ..options
+        }
+    }
+
+    fn formats(&self) -> impl Iterator<Item = Format> {
+        let in_files = self.report.iter().map(|(format, _)| *format);
+        in_files.chain([self.output])
+    }
+
     pub fn refuse_names(&self) -> anyhow::Result<()> {
-        let mut formats = self.report.iter().map(|(format, _)| *format);
-        if self.output == Format::Name || formats.any(|format| format == Format::Name) {
+        if self.formats().any(|format| format == Format::Name) {
             bail!("the format `name` lists shoots, so only `preflight` has it");
         }
         Ok(())

@@ -1,11 +1,11 @@
 //! What a family offers to the rest of the program.
 
 use super::history::{Account, Span};
-use super::judging::{Judging, Question};
+use super::judging::Judging;
 use super::rule::RuleInfo;
 use crate::model::{
-    Change, Cluster, Effect, Era, Finding, Intake, Kind, Known, Outline, Overview, Patch, State,
-    View, World, Write,
+    Change, Cluster, Effect, Era, Finding, Intake, Kind, Known, Outline, Patch, State, View, World,
+    Write,
 };
 use serde_json::Value;
 
@@ -16,7 +16,7 @@ pub trait Family: Sync {
     /// In the order in which `fix` takes their findings.
     fn rules(&self) -> Vec<&'static RuleInfo>;
 
-    /// Works out each unit once, and runs the selected rules on it.
+    /// Works out each unit once, runs the selected rules on it, and shows what they compared.
     fn judge(&self, world: &World, judging: &mut Judging);
 
     /// The same for the result of a change, whose statuses its controllers have yet to update.
@@ -60,11 +60,6 @@ pub trait Family: Sync {
     /// lets a plan pass.
     fn restates(&self, _finding: &Finding, _effects: &[Effect]) -> bool {
         false
-    }
-
-    /// What it compared, for reports.
-    fn overviews(&self, _world: &World, _question: Question) -> Vec<Overview> {
-        Vec::new()
     }
 
     /// Which cluster this is, and what it runs.

@@ -3,7 +3,7 @@
 use super::rule::{Faults, Rule, RuleInfo, Unit};
 use super::verdict::{Candidate, ShootVerdict, Verdict};
 use crate::compare::patch::meets_a_mask;
-use crate::model::{Fault, Finding, Key, Missing, Problem, Severity, Subject};
+use crate::model::{Fault, Finding, Key, Missing, Overview, Problem, Severity, Subject};
 use std::collections::HashMap;
 
 /// Which shoots are to move, and where.
@@ -24,6 +24,8 @@ pub struct Question<'q> {
     pub batch: Option<&'q Batch>,
     /// An input with nothing to judge is no problem.
     pub allow_empty: bool,
+    /// A report will show what was compared.
+    pub wants_overviews: bool,
 }
 
 impl Question<'_> {
@@ -51,6 +53,7 @@ pub struct Judging<'q> {
     pub question: Question<'q>,
     pub judgements: Vec<Judgement>,
     pub shoots: Vec<ShootVerdict>,
+    pub overviews: Vec<Overview>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
 }
@@ -61,6 +64,7 @@ impl<'q> Judging<'q> {
             question,
             judgements: Vec::new(),
             shoots: Vec::new(),
+            overviews: Vec::new(),
             problems: Vec::new(),
             notes: Vec::new(),
         }
@@ -85,6 +89,13 @@ impl<'q> Judging<'q> {
             if self.is_selected(&rule.info) {
                 self.judgements.push(judge(rule, unit, subject));
             }
+        }
+    }
+
+    /// Adds the tables of what was compared. They are made only if a report will show them.
+    pub fn show<I: IntoIterator<Item = Overview>>(&mut self, tables: impl FnOnce() -> I) {
+        if self.question.wants_overviews {
+            self.overviews.extend(tables());
         }
     }
 

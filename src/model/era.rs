@@ -1,6 +1,7 @@
 //! Two states of one thing, and which of their parts stand for each other.
 
-use std::collections::{HashMap, VecDeque};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 use std::hash::Hash;
 
 /// One of the two states that `diff` compares.
@@ -69,7 +70,7 @@ impl<T> Both<Vec<T>> {
         if self.old.is_empty() || self.new.is_empty() {
             return Vec::new();
         }
-        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
+        let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
         for (index, item) in self.old.iter().enumerate() {
             if let Some(key) = key(Era::Old, item) {
                 waiting.entry(key).or_default().push_back(index);

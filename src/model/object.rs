@@ -63,6 +63,8 @@ pub struct Object {
     pub history: History,
     pub original: Option<Original>,
     packed: Packed,
+    /// Most objects have none, and finding that out takes a walk through all of them.
+    may_have_masks: bool,
 }
 
 impl Object {
@@ -86,6 +88,7 @@ impl Object {
             copies: Vec::new(),
             history: History::Empty,
             original: None,
+            may_have_masks: has_masks(&marks),
             packed: Packed::new(value, marks),
         }
     }
@@ -114,6 +117,7 @@ impl Object {
             copies: Vec::new(),
             history: History::Empty,
             original: None,
+            may_have_masks: false,
             packed,
         }
     }
@@ -154,6 +158,7 @@ impl Object {
         if masks_namespace(&marks) {
             self.namespace.clear();
         }
+        self.may_have_masks = has_masks(&marks);
         self.packed = Packed::new(&value, marks);
     }
 
@@ -231,6 +236,9 @@ impl Object {
 
     /// The places that a tool has masked.
     pub fn masked(&self) -> Vec<Path> {
+        if !self.may_have_masks {
+            return Vec::new();
+        }
         let masks = self
             .marks()
             .into_iter()
@@ -265,6 +273,10 @@ impl Object {
             self.name
         )
     }
+}
+
+fn has_masks(marks: &[Mark]) -> bool {
+    marks.iter().any(|mark| mark.marking == Marking::Masked)
 }
 
 fn masks_namespace(marks: &[Mark]) -> bool {

@@ -252,6 +252,11 @@ impl<'w> View<'w> {
         self.node
     }
 
+    /// A hint that it is about to be read.
+    pub fn prefetch(self) {
+        self.node.prefetch();
+    }
+
     /// The whole object that this is a part of.
     pub fn holder(self) -> View<'w> {
         View::of(self.object)

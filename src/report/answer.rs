@@ -27,7 +27,7 @@ pub struct Answer {
     pub states_the_problem: bool,
 }
 
-pub fn of(report: &Report, messages: &[Message], overviews: &[Overview]) -> Answer {
+pub fn of(report: &Report, messages: &[Message], overviews: &[&Overview]) -> Answer {
     let audit = report.audit;
     let has_result = audit.has_judged() || audit.shoots.iter().flatten().next().is_some();
     let mut states_the_problem = false;
@@ -127,7 +127,7 @@ fn of_preflight(report: &Report, shoots: &[ShootVerdict]) -> Vec<String> {
     sentences
 }
 
-fn of_audit(report: &Report, messages: &[Message], overviews: &[Overview]) -> Vec<String> {
+fn of_audit(report: &Report, messages: &[Message], overviews: &[&Overview]) -> Vec<String> {
     let audit = report.audit;
     let is_grave = |severity| severity > Severity::Info;
     let grave = messages
@@ -189,7 +189,7 @@ fn no_harm(report: &Report) -> &'static str {
 }
 
 /// A family's sentence stands only if all of its rules ran, lacked nothing and found nothing.
-fn all_clear(report: &Report, overviews: &[Overview]) -> Vec<String> {
+fn all_clear(report: &Report, overviews: &[&Overview]) -> Vec<String> {
     let audit = report.audit;
     let is_open = |check: &&RuleResult| check.status() < Status::Passed;
     let open = audit.checks.iter().filter(is_open).map(|check| check.rule);

@@ -6,11 +6,11 @@ use super::gaps::{self, Gap};
 use super::message::{self, Message};
 use super::telling::MOST_LISTED;
 use super::words::{by_rule, grouped};
-use crate::audit::EarlierFinding;
-use crate::families::{self, FAMILIES, Verdict};
+use crate::audit::{Audit, EarlierFinding};
+use crate::families::{self, Verdict};
 use crate::model::printable::{count, some_of};
 use crate::model::{Finding, Overview};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// With more clusters than this, a line for each takes the place of their tables.
 const MOST_CLUSTERS_IN_FULL: usize = 3;
@@ -28,7 +28,7 @@ pub struct Digest<'r> {
     pub gaps: Vec<Gap<'r>>,
     /// The rules that the problems keep from passing, as a sentence.
     pub hindered: Option<String>,
-    pub overviews: Vec<Overview>,
+    pub overviews: Vec<&'r Overview>,
     /// Whether any rule had a subject.
     pub has_judged: bool,
 }
@@ -50,6 +50,16 @@ pub struct Aside {
 
 impl<'r> Digest<'r> {
     pub fn of(report: &Report<'r>) -> Digest<'r> {
+        Digest::under(report, |messages, overviews| {
+            answer::of(report, messages, overviews)
+        })
+    }
+
+    /// With another answer than an audit's.
+    pub fn under(
+        report: &Report<'r>,
+        answer: impl FnOnce(&[Message], &[&Overview]) -> Answer,
+    ) -> Digest<'r> {
         let audit = report.audit;
         // A no-go is never old news.
         let is_news = |finding: &&Finding| {
@@ -57,8 +67,8 @@ impl<'r> Digest<'r> {
         };
         let (news, standing): (Vec<_>, Vec<_>) = audit.findings.iter().partition(is_news);
         let messages = message::of(news.into_iter());
-        let overviews = overviews(report);
-        let answer = answer::of(report, &messages, &overviews);
+        let overviews = overviews(audit);
+        let answer = answer(&messages, &overviews);
         let mut problems = report.problem_lines();
         if answer.states_the_problem {
             problems.clear();
@@ -85,7 +95,7 @@ impl<'r> Digest<'r> {
             let scope = subject.shoot().unwrap_or(subject.cluster());
             Some(format!("{scope}: {progress}"))
         };
-        self.overviews.iter().filter_map(line).collect()
+        self.overviews.iter().copied().filter_map(line).collect()
     }
 
     /// The tables of an audit, cut short.
@@ -115,7 +125,7 @@ impl<'r> Digest<'r> {
         let is_warned: HashMap<String, bool> = going.collect();
         let with_warning =
             |overview: &'d Overview| Some((overview, *is_warned.get(overview.subject.shoot()?)?));
-        let mut overviews = Vec::from_iter(self.overviews.iter().filter_map(with_warning));
+        let mut overviews = Vec::from_iter(self.overviews.iter().copied().filter_map(with_warning));
         overviews.sort_by_key(|(_, is_warned)| !is_warned);
         let mut tables = Vec::new();
         for alike in grouped(overviews, |&(overview, _)| &overview.rows) {
@@ -164,20 +174,15 @@ pub fn caption(report: &Report, overview: &Overview) -> String {
     overview.caption.clone()
 }
 
-/// Of the families that were asked.
-fn overviews(report: &Report) -> Vec<Overview> {
-    let question = report.options.question();
+/// Of the families whose rules had a subject.
+fn overviews(audit: &Audit) -> Vec<&Overview> {
+    let judged = audit.checks.iter().filter(|check| check.has_subjects());
+    let families: HashSet<&str> = judged.map(|check| check.rule.family()).collect();
+    let mut overviews = Vec::from_iter(&audit.overviews);
+    overviews.retain(|own| own.speaks_for.iter().any(|name| families.contains(name)));
     // The control plane, which most people come for, leads.
-    let mut families = FAMILIES.to_vec();
-    families.sort_by_key(|family| family.rules().first().map(|rule| rule.family()) != Some("cpms"));
-    let asked = families.into_iter().filter(|family| {
-        let own = family.rules();
-        let mut checks = report.audit.checks.iter();
-        checks.any(|check| check.has_subjects() && own.iter().any(|rule| rule.id == check.rule.id))
-    });
-    asked
-        .flat_map(|family| family.overviews(report.world, question))
-        .collect()
+    overviews.sort_by_key(|own| own.speaks_for != ["cpms"]);
+    overviews
 }
 
 /// The sentence on what no `go` covers.

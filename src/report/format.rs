@@ -23,6 +23,13 @@ pub enum Format {
     Name,
 }
 
+impl Format {
+    /// Whether it says in words what was compared, and how far a rollout has come.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Format::Text | Format::Markdown | Format::Html)
+    }
+}
+
 /// How one report is to look.
 #[derive(Clone, Copy)]
 pub struct Form {

@@ -57,6 +57,7 @@ impl Gaps {
 struct Translator<'t, 'w> {
     span: Span<'w>,
     gaps: &'t Gaps,
+    /// Those that have a finding are among these.
     by_old: HashMap<Key, &'t Counterparts<'w>>,
 }
 
@@ -71,7 +72,11 @@ pub fn keep_news<'w>(
     if old.all_findings().next().is_none() {
         return Vec::new();
     }
-    let held = |pair| Some((Counterparts::held(pair, Era::Old)?.key(), pair));
+    let names: HashSet<&str> = old.all_findings().map(|own| &*own.object.name).collect();
+    let held = |pair| {
+        let object = Counterparts::held(pair, Era::Old)?;
+        names.contains(object.name()).then(|| (object.key(), pair))
+    };
     let translator = Translator {
         span,
         gaps,

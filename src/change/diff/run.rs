@@ -40,16 +40,13 @@ pub fn diff(
         clusters: &pairing.pairs,
         compare: &|pair: &Counterparts| comparer.compare(pair),
     };
-    let (old, (mut new, gaps)) = rayon::join(
-        || audit(span.worlds.old, options),
-        || audit_new(span, options),
-    );
-    let mut account = Account::default();
-    for family in FAMILIES {
-        let own = family.account(span);
-        account.objects.extend(own.objects);
-        account.machines.extend(own.machines);
-    }
+    let audits = || {
+        rayon::join(
+            || audit(span.worlds.old, options),
+            || audit_new(span, options),
+        )
+    };
+    let (account, (old, (mut new, gaps))) = rayon::join(|| account(span), audits);
     let pairs = &account.objects;
     let compared = comparer.all(pairs);
     let found = new.findings.len();
@@ -79,6 +76,16 @@ pub fn diff(
         is_partial,
         fails_on_change,
     })
+}
+
+fn account(span: Span<'_>) -> Account<'_> {
+    let mut account = Account::default();
+    for family in FAMILIES {
+        let own = family.account(span);
+        account.objects.extend(own.objects);
+        account.machines.extend(own.machines);
+    }
+    account
 }
 
 /// With the rules that look at both sides.

@@ -13,10 +13,9 @@ mod redact;
 mod rules;
 
 use crate::families::history::{Account, Span};
-use crate::families::{Family, Judging, Question, RuleInfo};
+use crate::families::{Family, Judging, RuleInfo};
 use crate::model::{
-    Change, Effect, Finding, Intake, Known, Outline, Overview, Patch, State, Subject, View, World,
-    Write,
+    Change, Effect, Finding, Intake, Known, Outline, Patch, State, Subject, View, World, Write,
 };
 use az::AzRequest;
 use controller::Pool;
@@ -73,15 +72,6 @@ impl Family for Capz {
     fn account<'w>(&self, span: Span<'w>) -> Account<'w> {
         history::account(span)
     }
-
-    fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
-        if !question.rules.iter().any(|rule| rule.family() == "capz") {
-            return Vec::new();
-        }
-        let pools = controller::pools(world);
-        let by_cluster = pools.chunk_by(|a, b| a.view.cluster() == b.view.cluster());
-        by_cluster.map(overview::overview).collect()
-    }
 }
 
 fn judge_each(pools: &[Pool], judging: &mut Judging) {
@@ -89,6 +79,8 @@ fn judge_each(pools: &[Pool], judging: &mut Judging) {
         let subject = Subject::Cluster(pool.view.cluster().clone());
         judging.apply(rules::RULES, pool, &subject);
     }
+    let by_cluster = pools.chunk_by(|a, b| a.view.cluster() == b.view.cluster());
+    judging.show(|| by_cluster.map(overview::overview));
 }
 
 /// The `az` commands that supply what the world lacks of Azure's side.

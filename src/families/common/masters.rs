@@ -38,9 +38,9 @@ impl<'w> Roster<'w> {
         belongs: impl Fn(View) -> Known<bool> + Sync,
     ) -> Roster<'w> {
         let answers = many::filter_map(machines, |machine| {
-            let belongs = belongs(*machine);
+            let belongs = belongs(machine);
             belongs
-                .map(|belongs| belongs.then_some(*machine))
+                .map(|belongs| belongs.then_some(machine))
                 .transpose()
         });
         let (mut masters, doubts) =
@@ -74,8 +74,8 @@ fn machines_of(cluster: &Cluster) -> Vec<View<'_>> {
 pub fn candidates<'w>(cluster: &'w Cluster, set: View<'w>) -> Vec<View<'w>> {
     let selects = selector_of(set);
     many::filter_map(&machines_of(cluster), |machine| {
-        let is_ruled_out = is_master(*machine) == Ok(false) && selects(*machine) == Ok(false);
-        (!is_ruled_out).then_some(*machine)
+        let is_ruled_out = is_master(machine) == Ok(false) && selects(machine) == Ok(false);
+        (!is_ruled_out).then_some(machine)
     })
 }
 

@@ -11,10 +11,10 @@ use super::common::machine_api::{
     cluster_version, infrastructure, machine, version_object,
 };
 use super::common::provider_spec::{Platform, Spec};
-use super::{Description, Family, Judging, Question, RuleInfo};
+use super::{Description, Family, Judging, RuleInfo};
 use crate::model::{
-    Assume, Change, Cluster, Effect, Field, Finding, Intake, Known, Overview, Patch, Scope, State,
-    Subject, Text, View, World, Write, known,
+    Assume, Change, Cluster, Effect, Field, Finding, Intake, Known, Patch, Scope, State, Subject,
+    Text, View, World, Write, known,
 };
 use controller::{ControlPlane, admission, operator, planning};
 use rules::RULES;
@@ -35,7 +35,10 @@ impl Family for Cpms {
         for cluster in clusters(world) {
             let subject = Subject::Cluster(cluster.name.clone());
             match ControlPlane::of(cluster) {
-                Ok(Some(plane)) => judging.apply(RULES, &plane, &subject),
+                Ok(Some(plane)) => {
+                    judging.apply(RULES, &plane, &subject);
+                    judging.show(|| [overview::of(&plane)]);
+                }
                 Ok(None) => {}
                 Err(missing) => {
                     for rule in RULES {
@@ -70,15 +73,6 @@ impl Family for Cpms {
         rules::RESTATE_EFFECTS.contains(&finding.rule) && effects.iter().any(removes_it)
     }
 
-    fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
-        if !question.rules.iter().any(|rule| rule.family() == "cpms") {
-            return Vec::new();
-        }
-        control_planes(world)
-            .map(|plane| overview::of(&plane))
-            .collect()
-    }
-
     fn describe(&self, cluster: &Cluster) -> Description {
         let name = shown(cluster_infrastructure(cluster), infrastructure::ID);
         let id = shown(version_object(cluster), cluster_version::ID);
@@ -109,11 +103,4 @@ fn shown<'w>(object: Known<Option<View<'w>>>, field: Field<Text>) -> Option<&'w 
 fn clusters(world: &World) -> impl Iterator<Item = &Cluster> {
     let all = world.clusters.iter();
     all.filter(|cluster| cluster.in_scope(NAMESPACE))
-}
-
-fn control_planes(world: &World) -> impl Iterator<Item = ControlPlane<'_>> {
-    clusters(world).filter_map(|cluster| {
-        ControlPlane::of(cluster)
-            .or_assume(None, "the rules are skipped then, and only a table is lost")
-    })
 }

@@ -17,10 +17,10 @@ mod shoot;
 
 use crate::families::common::kubernetes::SECRET;
 use crate::families::history::{Account, Span};
-use crate::families::{Description, Family, FollowUp, Judging, Question, RuleInfo};
+use crate::families::{Description, Family, FollowUp, Judging, RuleInfo};
 use crate::model::{
-    Assume, Change, Cluster, Effect, Era, Finding, Intake, Known, Outline, Overview, Patch, State,
-    Subject, World, Write,
+    Assume, Change, Cluster, Effect, Era, Finding, Intake, Known, Outline, Patch, State, Subject,
+    World, Write,
 };
 use pools::controller::restore::Restore;
 use preflight::migration::Migration;
@@ -52,11 +52,12 @@ impl Family for Gardener {
         if let Some(batch) = judging.question.batch {
             return preflight::run::judge(world, batch, judging, judge_move);
         }
-        for shoot in join::shoots(world) {
-            if shoot.in_scope() {
-                judge_shoot(&shoot, &shoot.subject(), judging);
-            }
+        let mut shoots = join::shoots(world);
+        shoots.retain(Shoot::in_scope);
+        for shoot in &shoots {
+            judge_shoot(shoot, &shoot.subject(), judging);
         }
+        judging.show(|| overview::of_shoots(&shoots));
     }
 
     fn judge_after(&self, state: State, judging: &mut Judging) {
@@ -91,13 +92,6 @@ impl Family for Gardener {
 
     fn account<'w>(&self, span: Span<'w>) -> Account<'w> {
         history::account(span)
-    }
-
-    fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
-        match question.batch {
-            Some(batch) => preflight::overview::of_batch(world, batch),
-            None => overview::of_shoots(world),
-        }
     }
 
     fn describe(&self, cluster: &Cluster) -> Description {

@@ -1,26 +1,22 @@
 //! The table of shoots that an audit shows.
 
-use super::join;
 use super::kinds::{INFRASTRUCTURE, MACHINE, progress, shoot};
 use super::shoot::{Phase, Shoot};
 use crate::model::printable::count;
-use crate::model::{Assume, Field, Known, Overview, Subject, Text, View, World};
+use crate::model::{Assume, Field, Known, Overview, Subject, Text, View};
 use std::collections::BTreeMap;
 
 /// One table for each garden, with the shoots that are moving first.
-pub fn of_shoots(world: &World) -> Vec<Overview> {
-    let mut by_garden: BTreeMap<_, Vec<Shoot>> = BTreeMap::new();
-    for shoot in join::shoots(world) {
-        if shoot.in_scope() {
-            by_garden
-                .entry(shoot.subject().cluster().clone())
-                .or_default()
-                .push(shoot);
-        }
+pub fn of_shoots(shoots: &[Shoot]) -> Vec<Overview> {
+    let mut by_garden: BTreeMap<_, Vec<&Shoot>> = BTreeMap::new();
+    for shoot in shoots {
+        let garden = shoot.subject().cluster().clone();
+        by_garden.entry(garden).or_default().push(shoot);
     }
     let tables = by_garden.into_iter().map(|(garden, shoots)| {
         let (moving, resting): (Vec<_>, Vec<_>) = shoots
             .iter()
+            .copied()
             .partition(|shoot| shoot.is_moving() == Ok(true));
         Overview {
             subject: Subject::Cluster(garden),

@@ -15,16 +15,15 @@ pub use fixes::capi_side::{capi_is_unedited, carry_to_capi};
 
 use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};
 use crate::families::history::{Account, Span};
-use crate::families::{Family, Judging, Question, RuleInfo};
+use crate::families::{Family, Judging, RuleInfo};
 use crate::model::{
-    Action, Change, Cluster, Effect, Finding, Intake, Known, Outline, Overview, State, Subject,
-    World, Write,
+    Action, Change, Cluster, Effect, Finding, Intake, Known, Outline, State, Subject, World, Write,
 };
 use controller::installer::Manifests;
 use controller::instances::Instances;
-use controller::machine_sets::MachineSets;
 use controller::masters::Masters;
 use controller::mirror::Mirrors;
+use controller::stamp::ComparedSets;
 use controller::{admission, workers};
 
 /// OpenShift's Machines, MachineSets and install manifests.
@@ -43,16 +42,22 @@ impl Family for Mapi {
         for cluster in &world.clusters {
             let subject = Subject::Cluster(cluster.name.clone());
             if cluster.in_scope(NAMESPACE) && judging.wants(rules::ON_MANIFESTS) {
-                judging.apply(rules::ON_MANIFESTS, &Manifests::of(cluster), &subject);
+                let manifests = Manifests::of(cluster);
+                judging.apply(rules::ON_MANIFESTS, &manifests, &subject);
+                judging.show(|| overview::of_manifests(&manifests));
             }
             if judging.wants(rules::ON_INSTANCES) {
                 judging.apply(rules::ON_INSTANCES, &Instances::of(cluster), &subject);
             }
             if cluster.in_scope(NAMESPACE) && judging.wants(rules::ON_MASTERS) {
-                judging.apply(rules::ON_MASTERS, &Masters::of(cluster), &subject);
+                let masters = Masters::of(cluster);
+                judging.apply(rules::ON_MASTERS, &masters, &subject);
+                judging.show(|| overview::of_masters(&masters));
             }
             if judging.wants(rules::ON_MACHINE_SETS) {
-                judging.apply(rules::ON_MACHINE_SETS, &MachineSets::of(cluster), &subject);
+                let sets = ComparedSets::of(cluster);
+                judging.apply(rules::ON_MACHINE_SETS, &sets, &subject);
+                judging.show(|| overview::of_machine_sets(&sets));
             }
             if judging.wants(rules::ON_MIRRORS) {
                 judging.apply(rules::ON_MIRRORS, &Mirrors::of(cluster), &subject);
@@ -92,21 +97,5 @@ impl Family for Mapi {
 
     fn account<'w>(&self, span: Span<'w>) -> Account<'w> {
         history::account(span)
-    }
-
-    fn overviews(&self, world: &World, question: Question) -> Vec<Overview> {
-        let mut overviews = Vec::new();
-        for cluster in &world.clusters {
-            if cluster.in_scope(NAMESPACE) && question.wants(rules::ON_MANIFESTS) {
-                overviews.extend(overview::of_manifests(cluster));
-            }
-            if cluster.in_scope(NAMESPACE) && question.wants(rules::ON_MASTERS) {
-                overviews.extend(overview::of_masters(cluster));
-            }
-            if question.wants(rules::ON_MACHINE_SETS) {
-                overviews.extend(overview::of_machine_sets(cluster));
-            }
-        }
-        overviews
     }
 }

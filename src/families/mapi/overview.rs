@@ -1,25 +1,23 @@
 //! What `mapi/` compared, as tables for the reports.
 
 use super::controller::installer::Manifests;
-use super::controller::machine_sets::{MachineSet, MachineSets};
+use super::controller::machine_sets::MachineSet;
 use super::controller::masters::Masters;
 use super::controller::pair::Pair;
-use super::controller::stamp::Drift;
+use super::controller::stamp::{ComparedSets, Drift};
 use super::kinds::{instance, machine_set};
 use crate::families::common::machine_api::{control_plane_set, machine};
 use crate::families::common::nodes::{NodeOf, is_ready};
 use crate::families::common::provider_spec::Spec;
 use crate::model::printable::count;
-use crate::model::{Cluster, Field, Known, Overview, Partly, Subject, View};
-use rayon::prelude::*;
+use crate::model::{Field, Known, Overview, Partly, Subject, View};
 
 const FAMILY: &[&str] = &["mapi"];
 /// Where each platform's provider spec names its zone.
 const ZONES: [&str; 3] = ["placement.availabilityZone", "zone", "availabilityZone"];
 
 /// The masters of an installation that is yet to run.
-pub fn of_manifests(cluster: &Cluster) -> Option<Overview> {
-    let manifests = Manifests::of(cluster);
+pub fn of_manifests(manifests: &Manifests) -> Option<Overview> {
     if manifests.pairs.is_empty() {
         return None;
     }
@@ -29,7 +27,7 @@ pub fn of_manifests(cluster: &Cluster) -> Option<Overview> {
         vec![master.name().to_owned(), zone, size, against_capi(pair)]
     };
     Some(Overview {
-        subject: Subject::Cluster(cluster.name.clone()),
+        subject: Subject::Cluster(manifests.cluster.name.clone()),
         all_clear: "The installer will build the masters as their Machines describe them.",
         speaks_for: FAMILY,
         caption: format!(
@@ -55,11 +53,10 @@ fn against_capi(pair: &Pair) -> String {
 }
 
 /// The masters of a cluster with no ControlPlaneMachineSet, which `cpms/` does not show.
-pub fn of_masters(cluster: &Cluster) -> Option<Overview> {
-    if matches!(control_plane_set(cluster), Ok(Some(_))) {
+pub fn of_masters(masters: &Masters) -> Option<Overview> {
+    if matches!(control_plane_set(masters.cluster), Ok(Some(_))) {
         return None;
     }
-    let masters = Masters::of(cluster);
     if !matches!(masters.count(), Ok(1..)) {
         return None;
     }
@@ -85,7 +82,7 @@ pub fn of_masters(cluster: &Cluster) -> Option<Overview> {
     };
     let all = &masters.roster.masters;
     Some(Overview {
-        subject: Subject::Cluster(cluster.name.clone()),
+        subject: Subject::Cluster(masters.cluster.name.clone()),
         all_clear: "No master is down.",
         speaks_for: FAMILY,
         caption: format!(
@@ -99,14 +96,13 @@ pub fn of_masters(cluster: &Cluster) -> Option<Overview> {
 }
 
 /// The MachineSets, unless the input has none of their Machines to compare.
-pub fn of_machine_sets(cluster: &Cluster) -> Option<Overview> {
-    let MachineSets(sets) = MachineSets::of(cluster);
-    let machines: usize = sets.iter().map(|set| set.staying().count()).sum();
+pub fn of_machine_sets(ComparedSets(sets): &ComparedSets) -> Option<Overview> {
+    let machines: usize = sets.iter().map(|(_, drift)| drift.compared).sum();
     if machines == 0 {
         return None;
     }
     Some(Overview {
-        subject: Subject::Cluster(cluster.name.clone()),
+        subject: Subject::Cluster(sets.first()?.0.cluster.name.clone()),
         all_clear: "The Machines match their MachineSets.",
         speaks_for: FAMILY,
         caption: format!(
@@ -122,11 +118,11 @@ pub fn of_machine_sets(cluster: &Cluster) -> Option<Overview> {
             "ready",
             "against the template",
         ],
-        rows: sets.par_iter().map(set_row).collect(),
+        rows: sets.iter().map(set_row).collect(),
     })
 }
 
-fn set_row(set: &MachineSet) -> Vec<String> {
+fn set_row((set, drift): &(MachineSet, Drift)) -> Vec<String> {
     let [zone, size] = zone_and_size(set.object, machine_set::PROVIDER_SPEC);
     let ready = || {
         if !set.object.has(machine_set::COUNTED)? {
@@ -140,12 +136,12 @@ fn set_row(set: &MachineSet) -> Vec<String> {
         zone,
         size,
         cell(ready()),
-        against_template(set),
+        against_template(set, drift),
     ]
 }
 
-fn against_template(set: &MachineSet) -> String {
-    let (drift, all) = (Drift::of(set), set.staying().count());
+fn against_template(set: &MachineSet, drift: &Drift) -> String {
+    let all = drift.compared;
     if !drift.machines.is_empty() {
         return format!("{} of {all} different", drift.machines.len());
     }

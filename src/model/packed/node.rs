@@ -159,6 +159,14 @@ impl<'p> Node<'p> {
         }
     }
 
+    /// Brings its start into the processor's cache, by reading one byte of each cache line.
+    pub fn prefetch(self) {
+        const LINE: usize = 64;
+        const MOST_LINES: usize = 48;
+        let bytes = self.0.iter().step_by(LINE).take(MOST_LINES);
+        std::hint::black_box(bytes.fold(0, |all, byte| all ^ byte));
+    }
+
     /// Equal for equal values, within one process.
     pub(super) fn digest(self) -> u64 {
         BuildHasherDefault::<DefaultHasher>::default().hash_one(self.0)

@@ -11,7 +11,7 @@ use crate::families::history::Turnover;
 use crate::model::printable::{count, some_of};
 use crate::model::{Action, Edit, Obj, World};
 use crate::report::Report;
-use crate::report::answer::Tone;
+use crate::report::answer::{Answer, Tone};
 use crate::report::digest::{Aside, Digest};
 use crate::report::groups::{field, shown};
 use crate::report::words::by_rule;
@@ -99,11 +99,11 @@ impl Timeline {
 
     /// The audit of NEW, under this answer.
     pub fn digest<'r>(&self, report: &Report<'r>) -> Digest<'r> {
-        let mut digest = Digest::of(report);
-        digest.answer.text = self.headline.clone();
-        digest.answer.tone = self.tone;
-        digest.problems = report.problem_lines();
-        digest
+        Digest::under(report, |_, _| Answer {
+            text: self.headline.clone(),
+            tone: self.tone,
+            states_the_problem: false,
+        })
     }
 }
 

@@ -69,3 +69,27 @@ fn a_set_is_skipped_while_its_machines_are_absent_or_masked() {
     cluster[1]["metadata"]["labels"][SET_LABEL] = json!(MASK);
     assert_eq!(outcome(&audit(&cluster), RULE), "skipped");
 }
+
+#[test]
+fn a_set_of_thousands_is_judged_as_a_small_one_is() {
+    let mut cluster = workers();
+    let pattern = cluster.split_off(1).remove(0);
+    cluster.extend((0..2500).map(|number| {
+        let mut machine = pattern.clone();
+        machine["metadata"]["name"] = json!(format!("w{number:04}"));
+        machine["metadata"]["uid"] = json!(format!("uid-{number}"));
+        machine
+    }));
+    assert_eq!(outcome(&audit(&cluster), RULE), "passed");
+    cluster[2400]["metadata"]["labels"][SET_LABEL] = json!(MASK);
+    assert_eq!(outcome(&audit(&cluster), RULE), "skipped");
+
+    for (position, size) in [(1501, "first.large"), (2500, "last.large")] {
+        cluster[position]["spec"]["providerSpec"]["value"]["instanceType"] = json!(size);
+    }
+    let report = audit(&cluster);
+    let found = finding(&report, RULE);
+    assert_eq!(related(found), ["w1500", "w2499"]);
+    assert_eq!(found["differences"][0]["expected"], "first.large");
+    assert!(text(&found["summary"]).contains("2 of its 2499 Machines"));
+}

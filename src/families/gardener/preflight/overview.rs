@@ -1,29 +1,13 @@
 //! What each shoot's verdict rests on, with the source beside the destination.
 
-use super::batch::Route;
-use super::migration::{Migration, Occupancy};
-use crate::families::Batch;
+use super::migration::Migration;
+use crate::families::gardener::extension;
 use crate::families::gardener::kinds::{etcd, pool, seed, shoot};
 use crate::families::gardener::overview::{last_operation, shown, text};
 use crate::families::gardener::shoot::Phase;
-use crate::families::gardener::{extension, join};
-use crate::model::{Assume, Known, Overview, View, World};
+use crate::model::{Assume, Known, Overview, View};
 
-pub fn of_batch(world: &World, batch: &Batch) -> Vec<Overview> {
-    let route = Route::of(world, batch);
-    let mut overviews = Vec::new();
-    for shoot in join::shoots(world) {
-        if route.includes(&shoot) != Ok(false) && shoot.in_scope() {
-            overviews.push(of_move(&Migration {
-                shoot: &route.direct(shoot),
-                occupancy: Occupancy::default(),
-            }));
-        }
-    }
-    overviews
-}
-
-fn of_move(migration: &Migration) -> Overview {
+pub fn of_move(migration: &Migration) -> Overview {
     let shoot = migration.shoot;
     let (phase, operation) = (shoot.phase(), shown(last_operation(shoot)));
     let mut source = Vec::from(SEED_ROWS.map(|_| "-".to_owned()));

@@ -2,6 +2,7 @@
 
 use super::batch::{Route, names};
 use super::migration::Migration;
+use super::overview;
 use super::slots::Slots;
 use crate::families::gardener::garden::present;
 use crate::families::gardener::join;
@@ -45,11 +46,13 @@ pub fn judge(
         }
         let (shoot, first) = (&route.direct(shoot), judging.judgements.len());
         let subject = shoot.subject();
+        let occupancy = slots.beside(shoot);
+        let migration = Migration { shoot, occupancy };
         // What is wrong with a shoot that may be none of this move's is no finding.
         if is_included.is_ok() {
-            let occupancy = slots.beside(shoot);
-            apply(&Migration { shoot, occupancy }, &subject, judging);
+            apply(&migration, &subject, judging);
         }
+        judging.show(|| [overview::of_move(&migration)]);
         if let Some(missing) = is_included.err().or_else(|| hidden_shoot(shoot)) {
             for rule in judging.question.rules {
                 judging.lack(rule, &subject, missing.clone());

@@ -8,6 +8,7 @@ use crate::families::common::many;
 use crate::families::mapi::kinds::{instance, provider};
 use crate::families::{Faults, Unit};
 use crate::model::{Cluster, Fault, Field, Known, Missing, Need, Scope, Text, View, known};
+use rayon::prelude::*;
 
 const TYPE_LABEL: &str = "machine.openshift.io/instance-type";
 const NODE_TYPE_LABEL: &str = "node.kubernetes.io/instance-type";
@@ -117,7 +118,7 @@ impl<'w> Instances<'w> {
             if machine.is_deleting() || !cluster.in_scope(machine.namespace()) {
                 return None;
             }
-            let instance = Instance::of(cluster, *machine).transpose()?;
+            let instance = Instance::of(cluster, machine).transpose()?;
             if instance.as_ref().is_ok_and(Instance::is_as_claimed) {
                 return Some(None);
             }
@@ -136,7 +137,9 @@ impl<'w> Instances<'w> {
     /// It passes over the instances that agree with their Machine in all that can be seen.
     pub fn judge_each(&self, judge: fn(&Instance) -> Known<Option<Fault>>) -> Faults {
         let judge = |instance: &Known<Instance>| judge(instance.as_ref().map_err(Clone::clone)?);
-        let telling = many::filter_map(&self.doubtful, |instance| judge(instance).transpose());
+        let doubtful = self.doubtful.par_iter();
+        let telling = doubtful.filter_map(|instance| judge(instance).transpose());
+        let telling: Vec<Known<Fault>> = telling.collect();
         telling.into_iter().collect()
     }
 }

@@ -1,26 +1,20 @@
-//! Which Machines are each MachineSet's. A cluster may have tens of thousands, so each set looks
-//! only at those that name it.
+//! Which Machines are each MachineSet's. A cluster may have tens of thousands, so each is held
+//! only against the sets that it names.
 
 use super::authority::controller_of;
 use crate::compare::selector::Selector;
-use crate::families::Unit;
 use crate::families::common::machine_api::{MACHINE, MACHINE_SET, NAMESPACE};
 use crate::families::common::many;
 use crate::families::mapi::kinds::{machine_set, owner};
 use crate::model::{
     Assume, Change, Cluster, Coverage, Key, Known, Missing, Scope, State, View, known, meta,
 };
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub const SET_LABEL: &str = "machine.openshift.io/cluster-api-machineset";
 
 /// The MachineSets of one cluster that are in scope, by namespace and name.
 pub struct MachineSets<'w>(pub Vec<MachineSet<'w>>);
-
-impl Unit for MachineSets<'static> {
-    type Of<'w> = MachineSets<'w>;
-}
 
 /// A MachineSet and its Machines.
 #[derive(Clone)]
@@ -82,7 +76,61 @@ impl<'w> Member<'w> {
     }
 }
 
-type Index<'w> = FxHashMap<Hint<'w>, Vec<Member<'w>>>;
+/// The positions of the sets that a Machine may belong to.
+#[derive(Default)]
+struct Index<'w> {
+    by_hint: FxHashMap<Hint<'w>, Vec<usize>>,
+    /// Those that do not select by the usual label, and so may adopt any orphan.
+    unlabelled: Vec<usize>,
+}
+
+impl<'w> Index<'w> {
+    fn of(sets: &[MachineSet<'w>]) -> Index<'w> {
+        let mut index = Index::default();
+        for (position, MachineSet { object, .. }) in sets.iter().enumerate() {
+            let mut hints = vec![Hint::Owner(object.name()), Hint::Unclear];
+            let selected_name = object.get(machine_set::SELECTED_NAME);
+            match selected_name.or_assume(None, "the set then looks at every orphan") {
+                Some(name) => hints.push(Hint::Label(Some(name))),
+                None => index.unlabelled.push(position),
+            }
+            for hint in hints {
+                index.by_hint.entry(hint).or_default().push(position);
+            }
+        }
+        index
+    }
+
+    fn candidates(&self, hint: Hint<'w>) -> impl Iterator<Item = usize> {
+        let adopting: &[usize] = match hint {
+            Hint::Label(_) => &self.unlabelled,
+            Hint::Owner(_) | Hint::Unclear => &[],
+        };
+        let named = self.by_hint.get(&hint).into_iter().flatten();
+        named.chain(adopting).copied()
+    }
+}
+
+/// What one set has among some of the Machines.
+#[derive(Default)]
+struct Share<'w> {
+    machines: Vec<View<'w>>,
+    owned: Vec<View<'w>>,
+    doubt: Option<Missing>,
+}
+
+impl<'w> Share<'w> {
+    fn add(&mut self, machine: View<'w>, claim: Claim) {
+        match claim.holds {
+            Ok(true) => self.machines.push(machine),
+            Ok(false) => {}
+            Err(missing) => self.doubt = self.doubt.take().or(Some(missing)),
+        }
+        if claim.owns == Ok(true) {
+            self.owned.push(machine);
+        }
+    }
+}
 
 impl<'w> MachineSets<'w> {
     pub fn of(cluster: &'w Cluster) -> MachineSets<'w> {
@@ -92,18 +140,38 @@ impl<'w> MachineSets<'w> {
         if sets.is_empty() {
             return MachineSets(Vec::new());
         }
+        let mut sets = Vec::from_iter(sets.into_iter().map(|set| MachineSet::empty(cluster, set)));
+        let index = Index::of(&sets);
         let machines = cluster.seen(MACHINE, Scope::Everywhere);
-        let mut index = Index::default();
         let machines = machines.or_assume_all("each set asks whether its namespace was read");
-        let members = many::filter_map(&machines, |machine| {
-            let member = Member::of(*machine);
-            Some((member.hint(), member))
+        let shares = many::in_shares(&machines, |machines| {
+            let mut shares: FxHashMap<usize, Share> = FxHashMap::default();
+            for machine in machines {
+                let member = Member::of(machine);
+                for position in index.candidates(member.hint()) {
+                    let share = shares.entry(position).or_default();
+                    share.add(machine, sets[position].claim(&member));
+                }
+            }
+            shares
         });
-        for (hint, member) in members {
-            index.entry(hint).or_default().push(member);
+        for (position, share) in shares.into_iter().flatten() {
+            let set = &mut sets[position];
+            set.machines.extend(share.machines);
+            set.owned.extend(share.owned);
+            set.doubt = set.doubt.take().or(share.doubt);
         }
-        let gather = |set| MachineSet::gather(cluster, set, &index);
-        MachineSets(sets.into_par_iter().map(gather).collect())
+        // The Machines came by namespace and name, and a set may have some with no namespace.
+        if machines
+            .first()
+            .is_some_and(|own| own.namespace().is_empty())
+        {
+            for set in &mut sets {
+                set.machines.sort_by_key(|machine| machine.name());
+                set.owned.sort_by_key(|machine| machine.name());
+            }
+        }
+        MachineSets(sets)
     }
 
     /// The sets as they were before the change, whose result these are.
@@ -140,43 +208,18 @@ impl<'w> MachineSets<'w> {
 }
 
 impl<'w> MachineSet<'w> {
-    fn gather(cluster: &'w Cluster, object: View<'w>, index: &Index<'w>) -> MachineSet<'w> {
-        let mut set = MachineSet {
+    fn empty(cluster: &'w Cluster, object: View<'w>) -> MachineSet<'w> {
+        MachineSet {
             cluster,
             object,
             machines: Vec::new(),
             owned: Vec::new(),
             doubt: cluster
-                .is_readable(MACHINE, Scope::In(namespace_of(object)))
+                .is_readable(MACHINE, Scope::MeantFor(namespace_of(object)))
                 .err(),
             selector: object.get(machine_set::SELECTOR).map(Selector::of),
             uid: object.get(meta::UID),
-        };
-        let selected_name = object.get(machine_set::SELECTED_NAME);
-        let selected_name = selected_name.or_assume(None, "the set then looks at every orphan");
-        let mut hints = vec![Hint::Owner(object.name()), Hint::Unclear];
-        match selected_name {
-            Some(_) => hints.push(Hint::Label(selected_name)),
-            None => hints.extend(index.keys().filter(|hint| matches!(hint, Hint::Label(_)))),
         }
-        let mut candidates: Vec<&Member> = hints
-            .iter()
-            .filter_map(|hint| index.get(hint))
-            .flatten()
-            .collect();
-        candidates.sort_by_key(|own| (own.machine.name(), own.machine.namespace()));
-        let claims = many::filter_map(&candidates, |member| Some(set.claim(member)));
-        for (claim, &Member { machine, .. }) in claims.into_iter().zip(candidates) {
-            match claim.holds {
-                Ok(true) => set.machines.push(machine),
-                Ok(false) => {}
-                Err(missing) => set.doubt = set.doubt.or(Some(missing)),
-            }
-            if claim.owns == Ok(true) {
-                set.owned.push(machine);
-            }
-        }
-        set
     }
 
     pub fn holds(&self, machine: View) -> Known<bool> {

@@ -45,7 +45,7 @@ impl<'w> Mirrors<'w> {
             if object.is_deleting() || !cluster.in_scope(object.namespace()) {
                 return None;
             }
-            Mirror::of(cluster, *object).transpose()
+            Mirror::of(cluster, object).transpose()
         }))
     }
 }

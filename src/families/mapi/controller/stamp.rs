@@ -1,21 +1,41 @@
 //! A MachineSet's template against the Machines that were stamped from it.
 
-use super::machine_sets::MachineSet;
+use super::machine_sets::{MachineSet, MachineSets};
+use crate::families::Unit;
 use crate::families::common::machine_api::{CLUSTER_LABEL, machine};
+use crate::families::common::many;
 use crate::families::common::provider_spec::{
     Comparison, Facts, Platform, Spec, SpecError, webhook,
 };
 use crate::families::mapi::kinds::{for_node, instance, machine_set, taint};
 use crate::model::{Cluster, Keyed, Known, Missing, Path, Text, View, known};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 /// The machine config operator rewrites the first; the others say nothing of the instance.
 const NOT_COMPARED: [&str; 3] = ["userDataSecret", "apiVersion", "metadata"];
 
+/// The MachineSets of one cluster, each with how its Machines stand to its template.
+pub struct ComparedSets<'w>(pub Vec<(MachineSet<'w>, Drift<'w>)>);
+
+impl Unit for ComparedSets<'static> {
+    type Of<'w> = ComparedSets<'w>;
+}
+
+impl<'w> ComparedSets<'w> {
+    pub fn of(cluster: &'w Cluster) -> ComparedSets<'w> {
+        let MachineSets(sets) = MachineSets::of(cluster);
+        let drifts: Vec<Drift> = sets.par_iter().map(Drift::of).collect();
+        ComparedSets(sets.into_iter().zip(drifts).collect())
+    }
+}
+
 /// The Machines of one set that are not what its template would make now.
 #[derive(Default)]
 pub struct Drift<'w> {
+    /// How many of the set's Machines stay, and so were compared.
+    pub compared: usize,
     /// By name.
     pub machines: Vec<View<'w>>,
     /// Those of the first Machine.
@@ -51,12 +71,26 @@ impl Departures {
 }
 
 impl<'w> Drift<'w> {
-    pub fn of(set: &MachineSet<'w>) -> Drift<'w> {
+    fn of(set: &MachineSet<'w>) -> Drift<'w> {
+        let mut drift = Drift::default();
+        for later in many::in_shares(&set.machines, |machines| Drift::among(set, machines)) {
+            drift.compared += later.compared;
+            drift.has_opaque_specs |= later.has_opaque_specs;
+            drift.doubt = drift.doubt.or(later.doubt);
+            if drift.machines.is_empty() {
+                drift.departures = later.departures;
+            }
+            drift.machines.extend(later.machines);
+        }
+        drift
+    }
+
+    fn among(set: &MachineSet<'w>, machines: impl Iterator<Item = View<'w>>) -> Drift<'w> {
         let template = Template::of(set);
         // A set's Machines have few distinct provider specs, so each is decoded only once.
         let mut by_spelling = FxHashMap::default();
         let (wanted_for_node, mut drift) = (ForNode::of(set.object), Drift::default());
-        for machine in set.staying() {
+        for machine in machines.filter(|machine| !machine.is_deleting()) {
             let spelling = machine
                 .get(instance::PROVIDER)
                 .map(|spec| spec.map(View::spelling));
@@ -82,6 +116,7 @@ impl<'w> Drift<'w> {
     }
 
     fn add(&mut self, machine: View<'w>, own: Departures) {
+        self.compared += 1;
         self.has_opaque_specs |= own.is_opaque;
         if own.found.is_empty() {
             self.doubt = self.doubt.take().or(own.doubt);

@@ -2,15 +2,14 @@
 
 use crate::families::common::machine_api::{INFRASTRUCTURE, MACHINE, MACHINE_SET};
 use crate::families::mapi::controller::authority::machine_api_acts;
-use crate::families::mapi::controller::machine_sets::{MachineSet, MachineSets};
-use crate::families::mapi::controller::stamp::Drift;
+use crate::families::mapi::controller::machine_sets::MachineSet;
+use crate::families::mapi::controller::stamp::{ComparedSets, Drift};
 use crate::families::mapi::kinds::machine_set;
 use crate::families::{Cause, Explanation, Faults, Rule, RuleInfo, RunBy};
 use crate::model::printable::count;
 use crate::model::{Fault, Known, Missing, known};
-use rayon::prelude::*;
 
-pub const RULE: Rule<MachineSets> = Rule {
+pub const RULE: Rule<ComparedSets> = Rule {
     info: RuleInfo {
         id: "mapi/machineset-drift",
         run_by: RunBy::Audit,
@@ -36,7 +35,7 @@ pub const RULE: Rule<MachineSets> = Rule {
         Ok(sets
             .0
             .iter()
-            .filter(|set| is_subject(set) != Ok(false))
+            .filter(|(set, _)| is_subject(set) != Ok(false))
             .count())
     },
     causes: &[Cause {
@@ -55,20 +54,19 @@ fn is_subject(set: &MachineSet) -> Known<bool> {
     known::all([has_machines, is_wanted, machine_api_acts(set.object)])
 }
 
-fn machines_differ(sets: &MachineSets) -> Known<Faults> {
-    let answers: Vec<Known<Faults>> = sets.0.par_iter().map(judge).collect();
-    Ok(answers.into_iter().collect())
+fn machines_differ(sets: &ComparedSets) -> Known<Faults> {
+    let sets = sets.0.iter();
+    Ok(sets.map(|(set, drift)| judge(set, drift)).collect())
 }
 
-fn judge(set: &MachineSet) -> Known<Faults> {
+fn judge(set: &MachineSet, drift: &Drift) -> Known<Faults> {
     if !is_subject(set)? {
         return Ok(Faults::none());
     }
-    let drift = Drift::of(set);
     if !drift.machines.is_empty() {
         return Ok(fault(set, drift).into());
     }
-    if let Some(missing) = drift.doubt.or(set.doubt.clone()) {
+    if let Some(missing) = drift.doubt.clone().or(set.doubt.clone()) {
         return Err(missing);
     }
     if set.machines.is_empty() || set.absent()? > 0 {
@@ -82,14 +80,14 @@ fn judge(set: &MachineSet) -> Known<Faults> {
     Ok(Faults::none())
 }
 
-fn fault(set: &MachineSet, drift: Drift) -> Fault {
-    let (differing, all) = (drift.machines.len(), set.staying().count());
+fn fault(set: &MachineSet, drift: &Drift) -> Fault {
+    let (differing, all) = (drift.machines.len(), drift.compared);
     let summary = format!(
         "The MachineSet's template differs from {differing} of its {}",
         count(all, "Machine")
     );
-    let mut fault = Fault::info(set.object, summary).related(drift.machines);
-    for departure in drift.departures {
+    let mut fault = Fault::info(set.object, summary).related(drift.machines.iter().copied());
+    for departure in drift.departures.iter().cloned() {
         fault = fault.expecting_at(departure.path, departure.in_machine);
     }
     fault

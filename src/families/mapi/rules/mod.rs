@@ -12,9 +12,9 @@ mod unpaired_master;
 
 use super::controller::installer::Manifests;
 use super::controller::instances::Instances;
-use super::controller::machine_sets::MachineSets;
 use super::controller::masters::Masters;
 use super::controller::mirror::Mirrors;
+use super::controller::stamp::ComparedSets;
 use crate::families::{Rule, RuleInfo};
 
 pub const ON_MANIFESTS: &[&Rule<Manifests>] = &[
@@ -25,7 +25,7 @@ pub const ON_MANIFESTS: &[&Rule<Manifests>] = &[
 ];
 pub const ON_INSTANCES: &[&Rule<Instances>] = &[&instance_mismatch::RULE];
 pub const ON_MASTERS: &[&Rule<Masters>] = &[&master_unavailable::RULE, &master_not_replaced::RULE];
-pub const ON_MACHINE_SETS: &[&Rule<MachineSets>] = &[&machineset_drift::RULE];
+pub const ON_MACHINE_SETS: &[&Rule<ComparedSets>] = &[&machineset_drift::RULE];
 pub const ON_MIRRORS: &[&Rule<Mirrors>] = &[&mirror_out_of_sync::RULE];
 
 /// The rule whose finding says what a MachineSet's `ignore` effect says.
