@@ -252,6 +252,11 @@ impl<'w> View<'w> {
         self.node
     }
 
+    /// The same for one of its fields.
+    pub fn spelling_of<T>(self, field: Field<T>) -> Known<Option<impl Eq + use<'w, T>>> {
+        Ok(self.descend(hops(field.pattern()))?.map(View::spelling))
+    }
+
     /// A hint that it is about to be read.
     pub fn prefetch(self) {
         self.node.prefetch();

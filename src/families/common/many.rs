@@ -26,6 +26,21 @@ pub fn in_shares<'w, A: Send>(
     shares.map(|share| ask(&mut fetched(share))).collect()
 }
 
+/// The last answer, and all that it rests on. By name, the Machines of a set follow one another,
+/// and they are labelled and owned alike.
+pub struct Latest<G, A>(Option<(G, A)>);
+
+impl<G: PartialEq, A> Latest<G, A> {
+    pub fn new() -> Latest<G, A> {
+        Latest(None)
+    }
+
+    pub fn answer(&mut self, grounds: G, ask: impl FnOnce() -> A) -> &A {
+        self.0.take_if(|(earlier, _)| *earlier != grounds);
+        &self.0.get_or_insert_with(|| (grounds, ask())).1
+    }
+}
+
 /// A read that starts in main memory waits at every step, which doubles the time of a pass.
 fn fetched<'w>(objects: &[View<'w>]) -> impl Iterator<Item = View<'w>> {
     objects.chunks(FETCHED_TOGETHER).flat_map(|group| {

@@ -1,9 +1,9 @@
 //! Which Machines are a control plane's masters, and whether the input shows them all.
 
 use super::machine_api::{HOME, MACHINE, NAMESPACE, control_plane_set, is_master, set};
-use super::many;
+use super::many::{self, Latest};
 use crate::compare::selector::Selector;
-use crate::model::{Cluster, Coverage, Known, Missing, View, known};
+use crate::model::{Cluster, Coverage, Known, Missing, View, known, meta};
 
 /// The masters that the input shows.
 #[derive(Clone)]
@@ -73,10 +73,14 @@ fn machines_of(cluster: &Cluster) -> Vec<View<'_>> {
 /// The Machines that may be the control plane's, by their role or by the set's selector.
 pub fn candidates<'w>(cluster: &'w Cluster, set: View<'w>) -> Vec<View<'w>> {
     let selects = selector_of(set);
-    many::filter_map(&machines_of(cluster), |machine| {
-        let is_ruled_out = is_master(machine) == Ok(false) && selects(machine) == Ok(false);
-        (!is_ruled_out).then_some(machine)
-    })
+    let is_ruled_out = |machine| is_master(machine) == Ok(false) && selects(machine) == Ok(false);
+    let shares = many::in_shares(&machines_of(cluster), |machines| {
+        let mut latest = Latest::new();
+        Vec::from_iter(machines.filter(|machine| {
+            !latest.answer(machine.spelling_of(meta::LABELS), || is_ruled_out(*machine))
+        }))
+    });
+    shares.concat()
 }
 
 /// Fails if the input may lack some masters, of which it has `found`.

@@ -168,6 +168,7 @@ crate::fields! {
     }
 
     pub mod owners {
+        LIST: Part = "metadata.ownerReferences";
         ALL: Part = "metadata.ownerReferences[*]" => owner;
     }
 

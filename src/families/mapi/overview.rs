@@ -1,7 +1,7 @@
 //! What `mapi/` compared, as tables for the reports.
 
 use super::controller::installer::Manifests;
-use super::controller::machine_sets::MachineSet;
+use super::controller::machine_set::MachineSet;
 use super::controller::masters::Masters;
 use super::controller::pair::Pair;
 use super::controller::stamp::{ComparedSets, Drift};

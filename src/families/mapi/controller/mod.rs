@@ -4,6 +4,7 @@ pub mod admission;
 pub mod authority;
 pub mod installer;
 pub mod instances;
+pub mod machine_set;
 pub mod machine_sets;
 pub mod masters;
 pub mod mirror;

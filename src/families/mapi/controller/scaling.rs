@@ -1,6 +1,6 @@
 //! The MachineSet controller: it keeps the number of a set's Machines, and nothing else about them.
 
-use super::machine_sets::MachineSet;
+use super::machine_set::MachineSet;
 use crate::families::common::machine_api::machine;
 use crate::families::mapi::kinds::{instance, machine_set};
 use crate::model::printable::{count, some_of};

@@ -1,6 +1,7 @@
 //! A MachineSet's template against the Machines that were stamped from it.
 
-use super::machine_sets::{MachineSet, MachineSets};
+use super::machine_set::MachineSet;
+use super::machine_sets::MachineSets;
 use crate::families::Unit;
 use crate::families::common::machine_api::{CLUSTER_LABEL, machine};
 use crate::families::common::many;

@@ -1,7 +1,8 @@
 //! All that the Machine API does to a cluster's machines, apart from replacing its masters.
 
 use super::authority::{MACHINE_API, acting, controller_of, wanted};
-use super::machine_sets::{MachineSet, MachineSets};
+use super::machine_set::MachineSet;
+use super::machine_sets::MachineSets;
 use super::scaling::{self, effect};
 use crate::families::common::machine_api::{MACHINE, MACHINE_SET, machine};
 use crate::families::common::masters::is_control_plane;

@@ -2,7 +2,7 @@
 
 use crate::families::common::machine_api::{INFRASTRUCTURE, MACHINE, MACHINE_SET};
 use crate::families::mapi::controller::authority::machine_api_acts;
-use crate::families::mapi::controller::machine_sets::MachineSet;
+use crate::families::mapi::controller::machine_set::MachineSet;
 use crate::families::mapi::controller::stamp::{ComparedSets, Drift};
 use crate::families::mapi::kinds::machine_set;
 use crate::families::{Cause, Explanation, Faults, Rule, RuleInfo, RunBy};
