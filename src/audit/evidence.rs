@@ -17,12 +17,12 @@ pub fn skip_where_subjects_are_hidden(world: &World, judging: &mut Judging) {
         let scope = cluster
             .scope
             .as_deref()
-            .map_or(Scope::Everywhere, Scope::In);
+            .map_or(Scope::Everywhere, Scope::MeantFor);
         for rule in judging.question.rules {
             // A rule on a controller that lives in one namespace needs no other.
             let home = rule.subjects.first().and_then(|kind| kind.info().only_in);
             let scope = if cluster.scope.is_none() {
-                home.map_or(scope, Scope::In)
+                home.map_or(scope, Scope::MeantFor)
             } else {
                 scope
             };

@@ -157,3 +157,12 @@ fn an_object_whose_namespace_is_masked_may_be_in_any() {
         assert_eq!(statuses, ["skipped"], "{name}");
     }
 }
+
+#[test]
+fn manifests_whose_namespace_is_a_variable_are_judged_as_if_it_were_absent() {
+    let text = example("openshift.yaml");
+    assert!(text.contains("openshift-machine-api"));
+    let checks = |text: &str| Scratch::with("a.yaml", text).report("audit .")["checks"].clone();
+    let templated = text.replace("openshift-machine-api", "'${NAMESPACE}'");
+    assert_eq!(checks(&templated), checks(&text));
+}
