@@ -40,12 +40,7 @@ pub fn diff(
         clusters: &pairing.pairs,
         compare: &|pair: &Counterparts| comparer.compare(pair),
     };
-    let audits = || {
-        rayon::join(
-            || audit(span.worlds.old, options),
-            || audit_new(span, options),
-        )
-    };
+    let audits = || rayon::join(|| audit_old(span, options), || audit_new(span, options));
     let (account, (old, (mut new, gaps))) = rayon::join(|| account(span), audits);
     let pairs = &account.objects;
     let compared = comparer.all(pairs);
@@ -86,6 +81,15 @@ fn account(span: Span<'_>) -> Account<'_> {
         account.machines.extend(own.machines);
     }
     account
+}
+
+/// No report shows OLD's tables.
+fn audit_old(span: Span, options: &Options) -> Audit {
+    let options = Options {
+        wants_overviews: false,
+        ..options.clone()
+    };
+    audit(span.worlds.old, &options)
 }
 
 /// With the rules that look at both sides.
