@@ -28,17 +28,6 @@ pub struct Question<'q> {
     pub wants_overviews: bool,
 }
 
-impl Question<'_> {
-    fn selects(&self, rule: &RuleInfo) -> bool {
-        self.rules.iter().any(|selected| selected.id == rule.id)
-    }
-
-    /// Whether a unit for these rules is worth working out.
-    pub fn wants<U: Unit>(&self, rules: &[&Rule<U>]) -> bool {
-        rules.iter().any(|rule| self.selects(&rule.info))
-    }
-}
-
 /// What one rule made of one unit.
 pub struct Judgement {
     pub rule: &'static RuleInfo,
@@ -71,11 +60,13 @@ impl<'q> Judging<'q> {
     }
 
     pub fn is_selected(&self, rule: &RuleInfo) -> bool {
-        self.question.selects(rule)
+        let mut selected = self.question.rules.iter();
+        selected.any(|selected| selected.id == rule.id)
     }
 
+    /// Whether a unit for these rules is worth working out.
     pub fn wants<U: Unit>(&self, rules: &[&Rule<U>]) -> bool {
-        self.question.wants(rules)
+        rules.iter().any(|rule| self.is_selected(&rule.info))
     }
 
     /// Runs those of the rules that are selected.

@@ -5,7 +5,7 @@ use super::steps::Index;
 use crate::audit::{Options, Selection, audit};
 use crate::change::{Planned, effects_of_patches};
 use crate::compare::patch::world_after;
-use crate::model::{Action, Finding, Key, Obj, Patch, Severity, When, World};
+use crate::model::{Finding, Key, Obj, Patch, Severity, When, World};
 use std::collections::HashMap;
 
 /// What follows from one offer.
@@ -26,9 +26,7 @@ impl Foresight {
             |Planned {
                  effect, already, ..
              }| {
-                matches!(effect.action, Action::Replace | Action::Delete)
-                    && effect.when == Some(When::Now)
-                    && !already
+                effect.action.is_removal() && effect.when == Some(When::Now) && !already
             },
         )
     }

@@ -33,6 +33,13 @@ pub enum Action {
     Unknown,
 }
 
+impl Action {
+    /// Whether the machines go, with successors or without.
+    pub fn is_removal(self) -> bool {
+        matches!(self, Action::Replace | Action::Delete)
+    }
+}
+
 /// When it happens.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, schemars::JsonSchema,

@@ -217,8 +217,7 @@ fn incomplete(report: &Report) -> Option<String> {
         return None;
     }
     let clusters = &report.world.clusters;
-    let unread = clusters.iter().filter(|cluster| report.is_unread(cluster));
-    let what = match unread.count() {
+    let what = match report.unread().len() {
         0 => "a part of the input could not be used".to_owned(),
         unread => format!(
             "{unread} of {} could not be read",
@@ -278,7 +277,7 @@ fn what_is_due(report: &Report, grave: &[&Message]) -> Option<String> {
         .filter(|family| family.rules().iter().any(|rule| rules.contains(rule.id)));
     let mut effects: Vec<Effect> = concerned
         .flat_map(|family| family.effects(State::unchanged(report.world)))
-        .filter(|effect| matches!(effect.action, Action::Replace | Action::Delete))
+        .filter(|effect| effect.action.is_removal())
         .filter(|effect| objects.contains(&effect.object.key()))
         .collect();
     let when = effects.iter().filter_map(|effect| effect.when).min()?;

@@ -16,7 +16,7 @@ use crate::model::{
     Assume, Change, Cluster, Effect, Field, Finding, Intake, Known, Patch, Scope, State, Subject,
     Text, View, World, Write, known,
 };
-use controller::{ControlPlane, admission, operator, planning};
+use controller::{ControlPlane, admission, planning};
 use rules::RULES;
 
 /// OpenShift's masters and their ControlPlaneMachineSet.
@@ -69,7 +69,7 @@ impl Family for Cpms {
 
     fn restates(&self, finding: &Finding, effects: &[Effect]) -> bool {
         let removes_it =
-            |effect: &Effect| operator::is_removal(effect) && effect.object == finding.object;
+            |effect: &Effect| effect.action.is_removal() && effect.object == finding.object;
         rules::RESTATE_EFFECTS.contains(&finding.rule) && effects.iter().any(removes_it)
     }
 

@@ -97,7 +97,7 @@ pub fn of_masters(masters: &Masters) -> Option<Overview> {
 
 /// The MachineSets, unless the input has none of their Machines to compare.
 pub fn of_machine_sets(ComparedSets(sets): &ComparedSets) -> Option<Overview> {
-    let machines: usize = sets.iter().map(|(_, drift)| drift.compared).sum();
+    let machines: usize = sets.iter().map(|(set, _)| set.staying().count()).sum();
     if machines == 0 {
         return None;
     }
@@ -141,7 +141,7 @@ fn set_row((set, drift): &(MachineSet, Drift)) -> Vec<String> {
 }
 
 fn against_template(set: &MachineSet, drift: &Drift) -> String {
-    let all = drift.compared;
+    let all = set.staying().count();
     if !drift.machines.is_empty() {
         return format!("{} of {all} different", drift.machines.len());
     }

@@ -39,11 +39,6 @@ pub fn deletion(master: View, when: When, summary: &str) -> Effect {
         .because([master.path_of(meta::DELETED)])
 }
 
-/// Whether the master goes, with a successor or without.
-pub fn is_removal(effect: &Effect) -> bool {
-    matches!(effect.action, Action::Replace | Action::Delete)
-}
-
 /// The masters of the excess indexes that are already on their way out, highest index first.
 fn released<'w>(pass: &Pass<'w>) -> Known<Vec<View<'w>>> {
     let indexes = pass.indexes()?;

@@ -232,9 +232,8 @@ impl<'w> Planning<'w> {
             if !is_let_go_early(self.after, change).or_assume(true, "that is the graver answer") {
                 continue;
             }
-            let is_its_end = |effect: &&mut Effect| {
-                operator::is_removal(effect) && effect.is_on(change.current())
-            };
+            let is_its_end =
+                |effect: &&mut Effect| effect.action.is_removal() && effect.is_on(change.current());
             for effect in effects.iter_mut().filter(is_its_end) {
                 effect.is_restarted = true;
                 effect.summary = "without etcd's hook it is drained and deleted at once, although \

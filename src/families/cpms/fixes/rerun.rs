@@ -1,7 +1,7 @@
 //! Tries a fix: runs the operator again on the control plane as the patches leave it.
 
 use crate::compare::patch;
-use crate::families::cpms::controller::{ControlPlane, operator, validation};
+use crate::families::cpms::controller::{ControlPlane, validation};
 use crate::model::printable::some_of;
 use crate::model::{Assume, Effect, Fix, Known, Patch, Path, Safety, When, known};
 
@@ -74,7 +74,7 @@ fn compare(before: &ControlPlane, after: &ControlPlane, moved: &[Path]) -> Known
 }
 
 fn is_removal_now(effect: &Effect) -> bool {
-    operator::is_removal(effect) && effect.when == Some(When::Now)
+    effect.action.is_removal() && effect.when == Some(When::Now)
 }
 
 /// Whether the API server is known to refuse any edit that leaves the set as it is.

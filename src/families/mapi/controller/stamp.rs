@@ -35,8 +35,6 @@ impl<'w> ComparedSets<'w> {
 /// The Machines of one set that are not what its template would make now.
 #[derive(Default)]
 pub struct Drift<'w> {
-    /// How many of the set's Machines stay, and so were compared.
-    pub compared: usize,
     /// By name.
     pub machines: Vec<View<'w>>,
     /// Those of the first Machine.
@@ -63,6 +61,17 @@ struct Departures {
 }
 
 impl Departures {
+    /// Of a Machine that is known to differ, nothing more needs to be known.
+    fn into_drift(self, machine: View) -> Drift {
+        let differs = !self.found.is_empty();
+        Drift {
+            machines: Vec::from_iter(differs.then_some(machine)),
+            departures: self.found,
+            doubt: if differs { None } else { self.doubt },
+            has_opaque_specs: self.is_opaque,
+        }
+    }
+
     fn add(&mut self, departure: Known<Option<Departure>>) {
         match departure {
             Ok(departure) => self.found.extend(departure),
@@ -75,13 +84,7 @@ impl<'w> Drift<'w> {
     fn of(set: &MachineSet<'w>) -> Drift<'w> {
         let mut drift = Drift::default();
         for later in many::in_shares(&set.machines, |machines| Drift::among(set, machines)) {
-            drift.compared += later.compared;
-            drift.has_opaque_specs |= later.has_opaque_specs;
-            drift.doubt = drift.doubt.or(later.doubt);
-            if drift.machines.is_empty() {
-                drift.departures = later.departures;
-            }
-            drift.machines.extend(later.machines);
+            drift.append(later);
         }
         drift
     }
@@ -111,22 +114,18 @@ impl<'w> Drift<'w> {
             if let Err(missing) = compared {
                 own.add(Err(missing));
             }
-            drift.add(machine, own);
+            drift.append(own.into_drift(machine));
         }
         drift
     }
 
-    fn add(&mut self, machine: View<'w>, own: Departures) {
-        self.compared += 1;
-        self.has_opaque_specs |= own.is_opaque;
-        if own.found.is_empty() {
-            self.doubt = self.doubt.take().or(own.doubt);
-            return;
-        }
+    fn append(&mut self, later: Drift<'w>) {
+        self.has_opaque_specs |= later.has_opaque_specs;
+        self.doubt = self.doubt.take().or(later.doubt);
         if self.machines.is_empty() {
-            self.departures = own.found;
+            self.departures = later.departures;
         }
-        self.machines.push(machine);
+        self.machines.extend(later.machines);
     }
 }
 

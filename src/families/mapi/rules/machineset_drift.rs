@@ -81,7 +81,7 @@ fn judge(set: &MachineSet, drift: &Drift) -> Known<Faults> {
 }
 
 fn fault(set: &MachineSet, drift: &Drift) -> Fault {
-    let (differing, all) = (drift.machines.len(), drift.compared);
+    let (differing, all) = (drift.machines.len(), set.staying().count());
     let summary = format!(
         "The MachineSet's template differs from {differing} of its {}",
         count(all, "Machine")

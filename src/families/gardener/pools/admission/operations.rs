@@ -1,6 +1,7 @@
 //! The operations that Gardener turns down.
 
-use super::update::{Objection, Update, first, refuse_if};
+use super::update::{Objection, Update, refuse_if};
+use crate::families::common::admission::first_refusal;
 use crate::families::gardener::kinds::{progress, shoot};
 use crate::families::gardener::pools::controller::operations::{
     self, Operation, ROLLOUT, ROTATE_ROLLOUT,
@@ -58,11 +59,13 @@ pub fn refusal(update: &Update) -> Objection {
         return Ok(None);
     }
     let operations = operations::of(update.write.new)?;
-    first(
+    first_refusal(
         operations
             .into_iter()
             .map(|operation| match operation.name {
-                ROLLOUT => first([hibernated(update, operation), rollout(update, operation)]),
+                ROLLOUT => {
+                    first_refusal([hibernated(update, operation), rollout(update, operation)])
+                }
                 ROTATE_ROLLOUT => hibernated(update, operation),
                 _ => rotation(update, operation),
             }),
@@ -84,7 +87,7 @@ fn rollout(update: &Update, operation: Operation) -> Objection {
     if names == ["*"] {
         names = update.new_pools.iter().map(|pool| pool.name).collect();
     }
-    first(
+    first_refusal(
         names
             .into_iter()
             .map(|name| match named(&update.new_pools, name) {
@@ -117,5 +120,5 @@ fn rotation(update: &Update, operation: Operation) -> Objection {
             refuse_if(phase != "Completed", reason)
         }));
     }
-    first(objections)
+    first_refusal(objections)
 }

@@ -1,7 +1,8 @@
 //! The edits of one pool that Gardener turns down.
 
-use super::update::{Objection, Update, first, refuse_if};
+use super::update::{Objection, Update, refuse_if};
 use crate::compare::version::Version;
+use crate::families::common::admission::first_refusal;
 use crate::families::gardener::kinds::pool;
 use crate::families::gardener::pools::controller::pair::Pair;
 use crate::families::gardener::pools::controller::{operations, updates};
@@ -33,7 +34,7 @@ pub fn refusal<'w>(update: &Update<'w>, new: &Pool<'w>) -> Objection {
         let pair = update.edits.pair(old, Some(old), new);
         objections.extend([zones(pair), strategy(pair), version(pair), in_place(pair)]);
     }
-    let reason = first(objections)?;
+    let reason = first_refusal(objections)?;
     Ok(reason.map(|reason| format!("pool {}: {reason}", new.name)))
 }
 
@@ -50,7 +51,7 @@ fn volume_sizes(new: &Pool) -> Objection {
     let volumes = [new.volume()]
         .into_iter()
         .chain(new.data_volumes().entries()?);
-    first(volumes.map(|volume| {
+    first_refusal(volumes.map(|volume| {
         let Some(size) = volume.at("size").text()? else {
             return Ok(None);
         };
@@ -134,7 +135,7 @@ fn in_place(pair: Pair) -> Objection {
             format!("{name} cannot change in a pool that is updated in place"),
         )
     });
-    first(
+    first_refusal(
         fixed
             .into_iter()
             .chain([local_dns(pair), lower_image(pair), unfinished(pair)]),

@@ -1,7 +1,8 @@
 //! The writes to a Shoot that Gardener turns down, as far as they bear on its pools.
 
-use super::update::{Objection, Update, first, refuse_if, shoot_of};
+use super::update::{Objection, Update, refuse_if, shoot_of};
 use super::{operations, pools};
+use crate::families::common::admission::first_refusal;
 use crate::families::gardener::kinds::{SHOOT, azure_config, azure_zone, shoot};
 use crate::families::gardener::pools::kinds::shared;
 use crate::families::gardener::pools::pool::{Pool, version_at};
@@ -32,7 +33,7 @@ pub fn of(write: Write) -> Objection {
         objections.extend(edited.map(|pool| pools::refusal(&update, pool)));
     }
     objections.push(operations::refusal(&update));
-    first(objections)
+    first_refusal(objections)
 }
 
 fn frozen(update: &Update, old: View) -> Objection {
@@ -83,7 +84,7 @@ fn azure(update: &Update, old: View) -> Objection {
     if old.is_true(azure_config::ZONED)? != new.is_true(azure_config::ZONED)? {
         return refuse_if(true, "infrastructureConfig.zoned cannot change");
     }
-    first([
+    first_refusal([
         azure_layout(old, new),
         azure_in_place(update, old, new, "identity"),
         azure_in_place(update, old, new, "networks.zones"),

@@ -4,7 +4,7 @@ use crate::families::gardener::garden::Garden;
 use crate::families::gardener::pools::controller::edits::Edits;
 use crate::families::gardener::pools::pool::{Blueprint, Pool};
 use crate::families::gardener::shoot::Shoot;
-use crate::model::{Known, View, Write, known};
+use crate::model::{Known, View, Write};
 use std::sync::Arc;
 
 /// Why a write is turned down, if it is.
@@ -46,10 +46,4 @@ pub fn shoot_of<'w>(write: Write<'w>, object: View<'w>) -> Shoot<'w> {
 
 pub fn refuse_if(holds: bool, reason: impl Into<String>) -> Objection {
     Ok(holds.then(|| reason.into()))
-}
-
-/// The first refusal. With none, it matters whether any check lacked evidence.
-pub fn first(objections: impl IntoIterator<Item = Objection>) -> Objection {
-    let refusal = known::find(objections, |objection| Ok(objection.clone()?.is_some()))?;
-    refusal.unwrap_or(Ok(None))
 }
